@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(tickwire VERSION 0.1.0 LANGUAGES CXX)
+
+option(TICKWIRE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TICKWIRE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/targets.cmake)
+
+find_package(Threads REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(Boost 1.81 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(glm REQUIRED)
+
+add_subdirectory(proto)
+add_subdirectory(server)
+add_subdirectory(client-cli)
+
+if(TICKWIRE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TICKWIRE_BENCHMARKS)
+  add_subdirectory(tests/bench)
+endif()

@@ -1,0 +1,21 @@
+option(TICKWIRE_WERROR "Treat warnings in the product's source as errors" OFF)
+
+# Fused multiply-adds would make a run's bits depend on the instruction set.
+add_compile_options(-ffp-contract=off)
+
+function(tickwire_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                                           $<$<BOOL:${TICKWIRE_WERROR}>:-Werror>)
+endfunction()
+
+# tickwire_library(room SOURCES ... PUBLIC ... PRIVATE ...) makes tickwire::room.
+# Its headers are included by folder, as "room/room.hpp".
+function(tickwire_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(tickwire_${name} STATIC ${arg_SOURCES})
+  add_library(tickwire::${name} ALIAS tickwire_${name})
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
+  target_include_directories(tickwire_${name} PUBLIC $<BUILD_INTERFACE:${parent}>)
+  target_link_libraries(tickwire_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  tickwire_warnings(tickwire_${name})
+endfunction()

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "proto/body_state.hpp"
+#include "proto/event.pb.h"
+#include "proto/scene.pb.h"
+
+namespace tickwire {
+
+/// What one tick changed, so that its size follows what is awake and not the whole world.
+/// A world's first snapshot, tick 0, defines every body. Lists of bodies are sorted by id.
+struct Snapshot {
+  Tick tick = 0;
+  /// Bodies that are new or whose properties changed, with `id` set and prefabs filled in.
+  /// Their poses and velocities are left out: each one is also in `states`.
+  std::vector<std::shared_ptr<const pb::Body>> defined;
+  /// Bodies that an earlier snapshot defined and that are now gone.
+  std::vector<BodyId> removed;
+  /// Bodies that are awake, fell asleep, were teleported or were defined. Static ones are asleep.
+  std::vector<BodyState> states;
+  std::vector<pb::Event> events;
+};
+
+}  // namespace tickwire

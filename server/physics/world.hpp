@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "physics/definitions.hpp"
+
+namespace tickwire::physics {
+
+class Simulation;
+
+/// What happened since the previous report.
+struct StepReport {
+  /// By id: bodies that are awake, fell asleep, or were spawned, teleported or changed.
+  std::vector<BodyState> states;
+  std::vector<Event> events;
+};
+
+/// A physics world with a fixed step. The same calls give the same bits, whatever other worlds do.
+/// Callers check their numbers first; an unknown id throws std::out_of_range.
+class World {
+ public:
+  explicit World(const WorldDef& definition = {});
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
+  ~World();
+
+  /// Ids are given in order, from 1.
+  BodyId spawn(const BodyDef& definition);
+  void remove(BodyId id);
+  void set_properties(BodyId id, const Properties& properties);
+  void set_shape(BodyId id, const Shape& shape);
+  void teleport(BodyId id, const Pose& pose);
+  /// Also takes a kinematic body off its path.
+  void set_velocity(BodyId id, Vec3 velocity, Vec3 angular_velocity);
+  void apply_impulse(BodyId id, const Push& impulse);
+  /// Lasts for `seconds`, and at least for one step.
+  void apply_force(BodyId id, const Push& force, float seconds = 0);
+  /// Drives a kinematic body. A path without waypoints stops it.
+  void follow(BodyId id, const Path& path);
+  /// Drives a kinematic body to a pose in `seconds`, or in one step, and stops it there.
+  void move_to(BodyId id, const Pose& pose, float seconds = 0);
+
+  /// Ids are given in order, from 1.
+  JointId add_joint(const JointDef& definition);
+  void set_joint(JointId id, const JointSettings& settings);
+  void remove_joint(JointId id);
+
+  void step();
+  [[nodiscard]] StepReport take_report();
+
+  [[nodiscard]] bool contains(BodyId id) const;
+  [[nodiscard]] BodyState state(BodyId id) const;
+  [[nodiscard]] JointState state(JointId id) const;
+  /// Of every body's state. It costs only as much as has changed since it was last asked for.
+  [[nodiscard]] std::uint64_t hash() const;
+
+  /// A ray does not hit a solid that it starts inside.
+  [[nodiscard]] std::optional<Hit> ray(Vec3 from, Vec3 to, const QueryFilter& filter = {}) const;
+  /// A sweep hits a body that it starts inside at distance zero, unless it is moving out or along.
+  [[nodiscard]] std::optional<Hit> sweep(const Shape& shape, const Pose& from, Vec3 to,
+                                         const QueryFilter& filter = {}) const;
+  /// By id.
+  [[nodiscard]] std::vector<BodyId> overlap(const Shape& shape, const Pose& pose,
+                                            const QueryFilter& filter = {}) const;
+  /// The pairs that would collide and lie inside each other by more than `depth`.
+  [[nodiscard]] std::vector<Penetration> penetrations(float depth) const;
+
+ private:
+  std::unique_ptr<Simulation> simulation_;
+};
+
+}  // namespace tickwire::physics
