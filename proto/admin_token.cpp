@@ -1,0 +1,35 @@
+#include "proto/admin_token.hpp"
+
+#include <cstdlib>
+#include <fstream>
+
+namespace tickwire {
+namespace {
+
+std::optional<std::string> variable(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+}  // namespace
+
+std::optional<std::string> admin_token_from_environment() {
+  return variable("TICKWIRE_ADMIN_TOKEN");
+}
+
+std::filesystem::path admin_token_path(std::uint16_t port) {
+  const std::filesystem::path file = "tickwire/admin-" + std::to_string(port) + ".token";
+  if (const auto state = variable("XDG_STATE_HOME")) return *state / file;
+  if (const auto home = variable("HOME")) return *home / (".local/state" / file);
+  return {};
+}
+
+std::optional<std::string> admin_token_from_file(std::uint16_t port) {
+  std::ifstream file(admin_token_path(port));
+  std::string token;
+  if (file >> token) return token;
+  return std::nullopt;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace tickwire {
+
+/// The value of TICKWIRE_ADMIN_TOKEN, unless it is unset or empty.
+std::optional<std::string> admin_token_from_environment();
+
+/// Where a server that made its own token leaves it: tickwire/admin-PORT.token under
+/// $XDG_STATE_HOME, or else under ~/.local/state. Empty if the user has no home.
+std::filesystem::path admin_token_path(std::uint16_t port);
+
+/// The token in that file, if there is one. Send it to loopback addresses only.
+std::optional<std::string> admin_token_from_file(std::uint16_t port);
+
+}  // namespace tickwire
