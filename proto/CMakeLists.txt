@@ -6,3 +6,9 @@ target_link_libraries(tickwire_schema PUBLIC protobuf::libprotobuf)
 tickwire_library(proto
   SOURCES admin_token.cpp framing.cpp vectors.cpp
   PUBLIC tickwire_schema glm::glm)
+
+# Messages as JSON.
+find_package(RapidJSON REQUIRED)
+target_sources(tickwire_proto PRIVATE input_error.cpp json_reader.cpp json_writer.cpp
+                                      message_builder.cpp spelling.cpp)
+target_link_libraries(tickwire_proto PRIVATE fmt::fmt)

@@ -1,0 +1,1 @@
+tickwire_test(json SOURCES json_test.cpp LINK tickwire::proto)

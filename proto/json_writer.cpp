@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+#include <google/protobuf/struct.pb.h>
+#include <google/protobuf/stubs/strutil.h>
+
+#include "proto/json.hpp"
+
+namespace tickwire {
+namespace {
+
+namespace gp = google::protobuf;
+using Field = gp::FieldDescriptor;
+
+template <class Number>
+void append_number(std::string& out, Number number) {
+  if constexpr (std::is_floating_point_v<Number>) {
+    if (!std::isfinite(number)) {
+      out += std::isnan(number) ? R"("NaN")" : number > 0 ? R"("Infinity")" : R"("-Infinity")";
+      return;
+    }
+  }
+  std::array<char, 32> digits;  // The longest double takes 24.
+  out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+}
+
+void append_enum(std::string& out, const Field& field, int number) {
+  const gp::EnumValueDescriptor* value = field.enum_type()->FindValueByNumber(number);
+  value != nullptr ? append_json(out, json_name(*value)) : append_number(out, number);
+}
+
+void append_string(std::string& out, const Field& field, const std::string& text) {
+  if (field.type() != Field::TYPE_BYTES) return append_json(out, text);
+  std::string base64;
+  gp::Base64Escape(text, &base64);
+  append_json(out, base64);
+}
+
+/// The field's value, or that of its element `i` if it is repeated.
+void append_value(std::string& out, const gp::Message& message, const Field* field, int i = 0) {
+  using R = gp::Reflection;
+  const R& reflection = *message.GetReflection();
+  const auto get = [&](auto single, auto repeated) {
+    return field->is_repeated() ? (reflection.*repeated)(message, field, i)
+                                : (reflection.*single)(message, field);
+  };
+  switch (field->cpp_type()) {
+    case Field::CPPTYPE_INT32:
+      return append_number(out, get(&R::GetInt32, &R::GetRepeatedInt32));
+    case Field::CPPTYPE_INT64:
+      return append_number(out, get(&R::GetInt64, &R::GetRepeatedInt64));
+    case Field::CPPTYPE_UINT32:
+      return append_number(out, get(&R::GetUInt32, &R::GetRepeatedUInt32));
+    case Field::CPPTYPE_UINT64:
+      return append_number(out, get(&R::GetUInt64, &R::GetRepeatedUInt64));
+    case Field::CPPTYPE_FLOAT:
+      return append_number(out, get(&R::GetFloat, &R::GetRepeatedFloat));
+    case Field::CPPTYPE_DOUBLE:
+      return append_number(out, get(&R::GetDouble, &R::GetRepeatedDouble));
+    case Field::CPPTYPE_BOOL:
+      out += get(&R::GetBool, &R::GetRepeatedBool) ? "true" : "false";
+      return;
+    case Field::CPPTYPE_ENUM:
+      return append_enum(out, *field, get(&R::GetEnumValue, &R::GetRepeatedEnumValue));
+    case Field::CPPTYPE_STRING:
+      return append_string(out, *field, get(&R::GetString, &R::GetRepeatedString));
+    case Field::CPPTYPE_MESSAGE:
+      return append_json(out, field->is_repeated()
+                                  ? reflection.GetRepeatedMessage(message, field, i)
+                                  : reflection.GetMessage(message, field));
+  }
+}
+
+/// Protobuf orders a map differently in each process, so the entries are sorted.
+void append_map(std::string& out, const gp::Message& message, const Field* field) {
+  const gp::Reflection& reflection = *message.GetReflection();
+  const Field* key = field->message_type()->map_key();
+  std::vector<std::string> entries(reflection.FieldSize(message, field));
+  for (int i = 0; std::string & text : entries) {
+    const gp::Message& entry = reflection.GetRepeatedMessage(message, field, i++);
+    append_value(text, entry, key);
+    if (key->cpp_type() != Field::CPPTYPE_STRING) text = fmt::format("\"{}\"", text);
+    append_value(text += ':', entry, field->message_type()->map_value());
+  }
+  std::ranges::sort(entries);
+  out += '{';
+  for (const char* comma = ""; const std::string& text : entries) {
+    out.append(std::exchange(comma, ",")).append(text);
+  }
+  out += '}';
+}
+
+void append_field(std::string& out, const gp::Message& message, const Field* field) {
+  if (field->is_map()) return append_map(out, message, field);
+  if (!field->is_repeated()) return append_value(out, message, field);
+  out += '[';
+  for (int i = 0, size = message.GetReflection()->FieldSize(message, field); i < size; ++i) {
+    if (i > 0) out += ',';
+    append_value(out, message, field, i);
+  }
+  out += ']';
+}
+
+void append_any_value(std::string& out, const gp::Message& value) {
+  const Field* kind =
+      value.GetReflection()->GetOneofFieldDescriptor(value, value.GetDescriptor()->oneof_decl(0));
+  if (kind == nullptr || kind->number() == gp::Value::kNullValueFieldNumber) {
+    out += "null";
+  } else {
+    append_value(out, value, kind);
+  }
+}
+
+}  // namespace
+
+void append_json(std::string& out, const gp::Message& message) {
+  const gp::Descriptor* type = message.GetDescriptor();
+  if (type == gp::Value::descriptor()) return append_any_value(out, message);
+  if (type == gp::Struct::descriptor() || type == gp::ListValue::descriptor()) {
+    return append_field(out, message, type->field(0));
+  }
+  std::vector<const Field*> fields;
+  message.GetReflection()->ListFields(message, &fields);
+  out += '{';
+  for (const char* opening = "\""; const Field* field : fields) {
+    out.append(std::exchange(opening, ",\"")).append(field->json_name()).append("\":");
+    append_field(out, message, field);
+  }
+  out += '}';
+}
+
+void append_json(std::string& out, std::string_view text) {
+  out += '"';
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    // Terminals also obey the controls from U+0080 to U+009F.
+    const bool high_control = byte == 0xC2 && i + 1 < text.size() && (text[i + 1] & 0xE0) == 0x80;
+    if (byte < 0x20 || byte == 0x7F || high_control) {
+      out += fmt::format("\\u{:04x}", high_control ? static_cast<unsigned char>(text[++i]) : byte);
+    } else {
+      if (byte == '"' || byte == '\\') out += '\\';
+      out += text[i];
+    }
+  }
+  out += '"';
+}
+
+void append_json(std::string& out, float number) { append_number(out, number); }
+
+void append_json(std::string& out, double number) { append_number(out, number); }
+
+std::string to_json(const gp::Message& message) {
+  std::string out;
+  append_json(out, message);
+  return out;
+}
+
+std::string json_name(const gp::EnumValueDescriptor& value) {
+  std::string name = value.name();
+  gp::LowerString(&name);
+  return name;
+}
+
+}  // namespace tickwire
