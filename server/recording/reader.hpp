@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "proto/command.pb.h"
+#include "proto/snapshot.hpp"
+
+namespace tickwire {
+
+struct RecordedTick {
+  std::vector<pb::Command> commands;  // Applied just before the step that produced it.
+  std::shared_ptr<const Snapshot> snapshot;
+  std::uint64_t hash = 0;
+};
+
+/// Reads a recording tick by tick. It throws an InputError that names the file if that is not a
+/// recording, is damaged, or has a newer format. A file that was cut short simply ends early.
+class RecordingReader {
+ public:
+  explicit RecordingReader(const std::filesystem::path& path);
+  ~RecordingReader();
+
+  [[nodiscard]] const pb::Scene& scene() const;
+  [[nodiscard]] int tick_rate() const;
+
+  /// The first is tick 0. There is none after the last whole tick.
+  [[nodiscard]] std::optional<RecordedTick> next();
+  /// Once `next` has found the end: whether the recorder never got to close the file.
+  [[nodiscard]] bool cut_short() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tickwire

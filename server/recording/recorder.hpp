@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+
+#include "proto/command.pb.h"
+#include "proto/snapshot.hpp"
+
+namespace tickwire {
+
+/// Writes a run to a file, on a thread of its own. Its calls never wait for the disk and never
+/// throw: if the disk is full or falls far behind, it logs an error and stops recording.
+class Recorder {
+ public:
+  /// Throws InputError if the file exists or cannot be made.
+  Recorder(const std::filesystem::path& path, const pb::Scene& scene, int tick_rate);
+  /// Writes what is still queued.
+  ~Recorder();
+
+  /// Give it every command that the room was given, in order. It keeps those that had an effect.
+  void record(const pb::Command& command, const pb::Result& result);
+  /// Give it every tick, starting with tick 0, after the commands that led to it.
+  void record(std::shared_ptr<const Snapshot> snapshot, std::uint64_t hash);
+
+ private:
+  class Writer;
+  std::unique_ptr<Writer> writer_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "proto/scene.pb.h"
+
+namespace tickwire {
+
+/// Reads and checks a scene file. The result stands alone: its level has become bodies.
+/// Throws an InputError that names the file, the body and the field.
+pb::Scene load_scene(const std::filesystem::path& path);
+
+/// What the server shows when it is given no scene. It never comes to rest.
+pb::Scene builtin_scene();
+
+}  // namespace tickwire
