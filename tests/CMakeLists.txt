@@ -15,6 +15,7 @@ function(tickwire_test name)
                        PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(proto)
 add_subdirectory(physics)
 add_subdirectory(scene)
