@@ -1,0 +1,80 @@
+#!/usr/bin/env python3
+"""Run clang-tidy on C++ files in parallel, skipping those that passed before: tidy.py FILE...
+
+A pass is remembered under a hash of the tool, its settings, the compile command and the contents
+of every file included. Paths are hashed relative to the project, so that clones share the cache.
+A header is checked as part of the source files that include it.
+"""
+
+import functools
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tickwire" / "tidy"
+# GCC's options for warnings and optimisation are not all known to Clang.
+TIDY = [
+    "clang-tidy",
+    "--quiet",
+    f"-p={BUILD}",
+    "--extra-arg=-Wno-unknown-warning-option",
+    "--extra-arg=-Wno-ignored-optimization-argument",
+    "--extra-arg=-Wno-error",
+]
+
+
+@functools.cache
+def digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+@functools.cache
+def tool_version() -> str:
+    return subprocess.check_output([TIDY[0], "--version"], text=True).splitlines()[0]
+
+
+def cache_entry(source: Path, command: str) -> Path:
+    words = shlex.split(command)
+    compiler = words[: words.index("-o")]
+    rule = subprocess.check_output([*compiler, "-M", str(source)], text=True)
+    included = [Path(name) for name in shlex.split(rule.replace("\\\n", ""))[1:]]
+    settings = [file for folder in source.parents if (file := folder / ".clang-tidy").exists()]
+    parts = [tool_version(), *TIDY, *compiler, *map(digest, settings + included)]
+    return CACHE / hashlib.sha256("\n".join(parts).replace(str(ROOT), "").encode()).hexdigest()
+
+
+def passes(source: Path, command: str | None) -> bool:
+    if command is None:
+        print(f"{source}: not part of the build; run scripts/test first", file=sys.stderr)
+        return False
+    entry = cache_entry(source, command)
+    if entry.exists():
+        return True
+    result = subprocess.run([*TIDY, str(source)], capture_output=True, text=True)
+    if result.returncode != 0:
+        print(result.stdout, result.stderr, sep="", end="", file=sys.stderr)
+        return False
+    entry.touch()
+    return True
+
+
+def main() -> int:
+    database = BUILD / "compile_commands.json"
+    entries = json.loads(database.read_text()) if database.exists() else []
+    commands = {Path(entry["file"]).resolve(): entry["command"] for entry in entries}
+    sources = [Path(name).resolve() for name in sys.argv[1:] if name.endswith(".cpp")]
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(passes, sources, map(commands.get, sources)))
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
