@@ -12,3 +12,7 @@ find_package(RapidJSON REQUIRED)
 target_sources(tickwire_proto PRIVATE input_error.cpp json_reader.cpp json_writer.cpp
                                       message_builder.cpp spelling.cpp)
 target_link_libraries(tickwire_proto PRIVATE fmt::fmt)
+
+# The packed snapshot encoding.
+target_sources(tickwire_proto PRIVATE packed/decoder.cpp packed/encoder.cpp packed/grid.cpp
+                                      packed/rans.cpp packed/tables.cpp packed/track.cpp)

@@ -1,1 +1,2 @@
 tickwire_test(json SOURCES json_test.cpp LINK tickwire::proto)
+tickwire_test(packed SOURCES packed_test.cpp LINK tickwire::proto)
