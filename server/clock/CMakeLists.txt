@@ -1,0 +1,3 @@
+tickwire_library(clock
+  SOURCES accumulator.cpp simulation.cpp simulation_thread.cpp
+  PUBLIC tickwire::proto Threads::Threads)
