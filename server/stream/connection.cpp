@@ -1,0 +1,212 @@
+#include "stream/connection.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include <google/protobuf/arena.h>
+
+#include "stream/handshake.hpp"
+
+namespace tickwire {
+namespace {
+
+using namespace std::chrono_literals;
+using Message = pb::ServerMessage;
+
+constexpr auto kHelloTimeout = 10s;
+constexpr auto kStallTimeout = 60s;
+constexpr auto kCloseTimeout = 2s;
+
+// For each expiry interval. That is 160 kB/s, where input at 60 Hz takes under 5.
+constexpr std::ptrdiff_t kReadAllowance = 16 << 10;
+// Added to each message's size, since parsing even an empty one takes time.
+constexpr std::ptrdiff_t kMessageCost = 32;
+// Replies and pongs that a client has not read.
+constexpr std::size_t kMaxAnswers = 64 << 10;
+constexpr std::size_t kMaxAdminAnswers = 64 << 20;
+
+// Unacknowledged time at which frames are held back, and at which they flow again. The first
+// covers a round trip of a second, the wait for an acknowledgement and a burst of catch-up ticks.
+constexpr auto kHoldAt = 1500ms;
+constexpr auto kResumeAt = 500ms;
+
+bool is_finite_list(const google::protobuf::RepeatedField<float>& list, int max_size) {
+  return list.size() <= max_size &&
+         std::ranges::all_of(list, [](float value) { return std::isfinite(value); });
+}
+
+std::string in_words(std::chrono::seconds time) { return std::to_string(time.count()) + " s"; }
+
+}  // namespace
+
+Connection::Connection(Host& host, TimePoint now)
+    : host_(host), allowance_(kReadAllowance), last_progress_(now) {}
+
+std::size_t Connection::read_allowance() const {
+  if (!requests_.empty()) return 0;
+  return role_ == pb::ADMIN ? kMaxAdminMessage : std::max<std::ptrdiff_t>(allowance_, 0);
+}
+
+void Connection::receive(std::string_view bytes) {
+  allowance_ -= std::ssize(bytes);
+  try {
+    while (!close_) {
+      const auto message = reader_.next(bytes);
+      if (!message) break;
+      allowance_ -= kMessageCost;
+      handle(*message);
+    }
+  } catch (const MessageTooLarge& error) {
+    fail(pb::Close::TOO_LARGE, error.what());
+  }
+}
+
+void Connection::handle(std::string_view bytes) {
+  alignas(8) std::array<char, 1024> scratch;  // Input and acknowledgements never reach the heap.
+  google::protobuf::Arena arena(scratch.data(), scratch.size());
+  auto& message = *google::protobuf::Arena::CreateMessage<pb::ClientMessage>(&arena);
+  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+    return fail(pb::Close::BAD_MESSAGE, "a message could not be parsed as a ClientMessage");
+  }
+  if (message.has_hello() == role_.has_value()) {
+    return fail(pb::Close::BAD_MESSAGE, "a hello must come first, and only once");
+  }
+  if (message.has_hello()) on_hello(message.hello());
+  if (message.has_input()) on_input(message.input());
+  if (message.has_ping()) answer(Message::kPongFieldNumber, message.ping());
+  if (message.has_request()) on_request(message.request());
+  if (message.ack() != 0) on_ack(message.ack());
+}
+
+void Connection::on_hello(const pb::Hello& hello) {
+  if (auto reason = refusal(hello, host_.admin_token)) return close(std::move(*reason));
+  role_ = hello.role();
+  encoding_ = hello.encoding();
+  if (role_ == pb::ADMIN) reader_.set_limit(kMaxAdminMessage);
+  if (encoding_ != pb::NO_FRAMES) ++host_.counts.viewers;
+
+  pb::Welcome welcome;
+  welcome.set_version(kProtocolVersion);
+  welcome.set_epoch(host_.epoch);
+  welcome.set_tick_rate(host_.stream.tick_rate());
+  welcome.set_role(hello.role());
+  welcome.set_encoding(encoding_);
+  welcome.set_tick(host_.stream.tick());
+  std::string bytes;
+  append_server_message(bytes, Message::kWelcomeFieldNumber, welcome);
+  outbox_.push(share(std::move(bytes)));
+  pull_frames();
+}
+
+void Connection::on_input(const pb::Input& input) {
+  if (role_ == pb::SPECTATOR) {
+    return fail(pb::Close::UNAUTHORIZED, "a spectator cannot send input: join as a player");
+  }
+  if (!is_finite_list(input.move(), 3) || !is_finite_list(input.look(), 2)) {
+    return fail(pb::Close::BAD_MESSAGE,
+                "input: move takes up to three finite numbers, and look up to two");
+  }
+  ++host_.counts.inputs;
+}
+
+void Connection::on_request(const pb::Request& request) {
+  if (role_ == pb::ADMIN) return requests_.push_back(request);
+  pb::Reply refused;
+  refused.set_id(request.id());
+  refused.mutable_result()->set_tick(host_.stream.tick());
+  refused.mutable_result()->set_error("commands need the admin role and its token");
+  reply(refused);
+}
+
+void Connection::on_ack(Tick tick) {
+  if (tick > cursor_.frame.value_or(0)) {
+    return fail(pb::Close::BAD_MESSAGE,
+                "ack: the frame of tick " + std::to_string(tick) + " has not been sent");
+  }
+  if (tick <= acked_) return;
+  acked_ = tick;
+  progressed_ = true;
+}
+
+void Connection::reply(const pb::Reply& reply) { answer(Message::kReplyFieldNumber, reply); }
+
+void Connection::answer(int field, const google::protobuf::MessageLite& part) {
+  if (close_) return;
+  if (answers_.size() > (role_ == pb::ADMIN ? kMaxAdminAnswers : kMaxAnswers)) {
+    return fail(pb::Close::TOO_SLOW, "the client asks without reading the answers");
+  }
+  append_server_message(answers_, field, part);
+}
+
+std::span<std::string_view> Connection::output(std::span<std::string_view> views) {
+  if (outbox_.empty()) refill();
+  return outbox_.peek(views);
+}
+
+void Connection::wrote(std::size_t bytes) {
+  outbox_.consume(bytes);
+  progressed_ = true;
+}
+
+void Connection::refill() {
+  pull_frames();
+  if (!answers_.empty()) outbox_.push(share(std::exchange(answers_, {})));
+}
+
+void Connection::pull_frames() {
+  close_if_events_were_lost();
+  if (close_ || encoding_ == pb::NO_FRAMES || awaits_acks()) return;
+  const Cursor before = cursor_;
+  host_.stream.pull(encoding_, cursor_, outbox_);
+  if (before.frame && cursor_.keyframe != before.keyframe) ++host_.counts.resyncs;
+}
+
+// Kernel buffers hold many seconds of small frames, so a full socket would tell of lag too late.
+bool Connection::awaits_acks() {
+  if (!acked_ || !cursor_.frame) return false;
+  // The ticks that a keyframe skipped were never sent, and so are not waited for.
+  const auto unacked =
+      static_cast<std::int64_t>(*cursor_.frame - std::max(*acked_, cursor_.keyframe));
+  held_ = unacked * 1s > (held_ ? kResumeAt : kHoldAt) * host_.stream.tick_rate();
+  return held_;
+}
+
+void Connection::close_if_events_were_lost() {
+  if (!close_ && host_.stream.lost_events(cursor_)) {
+    fail(pb::Close::TOO_SLOW, "the client fell so far behind that it would have missed events");
+  }
+}
+
+void Connection::expire(TimePoint now) {
+  allowance_ = std::min(allowance_ + kReadAllowance, kReadAllowance);
+  const bool has_nothing_to_do = role_ && !close_ && !held_ && outbox_.empty();
+  if (std::exchange(progressed_, false) || has_nothing_to_do) last_progress_ = now;
+  const auto waited = now - last_progress_;
+
+  if (close_) {
+    // A stalled client will read its reason only when it wakes.
+    finished_ = waited >= (close_->code() == pb::Close::TOO_SLOW ? kStallTimeout : kCloseTimeout);
+  } else if (!role_ && waited >= kHelloTimeout) {
+    fail(pb::Close::TIMED_OUT, "no hello came within " + in_words(kHelloTimeout));
+  } else if (waited >= kStallTimeout) {
+    fail(pb::Close::TOO_SLOW, std::string("the client has ") + (held_ ? "acknowledged" : "read") +
+                                  " nothing for " + in_words(kStallTimeout));
+  }
+  close_if_events_were_lost();
+}
+
+void Connection::fail(pb::Close::Code code, std::string reason) {
+  close(make_close(code, std::move(reason)));
+}
+
+void Connection::close(pb::Close reason) {
+  if (close_) return;
+  append_server_message(answers_, Message::kCloseFieldNumber, reason);
+  close_ = std::move(reason);
+  requests_.clear();
+  progressed_ = true;
+}
+
+}  // namespace tickwire

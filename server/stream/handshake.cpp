@@ -1,0 +1,57 @@
+#include "stream/handshake.hpp"
+
+#include <string_view>
+#include <utility>
+
+#include "proto/framing.hpp"
+
+namespace tickwire {
+namespace {
+
+// Its time depends only on the length of the guess. The secret is never empty.
+bool matches_in_constant_time(std::string_view guess, std::string_view secret) {
+  volatile std::size_t difference = guess.size() ^ secret.size();
+  for (std::size_t i = 0; i < guess.size(); ++i) {
+    difference = difference | static_cast<unsigned char>(guess[i] ^ secret[i % secret.size()]);
+  }
+  return difference == 0;
+}
+
+}  // namespace
+
+pb::Close make_close(pb::Close::Code code, std::string reason) {
+  pb::Close close;
+  close.set_code(code);
+  close.set_reason(std::move(reason));
+  return close;
+}
+
+std::optional<pb::Close> refusal(const pb::Hello& hello,
+                                 const std::optional<std::string>& admin_token) {
+  using std::to_string;
+  if (hello.version() != kProtocolVersion) {
+    return make_close(pb::Close::WRONG_VERSION,
+                      "the server speaks protocol version " + to_string(kProtocolVersion) +
+                          ", and the client " + to_string(hello.version()));
+  }
+  if (!pb::Role_IsValid(hello.role())) {
+    return make_close(pb::Close::BAD_MESSAGE, "there is no role " + to_string(hello.role()));
+  }
+  if (!pb::Encoding_IsValid(hello.encoding())) {
+    return make_close(pb::Close::BAD_MESSAGE,
+                      "there is no encoding " + to_string(hello.encoding()));
+  }
+  if (hello.role() != pb::ADMIN) return std::nullopt;
+  if (!admin_token) {
+    return make_close(pb::Close::UNAUTHORIZED,
+                      "the server has no admin token: start it with TICKWIRE_ADMIN_TOKEN set");
+  }
+  if (!matches_in_constant_time(hello.token(), *admin_token)) {
+    return make_close(pb::Close::UNAUTHORIZED, hello.token().empty()
+                                                   ? "the admin role needs the admin token"
+                                                   : "the admin token is wrong");
+  }
+  return std::nullopt;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "proto/wire.pb.h"
+
+namespace tickwire {
+
+/// Whole framed messages, encoded once for every client that needs them.
+using SharedBytes = std::shared_ptr<const std::string>;
+
+inline SharedBytes share(std::string bytes) {
+  return std::make_shared<const std::string>(std::move(bytes));
+}
+
+/// Appends a framed ServerMessage that holds `part` in the given field, without copying it first.
+void append_server_message(std::string& out, int field, const google::protobuf::MessageLite& part);
+
+}  // namespace tickwire

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <deque>
+#include <memory>
+#include <optional>
+
+#include "proto/snapshot.hpp"
+#include "stream/frame_encoder.hpp"
+#include "stream/mirror.hpp"
+#include "stream/outbox.hpp"
+
+namespace tickwire {
+
+/// How far along the stream a client has been sent. It is all that the stream knows of a client.
+struct Cursor {
+  std::optional<Tick> frame;  // The newest one.
+  Tick keyframe = 0;          // The newest one.
+  Tick events = 0;            // Those up to this tick.
+  Mirror::Revision definitions = 0;
+};
+
+/// One world's ticks, each encoded once for every encoding in use. Nothing is queued for a client:
+/// it pulls what follows its cursor when it has room, and gets a keyframe if that is too long ago.
+class Stream {
+ public:
+  /// `first` defines every body.
+  Stream(const Snapshot& first, int tick_rate);
+  Stream(const Stream&) = delete;
+
+  void publish(const Snapshot& snapshot);
+
+  /// Adds what follows the cursor to the outbox, until that is full, and moves the cursor on.
+  /// The encoding is PLAIN or PACKED, and the cursor must not have lost events.
+  void pull(pb::Encoding encoding, Cursor& cursor, Outbox& outbox);
+  /// Whether events that the cursor has yet to pass are no longer kept.
+  [[nodiscard]] bool lost_events(const Cursor& cursor) const {
+    return cursor.frame && cursor.events < newest_lost_events_;
+  }
+
+  [[nodiscard]] Tick tick() const { return mirror_.tick(); }
+  [[nodiscard]] int tick_rate() const { return tick_rate_; }
+  [[nodiscard]] std::size_t body_count() const { return mirror_.body_count(); }
+
+ private:
+  /// A tick's definitions, events and frame.
+  struct Link {
+    Tick after;
+    Tick tick;
+    Mirror::Revision definitions;
+    SharedBytes bytes;
+  };
+
+  /// The latest ticks in one encoding. It exists only while some client pulls from it.
+  struct Chain {
+    std::unique_ptr<FrameEncoder> encoder;
+    std::deque<Link> links;
+    SharedBytes keyframe;  // Of the newest tick, once somebody has needed it.
+    Tick last_pulled = 0;
+  };
+
+  struct TickEvents {
+    Tick tick;
+    SharedBytes bytes;
+  };
+
+  void log_events(std::string bytes);
+  static bool follow(const Chain& chain, Cursor& cursor, Outbox& outbox);
+  void restart(Chain& chain, Cursor& cursor, Outbox& outbox);
+
+  int tick_rate_;
+  Tick history_;
+  Mirror mirror_;
+  std::array<std::optional<Chain>, 2> chains_;  // By encoding.
+  std::deque<TickEvents> event_log_;
+  std::size_t event_log_size_ = 0;
+  Tick newest_lost_events_ = 0;
+};
+
+}  // namespace tickwire
