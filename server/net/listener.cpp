@@ -1,0 +1,68 @@
+#include "net/listener.hpp"
+
+#include <algorithm>
+#include <sstream>
+#include <stdexcept>
+#include <utility>
+
+#include "proto/input_error.hpp"
+
+namespace tickwire {
+namespace {
+
+namespace asio = boost::asio;
+using Tcp = Listener::Tcp;
+using boost::system::error_code;
+
+constexpr std::chrono::milliseconds kRetryInterval{100};
+
+Tcp::endpoint resolve(asio::io_context& io, const std::string& host, std::uint16_t port) {
+  error_code error;
+  const auto found = Tcp::resolver(io).resolve(host, std::to_string(port), {}, error);
+  if (error) throw InputError("--bind " + quote(host), error.message());
+  // Clients look for "localhost" on 127.0.0.1 unless told otherwise.
+  const auto v4 = std::find_if(found.begin(), found.end(), [](const auto& entry) {
+    return entry.endpoint().address().is_v4();
+  });
+  return *(v4 == found.end() ? found.begin() : v4);
+}
+
+}  // namespace
+
+std::string to_string(const Tcp::endpoint& endpoint) {
+  return (std::ostringstream() << endpoint).str();
+}
+
+Listener::Listener(asio::io_context& io, const std::string& host, std::uint16_t port,
+                   const std::string& flag)
+    : acceptor_(io), retry_(io) {
+  const Tcp::endpoint endpoint = resolve(io, host, port);
+  try {
+    acceptor_ = Tcp::acceptor(io, endpoint);
+  } catch (const boost::system::system_error& error) {
+    const bool bad_host = error.code() == boost::system::errc::address_not_available;
+    throw std::runtime_error("cannot listen on " + to_string(endpoint) + ": " +
+                             error.code().message() + " (choose another " +
+                             (bad_host ? "--bind" : flag) + ")");
+  }
+}
+
+void Listener::start(OnAccept on_accept) {
+  on_accept_ = std::move(on_accept);
+  accept();
+}
+
+void Listener::accept() {
+  acceptor_.async_accept(peer_, [this](const error_code& error, Tcp::socket socket) {
+    if (!acceptor_.is_open()) return;
+    if (!error) {
+      on_accept_(std::move(socket), peer_);
+      return accept();
+    }
+    log_.warn("cannot accept on " + to_string(endpoint()) + " for now: " + error.message());
+    retry_.expires_after(kRetryInterval);
+    retry_.async_wait([this](const error_code&) { accept(); });
+  });
+}
+
+}  // namespace tickwire

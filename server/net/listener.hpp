@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "net/log_throttle.hpp"
+
+namespace tickwire {
+
+/// "127.0.0.1:7777" or "[::1]:7777".
+std::string to_string(const boost::asio::ip::tcp::endpoint& endpoint);
+
+/// A listening port. When descriptors run out, it waits while the kernel queues newcomers.
+class Listener {
+ public:
+  using Tcp = boost::asio::ip::tcp;
+  using OnAccept = std::function<void(Tcp::socket, const Tcp::endpoint&)>;
+
+  /// Throws if it cannot listen, naming the address and `flag`, which would choose another port.
+  Listener(boost::asio::io_context& io, const std::string& host, std::uint16_t port,
+           const std::string& flag);
+
+  void start(OnAccept on_accept);
+  void stop() { acceptor_.close(); }
+  [[nodiscard]] Tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
+
+ private:
+  void accept();
+
+  Tcp::acceptor acceptor_;
+  boost::asio::steady_timer retry_;
+  OnAccept on_accept_;
+  Tcp::endpoint peer_;
+  LogThrottle log_;
+};
+
+}  // namespace tickwire
