@@ -1,0 +1,8 @@
+# The package's own CMake file would also ask for curl and civetweb, which its core does not use.
+find_library(PROMETHEUS_CORE prometheus-cpp-core REQUIRED)
+
+tickwire_library(ops
+  SOURCES admin_token.cpp flags.cpp logging.cpp metrics.cpp monitor.cpp run_server.cpp
+          serve_recording.cpp serve_scene.cpp
+  PUBLIC tickwire::net
+  PRIVATE tickwire_room tickwire_recording CLI11::CLI11 spdlog::spdlog ${PROMETHEUS_CORE})

@@ -1,0 +1,69 @@
+#include <algorithm>
+#include <cctype>
+
+#include <CLI/App.hpp>
+
+#include "ops/serve.hpp"
+
+namespace tickwire {
+namespace {
+
+constexpr int kMaxTickRate = 1000;
+constexpr int kMaxClients = 1'000'000;
+
+std::string variable_for(std::string flag) {
+  std::ranges::transform(flag, flag.begin(), [](char letter) {
+    return letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+  });
+  return "TICKWIRE_" + flag;
+}
+
+template <class Value>
+CLI::Option* add_flag(CLI::App& app, const std::string& name, Value& value,
+                      const std::string& help) {
+  return app.add_option("--" + name, value, help)
+      ->envname(variable_for(name))
+      ->capture_default_str();
+}
+
+void add_port(CLI::App& app, const std::string& name, std::uint16_t& port,
+              const std::string& help) {
+  const auto not_a_service_link = [name](const std::string& text) -> std::string {
+    if (!text.starts_with("tcp://")) return {};
+    return variable_for(name) + " holds " + text +
+           ", which Kubernetes sets for a Service of the same name. Set enableServiceLinks: false "
+           "in the pod's spec, or give --" +
+           name;
+  };
+  add_flag(app, name, port, help + "; 0 picks a free one")
+      ->type_name("PORT")
+      ->check(not_a_service_link)
+      ->check(CLI::Range(0, 65535).description(""));
+}
+
+}  // namespace
+
+void add_flags(CLI::App& app, ServeOptions& options) {
+  add_flag(app, "bind", options.bind, "The address to listen on; 0.0.0.0 lets other machines in")
+      ->type_name("ADDRESS");
+  add_port(app, "port", options.port, "The game's TCP port");
+  add_port(app, "http-port", options.http_port, "The port for health checks and metrics");
+  add_flag(app, "max-clients", options.max_clients, "Clients beyond this many are refused")
+      ->type_name("N")
+      ->check(CLI::Range(1, kMaxClients).description(""));
+  add_flag(app, "log-level", options.log_level, "debug also logs each client that comes and goes")
+      ->type_name("LEVEL")
+      ->transform(CLI::IsMember({"debug", "info", "warn", "error", "off"}, CLI::ignore_case));
+}
+
+void add_flags(CLI::App& app, LiveOptions& options) {
+  add_flag(app, "scene", options.scene, "The scene to serve, in place of the built-in one")
+      ->type_name("FILE");
+  add_flag(app, "tick-rate", options.tick_rate, "Steps a second")
+      ->type_name("HZ")
+      ->check(CLI::Range(1, kMaxTickRate).description(""));
+  add_flag(app, "record", options.record, "Record the run to a new file, for replay")
+      ->type_name("FILE");
+}
+
+}  // namespace tickwire

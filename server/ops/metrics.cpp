@@ -1,0 +1,75 @@
+#include "ops/metrics.hpp"
+
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
+
+namespace tickwire {
+namespace {
+
+using prometheus::ClientMetric;
+using prometheus::MetricFamily;
+using prometheus::MetricType;
+using Seconds = std::chrono::duration<double>;
+
+// They double up to a tick at 60 Hz, and go on to the cap on catching up.
+prometheus::Histogram::BucketBoundaries buckets() {
+  return {0.000125, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.032, 0.064, 0.25};
+}
+
+ClientMetric sample(auto value) {
+  const auto number = static_cast<double>(value);
+  return {.counter = {number}, .gauge = {number}};  // The family's type picks one.
+}
+
+MetricFamily counter(const std::string& name, const char* help, auto value) {
+  return {"tickwire_" + name + "_total", help, MetricType::Counter, {sample(value)}};
+}
+
+MetricFamily gauge(const std::string& name, const char* help, auto value) {
+  return {"tickwire_" + name, help, MetricType::Gauge, {sample(value)}};
+}
+
+MetricFamily histogram(const std::string& name, const char* help,
+                       const prometheus::Histogram& values) {
+  return {"tickwire_" + name, help, MetricType::Histogram, {values.Collect()}};
+}
+
+MetricFamily closes(const Traffic& traffic) {
+  MetricFamily family{"tickwire_closes_total", "Clients closed by the server", MetricType::Counter};
+  for (const auto& [code, count] : traffic.closes) {
+    family.metric.push_back(sample(count));
+    family.metric.back().label = {{"reason", pb::Close::Code_Name(code)}};
+  }
+  return family;
+}
+
+}  // namespace
+
+Metrics::Metrics(int tick_rate) : tick_rate_(tick_rate), work_(buckets()), lateness_(buckets()) {}
+
+void Metrics::observe(const TickTiming& timing) {
+  dropped_ticks_ += timing.dropped_ticks;
+  work_.Observe(Seconds(timing.work).count());
+  lateness_.Observe(Seconds(timing.lateness).count());
+}
+
+std::string Metrics::render(const ServerStatus& status) const {
+  const Traffic& traffic = status.traffic;
+  return prometheus::TextSerializer().Serialize({
+      counter("ticks", "The newest tick", status.tick),
+      histogram("tick_work_seconds", "Time spent on a tick's commands, step and snapshot", work_),
+      histogram("tick_lateness_seconds", "Time from when a tick was due to its start", lateness_),
+      counter("dropped_seconds", "Time given up because ticks ran late",
+              static_cast<double>(dropped_ticks_) / tick_rate_),
+      gauge("bodies", "Bodies in the world", status.bodies),
+      gauge("clients", "Open connections to the game port", status.clients),
+      counter("connections", "Connections accepted on the game port", traffic.accepted),
+      closes(traffic),
+      counter("resyncs", "Keyframes sent to clients that fell behind", status.counts.resyncs),
+      counter("inputs", "Inputs received from players", status.counts.inputs),
+      counter("sent_bytes", "Bytes sent to clients", traffic.bytes_sent),
+      counter("received_bytes", "Bytes received from clients", traffic.bytes_received),
+  });
+}
+
+}  // namespace tickwire

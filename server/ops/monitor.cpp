@@ -1,0 +1,45 @@
+#include "ops/monitor.hpp"
+
+#include <utility>
+
+#include <spdlog/spdlog.h>
+
+namespace tickwire {
+namespace {
+
+// No step of a working world takes this long, however overloaded.
+constexpr std::chrono::seconds kHungAfter{10};
+constexpr std::chrono::seconds kReportInterval{5};
+
+}  // namespace
+
+Monitor::Monitor(int tick_rate, TimePoint now)
+    : tick_rate_(tick_rate), metrics_(tick_rate), last_tick_(now), next_report_(now) {}
+
+void Monitor::observe(const TickTiming& timing, TimePoint now) {
+  metrics_.observe(timing);
+  last_tick_ = now;
+  unreported_drops_ += timing.dropped_ticks;
+  if (unreported_drops_ == 0 || now < next_report_) return;
+  next_report_ = now + kReportInterval;
+  spdlog::warn(
+      "the world is running slow: dropped {:.3f} s; the last tick took {:.1f} of {:.1f} ms",
+      static_cast<double>(std::exchange(unreported_drops_, 0)) / tick_rate_,
+      std::chrono::duration<double, std::milli>(timing.work).count(), 1000.0 / tick_rate_);
+}
+
+HttpResponse Monitor::answer(std::string_view path, const ServerStatus& status,
+                             TimePoint now) const {
+  if (path == "/readyz" && status.stopping) return {503, "shutting down\n"};
+  if (path == "/healthz" || path == "/readyz") {
+    if (now - last_tick_ > kHungAfter) return {503, "the simulation has stopped ticking\n"};
+    return {200, "ok\n"};
+  }
+  if (path == "/metrics") {
+    return {200, metrics_.render(status), "text/plain; version=0.0.4; charset=utf-8"};
+  }
+  if (path == "/") return {503, "this server was built without the viewer\n"};
+  return {404, "not found\n"};
+}
+
+}  // namespace tickwire

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string_view>
+
+#include "net/server.hpp"
+#include "ops/metrics.hpp"
+
+namespace tickwire {
+
+/// Watches the ticks go by: it logs dropped time, and answers the HTTP port.
+class Monitor {
+ public:
+  using TimePoint = std::chrono::steady_clock::time_point;
+
+  Monitor(int tick_rate, TimePoint now);
+
+  void observe(const TickTiming& timing, TimePoint now);
+  [[nodiscard]] HttpResponse answer(std::string_view path, const ServerStatus& status,
+                                    TimePoint now) const;
+
+ private:
+  int tick_rate_;
+  Metrics metrics_;
+  TimePoint last_tick_;
+  TimePoint next_report_;
+  std::int64_t unreported_drops_ = 0;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,53 @@
+#include "ops/run_server.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include <spdlog/spdlog.h>
+
+#include "ops/admin_token.hpp"
+#include "ops/monitor.hpp"
+
+namespace tickwire {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Kept from clients, for files, health checks and telling the next client that there is no room.
+constexpr rlim_t kSpareDescriptors = 64;
+
+/// Raises the limit on descriptors as far as it goes, and returns how many clients then fit.
+std::size_t make_room_for(std::size_t clients) {
+  rlimit limit{};
+  checked(getrlimit(RLIMIT_NOFILE, &limit), "getrlimit");
+  limit.rlim_cur = limit.rlim_max;
+  checked(setrlimit(RLIMIT_NOFILE, &limit), "setrlimit");
+  const rlim_t fit = limit.rlim_max - std::min(kSpareDescriptors, limit.rlim_max / 2);
+  if (fit >= clients) return clients;
+  spdlog::warn("taking at most {} clients, as only {} files may be open (see ulimit -Hn)", fit,
+               limit.rlim_max);
+  return fit;
+}
+
+}  // namespace
+
+void run_server(Server& server, Service service, const ServeOptions& options,
+                const std::function<void()>& after_tick) {
+  std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+  const AdminToken token(server.port());
+  Monitor monitor(service.tick_rate, Clock::now());
+  service.max_clients = make_room_for(options.max_clients);
+  service.admin_token = token.value();
+  service.http = [&](std::string_view path) {
+    return monitor.answer(path, server.status(), Clock::now());
+  };
+  service.on_tick = [&](const TickTiming& timing) {
+    monitor.observe(timing, Clock::now());
+    after_tick();
+  };
+  server.run(service);
+}
+
+}  // namespace tickwire
