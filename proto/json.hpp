@@ -9,10 +9,16 @@
 
 namespace tickwire {
 
+/// As a `first_line`: the text is not what the user wrote, so errors name no line.
+inline constexpr int kNoLines = 0;
+
 /// Replaces `message` with what the text holds, by protobuf's JSON mapping. A byte order mark is
 /// skipped, and enum values may be in any letter case. Throws an InputError that names the line
 /// and the field; `first_line` is for text that was cut from a larger file.
 void read_json(std::string_view text, google::protobuf::Message& message, int first_line = 1);
+
+/// Throws InputError if the mark is UTF-16's.
+std::string_view without_byte_order_mark(std::string_view text);
 
 /// One line, with no line break: enums in lower case, and every number as a number, in its
 /// shortest form.

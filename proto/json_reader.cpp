@@ -78,8 +78,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 
   bool open(Kind kind) {
     if (++depth_ > kDeepest) {
-      if (!fault_)
-        fault_ = Fault{stream_->Tell(), {}, fmt::format("nested over {} deep", kDeepest)};
+      if (!fault_) fault_ = {stream_->Tell(), {}, fmt::format("nested over {} deep", kDeepest)};
       return false;
     }
     if (fault_ || !attempt([&] { builder_.open(kind); })) ++skipped_depth_;
@@ -101,13 +100,6 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   int skipped_depth_ = 0;
 };
 
-std::string_view without_byte_order_mark(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw InputError("the text is UTF-16; save it as UTF-8");
-  }
-  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
-}
-
 std::string syntax_problem(rapidjson::ParseErrorCode code) {
   if (code == rapidjson::kParseErrorStringInvalidEncoding) return "the text is not UTF-8";
   if (code == rapidjson::kParseErrorNumberTooBig) return "must be a finite number";
@@ -115,6 +107,13 @@ std::string syntax_problem(rapidjson::ParseErrorCode code) {
 }
 
 }  // namespace
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw InputError("the text is UTF-16; save it as UTF-8");
+  }
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
 
 void read_json(std::string_view text, google::protobuf::Message& message, int first_line) {
   text = without_byte_order_mark(text);
@@ -127,8 +126,9 @@ void read_json(std::string_view text, google::protobuf::Message& message, int fi
   if (const std::optional<Fault>& fault = handler.fault()) {
     const auto line = first_line + std::ranges::count(text.substr(0, fault->offset), '\n');
     const std::string place = MessageBuilder::describe(fault->place);
-    throw InputError(fmt::format("line {}{}{}", line, place.empty() ? "" : ": ", place),
-                     fault->problem);
+    throw InputError(fmt::format("{}{}{}",
+                                 first_line == kNoLines ? "" : fmt::format("line {}: ", line),
+                                 place.empty() ? "" : place + ": ", fault->problem));
   }
 }
 
