@@ -6,8 +6,8 @@
 
 namespace tickwire {
 
-/// Reads and checks a scene file. The result stands alone: its level has become bodies.
-/// Throws an InputError that names the file, the body and the field.
+/// Reads a scene file. The result stands alone: its level has become bodies. Throws an InputError
+/// that names the file, the body and the field, as does the Room that later checks its values.
 pb::Scene load_scene(const std::filesystem::path& path);
 
 /// What the server shows when it is given no scene. It never comes to rest.

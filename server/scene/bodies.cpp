@@ -1,0 +1,174 @@
+#include "scene/bodies.hpp"
+
+#include <cctype>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "scene/fields.hpp"
+#include "scene/shapes.hpp"
+
+namespace tickwire {
+namespace {
+
+using physics::Motion;
+
+Motion read_motion(pb::Body::Motion motion) {
+  switch (motion) {
+    case pb::Body::DYNAMIC:
+      return Motion::kDynamic;
+    case pb::Body::STATIC:
+      return Motion::kStatic;
+    case pb::Body::KINEMATIC:
+      return Motion::kKinematic;
+    default:
+      throw InputError("motion", "must be dynamic, static or kinematic");
+  }
+}
+
+glm::bvec3 read_axes(std::string_view field, std::string_view letters) {
+  glm::bvec3 axes{false};
+  for (const unsigned char letter : letters) {
+    const int axis = std::tolower(letter) - 'x';
+    if (axis < 0 || axis > 2) {
+      throw InputError(field, "must be made of the letters x, y and z, not " + quote(letters));
+    }
+    axes[axis] = true;
+  }
+  return axes;
+}
+
+void check_data(const google::protobuf::Value& value, int depth) {
+  if (!std::isfinite(value.number_value())) throw InputError("data", "numbers must be finite");
+  if (depth >= limits::kDataDepth && (value.has_struct_value() || value.has_list_value())) {
+    throw InputError("data", fmt::format("is nested over {} deep", limits::kDataDepth));
+  }
+  for (const auto& [key, inner] : value.struct_value().fields()) check_data(inner, depth + 1);
+  for (const auto& inner : value.list_value().values()) check_data(inner, depth + 1);
+}
+
+void check_data(const google::protobuf::Struct& data) {
+  check_count("data", data.ByteSizeLong(), 0, limits::kDataBytes, "bytes");
+  for (const auto& [key, value] : data.fields()) check_data(value, 1);
+}
+
+Vec3 read_velocity(std::string_view field, const Floats& list, float limit, Motion motion) {
+  const Vec3 velocity = read_vector(field, list, limit).value_or(Vec3{0});
+  if (motion == Motion::kStatic && velocity != Vec3{0}) {
+    throw InputError(field, "a static body cannot move; make it kinematic");
+  }
+  return velocity;
+}
+
+physics::Waypoint read_waypoint(const pb::Path::Waypoint& point) {
+  physics::Waypoint waypoint{.position = require_vector("position", point.position()),
+                             .rotation = read_rotation("rotation", point.rotation()),
+                             .wait = read_number("wait", point.wait(), limits::kSeconds)};
+  if (point.has_seconds()) {
+    waypoint.seconds = read_number("seconds", point.seconds(), limits::kSeconds);
+  }
+  return waypoint;
+}
+
+physics::Path::Repeat read_repeat(pb::Path::Repeat repeat) {
+  switch (repeat) {
+    case pb::Path::LOOP:
+      return physics::Path::Repeat::kLoop;
+    case pb::Path::ONCE:
+      return physics::Path::Repeat::kOnce;
+    case pb::Path::BOUNCE:
+      return physics::Path::Repeat::kBounce;
+    default:
+      throw InputError("path.repeat", "must be loop, once or bounce");
+  }
+}
+
+std::string to_text(Vec3 vector) {
+  return fmt::format("[{}, {}, {}]", vector.x, vector.y, vector.z);
+}
+
+}  // namespace
+
+physics::WorldDef read_world(const pb::Scene& scene, int tick_rate) {
+  physics::WorldDef world{.tick_rate = tick_rate};
+  world.gravity = read_vector("gravity", scene.gravity(), limits::kGravity).value_or(world.gravity);
+  world.bounds_min = read_vector("bounds.min", scene.bounds().min()).value_or(world.bounds_min);
+  world.bounds_max = read_vector("bounds.max", scene.bounds().max()).value_or(world.bounds_max);
+  if (!glm::all(glm::lessThan(world.bounds_min, world.bounds_max))) {
+    throw InputError("bounds", "min must be below max on every axis");
+  }
+  return world;
+}
+
+physics::Properties read_properties(const pb::Body& body) {
+  physics::Properties out{.motion = read_motion(body.motion())};
+  // Other engines mark a fixed body with a mass of zero, and there it does no harm.
+  if (body.has_mass() && (body.mass() != 0 || out.motion == Motion::kDynamic)) {
+    out.mass = read_number("mass", body.mass(), limits::kMass);
+  }
+  if (body.has_friction()) {
+    out.friction = read_number("friction", body.friction(), limits::kFriction);
+  }
+  if (body.has_rolling_friction()) {
+    out.rolling_friction =
+        read_number("rollingFriction", body.rolling_friction(), limits::kFriction);
+  }
+  if (body.has_gravity_scale()) {
+    out.gravity_scale = read_number("gravityScale", body.gravity_scale(), limits::kGravityScale);
+  }
+  out.restitution = read_number("restitution", body.restitution(), limits::kRestitution);
+  out.linear_damping = read_number("linearDamping", body.linear_damping(), limits::kDamping);
+  out.angular_damping = read_number("angularDamping", body.angular_damping(), limits::kDamping);
+  out.lock_position = read_axes("lockPosition", body.lock_position());
+  out.lock_rotation = read_axes("lockRotation", body.lock_rotation());
+  out.trigger = body.trigger();
+  out.report_contacts = body.report_contacts();
+  if (body.has_can_sleep()) out.can_sleep = body.can_sleep();
+  if (body.has_layer()) out.layer = body.layer();
+  if (body.has_mask()) out.mask = body.mask();
+  if (body.has_data()) check_data(body.data());
+  return out;
+}
+
+physics::BodyDef read_body(const pb::Body& body, physics::Shape shape) {
+  const physics::Properties properties = read_properties(body);
+  const Motion motion = properties.motion;
+  if (motion == Motion::kDynamic) require_solid(shape, "a dynamic body");
+  if (properties.trigger) require_solid(shape, "a trigger");
+  const Pose pose = read_pose(body.position(), body.rotation());
+  return {.shape = std::move(shape),
+          .position = pose.position,
+          .rotation = pose.rotation,
+          .velocity = read_velocity("velocity", body.velocity(), limits::kSpeed, motion),
+          .angular_velocity =
+              read_velocity("angularVelocity", body.angular_velocity(), limits::kSpin, motion),
+          .properties = properties};
+}
+
+std::optional<physics::Path> read_path(const pb::Body& body) {
+  constexpr float kSlowest = 1e-4F;  // At zero the body would never arrive.
+  if (!body.has_path()) return std::nullopt;
+  if (body.motion() != pb::Body::KINEMATIC) {
+    throw InputError("path", "only a kinematic body can follow one");
+  }
+  physics::Path path{.repeat = read_repeat(body.path().repeat())};
+  if (body.path().has_speed()) {
+    path.speed = read_number("path.speed", body.path().speed(), {kSlowest, limits::kSpeed});
+  }
+  check_count("path", body.path().waypoints_size(), 0, limits::kWaypoints, "waypoints");
+  for (const auto& point : body.path().waypoints()) {
+    path.waypoints.push_back(inside(list_item("path.waypoints", path.waypoints.size()),
+                                    [&] { return read_waypoint(point); }));
+  }
+  return path;
+}
+
+void check_in_bounds(Vec3 position, Motion motion, const physics::WorldDef& world) {
+  if (motion == Motion::kStatic) return;
+  if (glm::clamp(position, world.bounds_min, world.bounds_max) == position) return;
+  throw InputError("position",
+                   fmt::format("{} is outside the world's bounds, {} to {}", to_text(position),
+                               to_text(world.bounds_min), to_text(world.bounds_max)));
+}
+
+}  // namespace tickwire

@@ -1,0 +1,29 @@
+#include "scene/files.hpp"
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "proto/input_error.hpp"
+#include "scene/limits.hpp"
+
+namespace tickwire {
+
+std::string read_file(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes;
+  std::array<char, 65'536> block;
+  while (file.read(block.data(), block.size()).gcount() > 0) {
+    if (bytes.size() >= limits::kFileBytes) {
+      throw InputError(fmt::format("is larger than {} MiB", limits::kFileBytes >> 20));
+    }
+    bytes.append(block.data(), file.gcount());
+  }
+  if (!file.eof()) throw InputError("cannot be read", std::generic_category().message(errno));
+  return bytes;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,61 @@
+#include "scene/load.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "builtin_scene.hpp"
+#include "proto/json.hpp"
+#include "scene/files.hpp"
+#include "scene/level.hpp"
+
+namespace tickwire {
+namespace {
+
+/// Raise it when a field changes its meaning. Every earlier version must still be read.
+constexpr std::uint32_t kVersion = 1;
+
+void refuse_other_versions(const pb::Scene& scene) {
+  if (!scene.has_version() || scene.version() == kVersion) return;
+  throw InputError("version", fmt::format("is {}, and this release reads version {}",
+                                          scene.version(), kVersion));
+}
+
+pb::Scene parse_scene(std::string_view text) {
+  pb::Scene scene;
+  try {
+    read_json(text, scene);
+  } catch (const InputError&) {
+    refuse_other_versions(scene);  // The likelier cause of an unknown field.
+    throw;
+  }
+  refuse_other_versions(scene);
+  return scene;
+}
+
+pb::Scene read_scene(const std::filesystem::path& path) {
+  const std::string text = read_file(path);
+  if (text.starts_with("glTF") || path.extension() == ".gltf") {
+    throw InputError(R"(is a level; name it in a scene file, as {"level": "FILE"})");
+  }
+  pb::Scene scene = parse_scene(text);
+  if (std::string level = scene.level(); !level.empty()) {
+    std::ranges::replace(level, '\\', '/');  // As written on Windows.
+    const Prefabs prefabs(scene);
+    within([&] { return "level " + quote(level); },
+           [&] { add_level(path.parent_path() / level, prefabs, scene); });
+    scene.clear_level();
+  }
+  scene.set_source(path.string());
+  return scene;
+}
+
+}  // namespace
+
+pb::Scene load_scene(const std::filesystem::path& path) {
+  return within([&] { return path.string(); }, [&] { return read_scene(path); });
+}
+
+pb::Scene builtin_scene() { return parse_scene(kBuiltinScene); }
+
+}  // namespace tickwire
