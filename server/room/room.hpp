@@ -2,16 +2,25 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
+#include "physics/definitions.hpp"
 #include "proto/command.pb.h"
 #include "proto/snapshot.hpp"
 
 namespace tickwire {
 
+/// A body as it is now. It lasts until the room next changes.
+struct BodyView {
+  const pb::Body* definition;
+  const physics::Shape* shape;
+  BodyState state;
+};
+
 /// One world and its tick: commands, step, events, snapshot. It has no sockets and no clock.
 class Room {
  public:
-  /// Throws InputError, which names the body and the field, if the scene is bad.
+  /// Throws InputError, which names the file, the body and the field, if the scene is bad.
   Room(const pb::Scene& scene, int tick_rate);
   ~Room();
 
@@ -23,6 +32,11 @@ class Room {
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const;
   [[nodiscard]] Tick tick() const;
   [[nodiscard]] std::uint64_t hash() const;
+
+  /// Every body, by id.
+  [[nodiscard]] std::vector<BodyView> bodies() const;
+  /// The pairs that would collide and lie inside each other by more than `depth`.
+  [[nodiscard]] std::vector<physics::Penetration> penetrations(float depth) const;
 
  private:
   struct State;
