@@ -1,4 +1,4 @@
-add_library(tickwire_schema STATIC scene.proto command.proto event.proto wire.proto)
+add_library(tickwire_schema STATIC scene.proto command.proto event.proto recording.proto wire.proto)
 protobuf_generate(TARGET tickwire_schema)
 target_include_directories(tickwire_schema SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}>)
 target_link_libraries(tickwire_schema PUBLIC protobuf::libprotobuf)

@@ -15,13 +15,16 @@ class Recorder {
  public:
   /// Throws InputError if the file exists or cannot be made.
   Recorder(const std::filesystem::path& path, const pb::Scene& scene, int tick_rate);
-  /// Writes what is still queued.
+  /// Closes it.
   ~Recorder();
 
   /// Give it every command that the room was given, in order. It keeps those that had an effect.
   void record(const pb::Command& command, const pb::Result& result);
   /// Give it every tick, starting with tick 0, after the commands that led to it.
   void record(std::shared_ptr<const Snapshot> snapshot, std::uint64_t hash);
+
+  /// Waits until what is queued has been written. False if the recording stopped early.
+  bool close();
 
  private:
   class Writer;
