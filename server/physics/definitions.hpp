@@ -18,6 +18,7 @@ struct WorldDef {
   Vec3 gravity{0, -9.81F, 0};
   Vec3 bounds_min{-10'000};
   Vec3 bounds_max{10'000};
+  bool use_avx2 = true;  // Where the processor has it. The results are the same to the bit.
 };
 
 enum class Motion : std::uint8_t { kDynamic, kStatic, kKinematic };

@@ -1,0 +1,163 @@
+#include "physics/collision/backstop.hpp"
+
+#include <unordered_set>
+
+#include "physics/collision/trajectory.hpp"
+#include "physics/dynamics/joint.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+/// Only a body that is being crushed is held more often than this in one step.
+constexpr int kMaxHolds = 8;
+
+bool is_movable(const Body& body) { return body.is_dynamic() && body.is_awake(); }
+
+/// A body and all that hangs on it by joints, which must stop together.
+std::vector<Body*> assembly_of(Body& body) {
+  std::vector<Body*> members{&body};
+  std::unordered_set<BodyId> seen{body.id};
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    for (const Joint* joint : members[i]->joints) {
+      Body& other = joint->other(*members[i]);
+      if (is_movable(other) && seen.insert(other.id).second) members.push_back(&other);
+    }
+  }
+  return members;
+}
+
+/// Ends a body's own move at `time`, after which it keeps its place relative to `carrier`, if any.
+void cut_short(Body& body, float time, const Body* carrier) {
+  Leg last = leg_at(body, time);
+  Twist rest;
+  if (carrier != nullptr) {
+    const Leg then = leg_at(*carrier, time);
+    const Vector arm = body.origin() - carrier->origin() + body.centre_offset + last.shift -
+                       carrier->centre_offset - then.shift;
+    rest.angular = turn_between(then.rotation, carrier->end_rotation);
+    rest.linear =
+        carrier->move.linear - then.shift + quatRotate(rotation_by(rest.angular), arm) - arm;
+  }
+  last.rate = rest * (1 / std::max(1 - time, 1e-6F));
+  if (body.legs.empty()) body.legs.push_back(leg_at(body, 0));
+  std::erase_if(body.legs, [&](const Leg& leg) { return leg.start >= time; });
+  body.legs.push_back(last);
+
+  // It keeps the speed that it gained by falling only as far as it has now fallen.
+  const Vector shift = last.shift + rest.linear;
+  const float unearned = 2 * body.acceleration.linear.dot(body.move.linear - shift);
+  if (const float speed2 = body.velocity.linear.length2(); unearned > 0 && speed2 > unearned) {
+    body.velocity.linear *= std::sqrt(1 - unearned / speed2);
+  }
+
+  const Rotation end_rotation = (rotation_by(rest.angular) * last.rotation).normalized();
+  if (!body.collider().turns_evenly && !glm::any(body.properties.lock_rotation)) {
+    // The same spin in the body's own frame, and so the same energy.
+    body.velocity.angular =
+        quatRotate(end_rotation * body.end_rotation.inverse(), body.velocity.angular);
+  }
+  body.move.linear = shift;
+  body.end_rotation = end_rotation;
+  body.swing += swing(rest.angular, body.arm);
+  body.travel += rest.linear.length() + swing(rest.angular, body.arm);
+}
+
+}  // namespace
+
+void Backstop::hold_back(const AwakeBodies& awake) {
+  queue_.clear();
+  holds_.clear();
+  for (Body* body : awake) {
+    if (!is_fast(*body)) continue;
+    queue_.push_back(body);
+    space_.extend(*body, bounds_of_move(*body));
+  }
+  // Holding a body puts it back in the queue.
+  for (std::size_t next = 0; next < queue_.size(); ++next) {
+    space_.find_pairs();
+    check(*queue_[next]);
+  }
+}
+
+void Backstop::check(Body& body) {
+  const Bounds covered = bounds_of_move(body);
+  std::vector<std::pair<float, Body*>> breaches;
+  for (const auto& [other, pair] : body.links) {
+    if (pair->is_trigger || !covered.overlaps(bounds_of_move(*other))) continue;
+    if (const auto time = time_of_breach(*pair)) breaches.emplace_back(*time, other);
+  }
+  std::ranges::stable_sort(breaches, {}, &std::pair<float, Body*>::first);
+
+  for (const auto& [time, other] : breaches) {
+    const float own = firmness(body);
+    const float others = firmness(*other);
+    if (is_movable(*other) && others <= own) hold(*other, body, time);
+    if (is_movable(body) && own <= others) {
+      const std::size_t queued = queue_.size();
+      hold(body, *other, time);
+      if (queue_.size() > queued)
+        return;  // Its later breaches were on a move that it no longer makes.
+    }
+  }
+}
+
+std::optional<float> Backstop::time_of_breach(const Pair& pair) {
+  const Body& a = *pair.a;
+  const Body& b = *pair.b;
+  if (a.travel + b.travel < pair.size / 2) return std::nullopt;
+
+  std::optional<float> earliest;
+  for_each_span(a, b, [&](float from, float to, const Glide& of_a, const Glide& of_b) {
+    matcher_.match(
+        a.collider(), of_a, b.collider(), of_b, 0, [&](const Mover& one, const Mover& two) {
+          const float allowance =
+              smaller_size(one.convex.inner_radius, two.convex.inner_radius) / 2;
+          const Separation start = separate(one.start(), two.start());
+          if (!first_touch(one, two, start, {-allowance, allowance / 4})) return;
+
+          // What overlapped when the step began may go on doing so, but never as deep as its
+          // centre.
+          const Frame first_a =
+              glide_of(a, b.origin()).frame * of_a.frame.inverseTimes(one.glide.frame);
+          const Frame first_b =
+              glide_of(b, b.origin()).frame * of_b.frame.inverseTimes(two.glide.frame);
+          const float overlap =
+              std::max(-separate({one.convex, first_a}, {two.convex, first_b}).gap, 0.F);
+          const float more = std::min(
+              allowance, (one.convex.inner_radius + two.convex.inner_radius - overlap) / 2);
+          if (more < allowance / 16 || !first_touch(one, two, start, {-overlap - more, more / 4}))
+            return;
+
+          const float slop = std::min(slop_between(one.convex, two.convex), more / 2);
+          const auto touch = first_touch(one, two, start, {-overlap - slop, slop / 2});
+          earliest = std::min(earliest.value_or(1), std::lerp(from, to, touch ? touch->time : 0));
+        });
+    return earliest.has_value();
+  });
+  return earliest;
+}
+
+float Backstop::firmness(const Body& body) const {
+  if (!is_movable(body)) return kUnlimited;
+  const auto held = holds_.find(body.id);
+  return held == holds_.end() ? body.properties.mass : held->second.firmness;
+}
+
+void Backstop::hold(Body& body, const Body& holder, float time) {
+  const std::vector<Body*> assembly = assembly_of(body);
+  if (std::ranges::find(assembly, &holder) != assembly.end()) return;
+
+  // Equals cannot carry each other, so both just stop.
+  const bool is_carried = !is_movable(holder) || firmness(holder) > firmness(body);
+  const float held_firmness = firmness(holder);
+  for (Body* member : assembly) {
+    Hold& record = holds_[member->id];
+    record.firmness = held_firmness;
+    if (++record.count > kMaxHolds) continue;
+    cut_short(*member, time, is_carried ? &holder : nullptr);
+    space_.extend(*member, bounds_of_move(*member));
+    queue_.push_back(member);
+  }
+}
+
+}  // namespace tickwire::physics

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "physics/collision/space.hpp"
+#include "physics/collision/sweep.hpp"
+
+namespace tickwire::physics {
+
+/// Whether a body moves far enough in this step to get through another.
+inline bool is_fast(const Body& body) { return body.travel > body.collider().inner_radius / 2; }
+
+/// The narrow phase foresees impacts on a body's present course. A bounce or a blow changes that
+/// course within the step, so the moves that fast bodies really made are checked afterwards. One
+/// that would sink into something is held at first touch, with its velocity, and the next step's
+/// solver takes the impact.
+class Backstop {
+ public:
+  explicit Backstop(Space& space) : space_(space) {}
+
+  void hold_back(const AwakeBodies& awake);
+
+ private:
+  struct Hold {
+    float firmness;  // The mass of what holds it; infinite if that is immovable.
+    int count;
+  };
+
+  void check(Body& body);
+  [[nodiscard]] std::optional<float> time_of_breach(const Pair& pair);
+  [[nodiscard]] float firmness(const Body& body) const;
+  void hold(Body& body, const Body& holder, float time);
+
+  Space& space_;
+  PieceMatcher matcher_;
+  std::vector<Body*> queue_;
+  std::unordered_map<BodyId, Hold> holds_;
+};
+
+}  // namespace tickwire::physics

@@ -1,0 +1,130 @@
+#include "physics/collision/general_convex.hpp"
+
+#include <BulletCollision/NarrowPhaseCollision/btGjkEpa3.h>
+
+namespace tickwire::physics {
+namespace {
+
+using Kind = Convex::Kind;
+
+/// A core as Bullet's GJK wants it. Its tolerances are absolute, so space is magnified to suit.
+struct GjkCore {
+  const Convex& convex;
+  Frame frame;
+  float scale;
+
+  [[nodiscard]] const Frame& getWorldTransform() const { return frame; }
+  [[nodiscard]] Vector getLocalSupportWithMargin(const Vector& direction) const {
+    return convex.support(direction) * scale;
+  }
+};
+
+float gap_along(const Placed& a, const Placed& b, const Vector& normal) {
+  return (b.support(-normal) - a.support(normal)).dot(normal) - a.convex.rounding -
+         b.convex.rounding;
+}
+
+/// Whether a point lies straight above a face of a box or a triangle.
+bool is_above_face(const Convex& convex, const Vector& normal, const Vector& point) {
+  if (convex.is(Kind::kBox)) {
+    const Vector outside = (point - normal * normal.dot(point)).absolute() - convex.half;
+    return outside[outside.maxAxis()] <= 0;
+  }
+  if (!convex.is(Kind::kTriangle)) return false;
+  const auto& [p, q, r] = convex.triangle;
+  const Vector sides =
+      normal.dot3((q - p).cross(point - p), (r - q).cross(point - q), (p - r).cross(point - r));
+  return sides[sides.minAxis()] >= 0 || sides[sides.maxAxis()] <= 0;
+}
+
+struct Candidate {
+  Separation separation;
+  bool is_certain = false;
+};
+
+/// The best of those faces of `a` that look toward `b`.
+Candidate best_face(const Placed& a, const Placed& b) {
+  const Convex& convex = a.convex;
+  const Vector toward = a.frame.invXform(b.centre());
+  Candidate best;
+  const auto consider = [&](const Vector& local, float height) {
+    const Vector normal = a.frame.getBasis() * local;
+    const Vector deepest = b.support(-normal);
+    const float gap = (deepest - a.centre()).dot(normal) - height - b.convex.rounding;
+    if (gap <= best.separation.gap) return;
+    best = {{normal, gap, deepest - normal * b.convex.rounding, !convex.is(Kind::kCylinder)},
+            is_above_face(convex, local, a.frame.invXform(deepest))};
+  };
+  const auto consider_axis = [&](int axis) {
+    consider(Matrix::getIdentity()[axis] * std::copysign(1.F, toward[axis]), convex.half[axis]);
+  };
+
+  if (convex.is(Kind::kBox)) {
+    for (int axis = 0; axis < 3; ++axis) consider_axis(axis);
+  } else if (convex.is(Kind::kCylinder)) {
+    consider_axis(1);
+    consider(direction_or({toward.x(), 0, toward.z()}, {1, 0, 0}), convex.half.x());
+  } else if (convex.is(Kind::kTriangle)) {
+    const Vector normal = convex.triangle_normal();
+    const Vector facing = normal.dot(toward) < 0 ? -normal : normal;
+    consider(facing, facing.dot(convex.triangle[0]));
+  } else if (convex.is(Kind::kHull)) {
+    const auto face = std::ranges::max_element(convex.polytope->faces, {}, [&](const auto& each) {
+      return each.normal.dot(toward) - each.offset;
+    });
+    consider(face->normal, face->offset);
+  }
+  return best;
+}
+
+/// GJK needs cores that are well apart, so `b` is first drawn back along the best normal so far.
+/// The direction between the nearest points then separates the pieces at least as well.
+/// Returns whether another round could gain more.
+bool improve(const Placed& a, const Placed& b, Separation& best) {
+  const float rounding = a.convex.rounding + b.convex.rounding;
+  const float size = smaller_size(a.convex.inner_radius, b.convex.inner_radius);
+  const float clearance = 0.1F * size;
+  const float retreat = std::max(0.F, clearance - best.gap - rounding);
+  const float scale = 20 / size;
+  const Vector apart = a.centre() - b.centre() - best.normal * retreat;
+  const GjkCore core_a{a.convex, Frame(a.frame.getBasis(), apart * scale), scale};
+  const GjkCore core_b{b.convex, Frame(b.frame.getBasis()), scale};
+
+  // In b's frame, where the nearest point of the smaller piece keeps its precision.
+  btGjkEpaSolver3::sResults found;
+  if (!btGjkEpaSolver3_Distance(core_b, core_a, best.normal * b.frame.getBasis(), found)) {
+    return false;
+  }
+  const Vector normal = b.frame.getBasis() * found.normal;
+  const float measured = found.distance / scale - retreat * normal.dot(best.normal) - rounding;
+  // GJK's distance errs upward; a gap along its normal errs downward, the more for long pieces.
+  const float allowed_error = 5e-4F * std::max(a.convex.core_radius, b.convex.core_radius);
+  const float gap = std::min(measured, gap_along(a, b, normal) + allowed_error);
+  const bool is_better = gap > best.gap + 0.1F * slop_for(size);
+  if (is_better) best = {.normal = normal, .gap = gap};
+  best.witness = b.centre() + found.witnesses[0] / scale - best.normal * b.convex.rounding;
+  return is_better && retreat > 0;
+}
+
+}  // namespace
+
+Separation separate_any(const Placed& a, const Placed& b, float enough) {
+  const Candidate of_a = best_face(a, b);
+  if (of_a.is_certain && of_a.separation.gap > -slop_between(a.convex, b.convex)) {
+    return of_a.separation;
+  }
+  if (of_a.separation.gap > enough) return of_a.separation;
+
+  Separation best = of_a.separation;
+  const Candidate of_b = best_face(b, a);
+  if (of_b.separation.gap > best.gap + 0.05F * slop_between(a.convex, b.convex)) {
+    best = of_b.separation.reversed();
+    if (of_b.is_certain || best.gap > enough) return best;
+  }
+  constexpr int kRounds = 4;
+  for (int round = 0; round < kRounds && improve(a, b, best); ++round) {
+  }
+  return best;
+}
+
+}  // namespace tickwire::physics

@@ -1,0 +1,190 @@
+#include "physics/collision/narrow_phase.hpp"
+
+#include "physics/collision/clipping.hpp"
+#include "physics/collision/trajectory.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+constexpr float kSameNormal = 0.9999F;  // The cosine of 0.8 degrees.
+
+bool has_turned(const Body& body, const Rotation& since, float slop) {
+  return 4 * (body.rotation - since).length2() * squared(body.arm) > squared(slop);
+}
+
+bool is_slow(const Pair& pair, float slop) {
+  const float allowed = 2 * slop - pair.a->swing - pair.b->swing;
+  return allowed > 0 && pair.a->move.linear.distance2(pair.b->move.linear) < squared(allowed);
+}
+
+/// The manifolds of a pair that has hardly moved still hold: the solver keeps their gaps current.
+bool has_kept_still(const Pair& pair, float slop) {
+  return pair.stance &&
+         pair.stance->apart.distance2(pair.a->origin() - pair.b->origin()) < squared(slop) &&
+         !has_turned(*pair.a, pair.stance->rotation_a, slop) &&
+         !has_turned(*pair.b, pair.stance->rotation_b, slop);
+}
+
+/// Whether this contact already bears a load, and so is no mere prediction.
+bool is_loaded(const Pair& pair, const Vector& normal) {
+  const bool is_only_contact =
+      pair.a->collider().sole_convex() != nullptr && pair.b->collider().sole_convex() != nullptr;
+  return std::ranges::any_of(pair.manifolds, [&](const Manifold& old) {
+    return old.force() > 0 && (is_only_contact || old.normal.dot(normal) > kSameNormal);
+  });
+}
+
+/// Whether the step's move would take some point below `gap`, and by `shrink` or more.
+bool closes(const Manifold& manifold, const Twist& a, const Twist& b, float gap, float shrink) {
+  return std::ranges::any_of(manifold.points(), [&](const ContactPoint& point) {
+    const float opening = manifold.opening(point, a, b);
+    return opening < -shrink && point.gap + opening < gap;
+  });
+}
+
+void inherit_forces(std::span<const Manifold> old, std::span<Manifold> fresh) {
+  if (fresh.empty()) return;
+  for (const Manifold& source : old) {
+    const auto likeness = [&](const Manifold& heir) { return heir.normal.dot(source.normal); };
+    Manifold& heir = *std::ranges::max_element(fresh, {}, likeness);
+    if (likeness(heir) > 0.9F) heir.inherit_forces(source);
+  }
+}
+
+}  // namespace
+
+void NarrowPhase::update(Pair& pair) {
+  const Body& a = *pair.a;
+  const Body& b = *pair.b;
+  const float slop = pair.slop();
+  const bool slow = is_slow(pair, slop);
+  pair.strikes = false;
+  if (slow && has_kept_still(pair, slop)) return;
+
+  const float margin = std::max(contact_margin(slop, a.acceleration.linear, step_seconds_),
+                                contact_margin(slop, b.acceleration.linear, step_seconds_));
+  patches_.clear();
+  matcher_.match(
+      a.collider(), glide_of(a, b.origin()), b.collider(), glide_of(b, b.origin()), margin,
+      [&](const Mover& of_a, const Mover& of_b) { add_patch(pair, of_a, of_b, margin); });
+  if (patches_.size() > 1) drop_hidden_edges(slop);
+  merge_patches(slop);
+  inherit_forces(pair.manifolds, fresh_);
+  pair.manifolds = fresh_;
+
+  pair.stance.reset();
+  if (slow) {
+    pair.stance = {a.origin() - b.origin(), a.rotation, b.rotation};
+    return;
+  }
+  const bool bouncy = a.properties.restitution > 0 || b.properties.restitution > 0;
+  const float hard_speed = bouncy ? 0.1F : 1;
+  pair.strikes = std::ranges::any_of(pair.manifolds, [&](const Manifold& manifold) {
+    return closes(manifold, a.move, b.move, 0, hard_speed * step_seconds_);
+  });
+}
+
+/// The contact as it will be at the touch, with its gaps traced back to the start of the step.
+NarrowPhase::Patch NarrowPhase::patch_at(const Mover& a, const Mover& b, const Touch& touch,
+                                         float reach) {
+  const Frame frame_a = a.glide.frame_at(touch.time);
+  const Frame frame_b = b.glide.frame_at(touch.time);
+  const Placed at_a{a.convex, frame_a};
+  const Placed at_b{b.convex, frame_b};
+  const Separation& separation = touch.separation;
+  Patch patch{clip(at_a, at_b, separation, reach), Patch::Kind::kPlain, &b.convex};
+
+  if (a.convex.is(Convex::Kind::kTriangle)) {
+    const Vector face = frame_a.getBasis() * a.convex.triangle_normal();
+    const float alignment = face.dot(separation.normal);
+    const Separation flat{alignment < 0 ? -face : face, separation.gap, std::nullopt, true};
+    const bool is_face = flat.normal.distance2(separation.normal) < squared(1e-4F);
+    patch.kind = is_face ? Patch::Kind::kFloor : Patch::Kind::kEdge;
+    // A flat side that lies across the edge, nearly level, rests on the face all the same.
+    if (!is_face && std::abs(alignment) > 0.95F && !b.convex.is(Convex::Kind::kSphere)) {
+      const Manifold on_face = clip(at_a, at_b, flat, reach);
+      if (on_face.count > 0 &&
+          on_face.deepest().gap < separation.gap + slop_between(a.convex, b.convex)) {
+        patch = {on_face, Patch::Kind::kPlain, &b.convex};
+      }
+    }
+  }
+
+  for (ContactPoint& point : patch.manifold.points()) {
+    point.arm_a -= a.glide.centre_at(touch.time);
+    point.arm_b -= b.glide.centre_at(touch.time);
+    if (touch.time == 0) continue;
+    const float opening = patch.manifold.opening(point, a.glide.move, b.glide.move);
+    point.gap = std::max(point.gap - opening * touch.time, 0.F);
+  }
+  return patch;
+}
+
+/// A contact that is found ahead of time acts as an endless plane, which would deflect a near miss.
+/// So a new one that is about to close is first followed to where the pieces really meet.
+void NarrowPhase::add_patch(const Pair& pair, const Mover& a, const Mover& b, float margin) {
+  const float travel =
+      a.glide.move.linear.distance(b.glide.move.linear) + pair.a->swing + pair.b->swing;
+  const Separation start = separate(a.start(), b.start(), margin + travel);
+  if (start.gap > margin + travel) return;
+  const float closing = std::max(closing_bound(a, b, start.normal), 0.F);
+  if (start.gap > margin + closing) return;
+
+  const float slop = slop_between(a.convex, b.convex);
+  const float contact_gap = std::min(start.gap, 0.F);
+  const float reach = margin + closing;
+  // Enough steps for the gentlest approach that is followed to end a whole slop deep.
+  constexpr float kHorizon = 4;
+  const float noticeable_gap = contact_gap - slop / kHorizon;
+  const bool may_close = start.gap - closing < noticeable_gap && !is_loaded(pair, start.normal);
+
+  std::optional<Touch> touch;
+  if (may_close) touch = first_touch(a, b, start, {contact_gap - slop, slop / 2, kHorizon});
+  const bool meets_in_step = touch && touch->time <= 1;
+  Patch patch = patch_at(a, b, meets_in_step ? *touch : Touch{0, start}, reach);
+  if (may_close && !meets_in_step &&
+      closes(patch.manifold, a.glide.move, b.glide.move, noticeable_gap, 0)) {
+    if (!touch) return;
+    patch = patch_at(a, b, *touch, reach);
+  }
+  if (patch.manifold.count > 0) patches_.push_back(patch);
+}
+
+/// An edge that does not rise above a face which holds the same piece cannot be met. This needs
+/// no knowledge of which triangles adjoin, so it also smooths meshes that were never welded.
+void NarrowPhase::drop_hidden_edges(float slop) {
+  for (Patch& edge : patches_) {
+    if (edge.kind != Patch::Kind::kEdge) continue;
+    const auto hides = [&](const Patch& floor) {
+      return floor.kind == Patch::Kind::kFloor && floor.piece == edge.piece &&
+             std::ranges::all_of(edge.manifold.points(), [&](const ContactPoint& point) {
+               return floor.manifold.normal.dot(point.arm_a - floor.manifold.slots[0].arm_a) < slop;
+             });
+    };
+    if (std::ranges::any_of(patches_, hides)) edge.manifold.count = 0;
+  }
+  std::erase_if(patches_, [](const Patch& patch) { return patch.manifold.count == 0; });
+}
+
+void NarrowPhase::merge_patches(float slop) {
+  // A large body on rough ground touches at many angles. The nearest few hold it.
+  constexpr std::size_t kMaxManifolds = 24;
+  fresh_.clear();
+  if (patches_.size() == 1) return fresh_.push_back(patches_[0].manifold);
+
+  std::ranges::stable_sort(patches_, {},
+                           [](const Patch& patch) { return patch.manifold.deepest().gap; });
+  for (auto lead = patches_.begin(); lead != patches_.end(); ++lead) {
+    if (lead->manifold.count == 0 || fresh_.size() == kMaxManifolds) continue;
+    Manifold& merged = fresh_.emplace_back(lead->manifold);
+    points_.clear();
+    for (Patch& patch : std::span(lead, patches_.end())) {
+      if (patch.manifold.normal.dot(merged.normal) < kSameNormal) continue;
+      std::ranges::copy(patch.manifold.points(), std::back_inserter(points_));
+      patch.manifold.count = 0;
+    }
+    merged.choose_from(points_, slop);
+  }
+}
+
+}  // namespace tickwire::physics

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/collision/pair.hpp"
+#include "physics/collision/sweep.hpp"
+
+namespace tickwire::physics {
+
+/// How near two bodies must be to get a contact, if one is at rest and the other may fall freely.
+inline float contact_margin(float slop, const Vector& acceleration, float step_seconds) {
+  return 10 * slop + acceleration.length() * squared(step_seconds);
+}
+
+/// Finds the manifolds of a pair: where its bodies touch, or will as they go on moving.
+class NarrowPhase {
+ public:
+  explicit NarrowPhase(float step_seconds) : step_seconds_(step_seconds) {}
+
+  void update(Pair& pair);
+
+ private:
+  /// The contact of one piece with another.
+  struct Patch {
+    enum class Kind : std::uint8_t {
+      kPlain,
+      kFloor,  // A triangle's face, above which it holds the whole piece.
+      kEdge,   // A triangle's edge or corner, which may lie within a smooth surface.
+    };
+
+    Manifold manifold;
+    Kind kind = Kind::kPlain;
+    const Convex* piece = nullptr;  // Of body b.
+  };
+
+  static Patch patch_at(const Mover& a, const Mover& b, const Touch& touch, float reach);
+  void add_patch(const Pair& pair, const Mover& a, const Mover& b, float margin);
+  void drop_hidden_edges(float slop);
+  void merge_patches(float slop);
+
+  float step_seconds_;
+  PieceMatcher matcher_;
+  std::vector<Patch> patches_;
+  std::vector<Manifold> fresh_;
+  std::vector<ContactPoint> points_;
+};
+
+}  // namespace tickwire::physics

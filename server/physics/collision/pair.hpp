@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "physics/body.hpp"
+#include "physics/collision/manifold.hpp"
+
+namespace tickwire::physics {
+
+/// Two bodies whose boxes overlap. If either holds triangles, it is `a`.
+struct Pair {
+  /// How the bodies stood when the manifolds were found.
+  struct Stance {
+    Vector apart;
+    Rotation rotation_a;
+    Rotation rotation_b;
+  };
+
+  Body* a = nullptr;
+  Body* b = nullptr;
+  std::vector<Manifold> manifolds;
+  float size = 0;  // The inner radius of the smaller body.
+  bool is_trigger = false;
+  bool touching = false;  // As last reported by an event.
+  bool strikes = false;   // It is expected to close hard in this step.
+  float last_force = 0;
+  std::optional<Stance> stance;
+  int place_in_a = 0;
+  int place_in_b = 0;
+
+  void part() {
+    manifolds.clear();
+    stance.reset();
+  }
+
+  [[nodiscard]] float slop() const { return slop_for(size); }
+  [[nodiscard]] float force() const {
+    float total = 0;
+    for (const Manifold& manifold : manifolds) total += manifold.force();
+    return total;
+  }
+};
+
+}  // namespace tickwire::physics

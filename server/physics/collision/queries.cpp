@@ -1,0 +1,159 @@
+#include "physics/collision/queries.hpp"
+
+#include "physics/collision/clipping.hpp"
+#include "physics/collision/sweep.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+bool passes(const QueryFilter& filter, const Body& body) {
+  return (body.properties.layer & filter.mask) != 0 && body.id != filter.ignore &&
+         (filter.triggers || !body.properties.trigger);
+}
+
+Frame seen_from(const Frame& frame, const Vector& base) {
+  return Frame(frame.getBasis(), frame.getOrigin() - base);
+}
+
+/// Keeps the earliest hit, and of equals the oldest body's, whatever the order of the search.
+class Nearest {
+ public:
+  explicit Nearest(const Vector& travel) : length_(travel.length()) {}
+
+  void offer(const Body& body, float time, const Vector& point, const Vector& normal) {
+    if (time > time_ || (hit_ && time == time_ && hit_->body <= body.id)) return;
+    time_ = time;
+    hit_ = {body.id, to_glm(point), to_glm(normal + zero()), time * length_};  // No -0.
+  }
+
+  [[nodiscard]] float time() const { return time_; }
+  [[nodiscard]] const std::optional<Hit>& hit() const { return hit_; }
+
+ private:
+  float length_;
+  float time_ = 1;
+  std::optional<Hit> hit_;
+};
+
+/// The time at which `b` reaches `a`, which keeps still.
+std::optional<Touch> arrival(const Mover& a, const Mover& b, const Separation& start,
+                             float horizon) {
+  // It stops just short, where the normal is still well defined, and goes the rest in one stride.
+  const float short_by = slop_between(a.convex, b.convex) / 10;
+  auto touch = first_touch(a, b, start, {short_by, short_by, horizon});
+  if (!touch) return std::nullopt;
+  const float closing = closing_bound(a, b, touch->separation.normal);
+  if (closing > 0 && touch->separation.gap > 0) {
+    touch->time +=
+        std::min(touch->separation.gap / closing, 100 * short_by / b.glide.move.linear.length());
+  }
+  return touch;
+}
+
+/// The point of `a` that `b` touches.
+Vector point_of(const Mover& a, const Mover& b, const Touch& touch) {
+  const Frame frame = b.glide.frame_at(touch.time);
+  const Separation separation = separate(a.start(), {b.convex, frame});
+  const float reach = separation.gap + slop_between(a.convex, b.convex);
+  const Manifold manifold = clip(a.start(), {b.convex, frame}, separation, reach);
+  if (manifold.count == 0) return a.start().support(separation.normal);
+  Vector sum = zero();
+  for (const ContactPoint& point : manifold.points()) sum += point.arm_a;
+  return sum / static_cast<float>(manifold.count);
+}
+
+void cast_ray_at(const Body& body, const Vector& from, const Vector& travel, Nearest& nearest) {
+  const Vector start = body.frame().invXform(from);
+  const Vector way = travel * body.frame().getBasis();
+  const auto offer = [&](float time, const Vector& normal) {
+    nearest.offer(body, time, from + travel * time, body.frame().getBasis() * normal);
+  };
+  body.collider().visit_parts(Bounds{start, start}.swept(way), [&](const Collider::Part& part) {
+    const Frame& frame = part.piece.frame;
+    if (part.surface != nullptr) {
+      const auto hit =
+          part.surface->cast_ray(frame.invXform(start), way * frame.getBasis(), nearest.time());
+      if (hit) offer(hit->time, frame.getBasis() * hit->normal);
+      return;
+    }
+    const Convex point;
+    const Glide still{.frame = frame};
+    const Glide flying{Frame(Matrix::getIdentity(), start), start, {way}};
+    const Mover target{part.piece.convex, still};
+    const Mover tip{point, flying};
+    const Separation first = separate(target.start(), tip.start());
+    if (first.gap < 0 || way.dot(first.normal) >= 0) return;
+    if (const auto touch = arrival(target, tip, first, nearest.time())) {
+      offer(touch->time, touch->separation.normal);
+    }
+  });
+}
+
+float gap_between(PieceMatcher& matcher, const Body& body, const Collider& collider,
+                  const Frame& frame) {
+  const Vector& base = frame.getOrigin();
+  return matcher.least_gap(body.collider(), seen_from(body.frame(), base), collider,
+                           seen_from(frame, base), 0);
+}
+
+}  // namespace
+
+std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& travel,
+                            const QueryFilter& filter) {
+  Nearest nearest(travel);
+  space.visit({from, from}, travel, [&](const Body& body) {
+    if (passes(filter, body)) cast_ray_at(body, from, travel, nearest);
+  });
+  return nearest.hit();
+}
+
+std::optional<Hit> cast_shape(Space& space, const Collider& collider, const Frame& from,
+                              const Vector& travel, const QueryFilter& filter) {
+  Nearest nearest(travel);
+  PieceMatcher matcher;
+  const Vector& base = from.getOrigin();
+  const Glide flying{seen_from(from, base), zero(), {travel}};
+  space.visit(collider.bounds(from), travel, [&](const Body& body) {
+    if (!passes(filter, body)) return;
+    const Glide still{.frame = seen_from(body.frame(), base)};
+    matcher.match(body.collider(), still, collider, flying, 0, [&](const Mover& a, const Mover& b) {
+      const Separation start = separate(a.start(), b.start());
+      // What it would only brush, as it slides along a floor or over a seam, is no hit.
+      const float slop = slop_between(a.convex, b.convex);
+      const float past_end = 1 + 2 * slop / std::max(travel.length(), slop);
+      if (!first_touch(a, b, start, {std::min(start.gap, 0.F) - slop, slop / 2, past_end})) return;
+      const auto touch = arrival(a, b, start, nearest.time());
+      if (touch)
+        nearest.offer(body, touch->time, base + point_of(a, b, *touch), touch->separation.normal);
+    });
+  });
+  return nearest.hit();
+}
+
+std::vector<BodyId> find_overlaps(Space& space, const Collider& collider, const Frame& frame,
+                                  const QueryFilter& filter) {
+  std::vector<BodyId> found;
+  PieceMatcher matcher;
+  space.visit(collider.bounds(frame), zero(), [&](const Body& body) {
+    if (passes(filter, body) && gap_between(matcher, body, collider, frame) < 0)
+      found.push_back(body.id);
+  });
+  std::ranges::sort(found);
+  return found;
+}
+
+void find_penetrations(Space& space, const Body& body, float depth,
+                       std::vector<Penetration>& found) {
+  if (!body.is_dynamic() || body.properties.trigger) return;
+  PieceMatcher matcher;
+  space.visit(body.bounds, zero(), [&](const Body& other) {
+    if ((other.is_dynamic() && other.id >= body.id) || other.properties.trigger ||
+        !interact(body, other))
+      return;
+    const float overlap = -gap_between(matcher, other, body.collider(), body.frame());
+    if (overlap > depth)
+      found.push_back({std::min(body.id, other.id), std::max(body.id, other.id), overlap});
+  });
+}
+
+}  // namespace tickwire::physics

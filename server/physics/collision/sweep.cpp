@@ -1,0 +1,77 @@
+#include "physics/collision/sweep.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+/// The most by which turning can carry a piece along a normal in unit time.
+float turning_bound(const Mover& mover, const Vector& normal) {
+  const Vector& turn = mover.glide.move.angular;
+  const Convex& convex = mover.convex;
+  const Placed start = mover.start();
+  const float offset2 = start.centre().distance2(mover.glide.centre);
+  if (turn.isZero() || (convex.core_radius == 0 && offset2 == 0)) return 0;
+
+  const float tilt2 = turn.cross(normal).length2();
+  // Spinning about its own axis does not change where a round piece is.
+  const bool has_axis = convex.is(Convex::Kind::kCylinder) || convex.is(Convex::Kind::kCapsule);
+  const float own2 = has_axis ? std::min(tilt2, turn.cross(start.axis(1)).length2()) : tilt2;
+  return std::sqrt(own2) * convex.core_radius + (offset2 > 0 ? std::sqrt(tilt2 * offset2) : 0);
+}
+
+}  // namespace
+
+Frame Glide::frame_at(float time) const {
+  if (time == 0) return frame;
+  if (move.angular.isZero()) return Frame(frame.getBasis(), frame.getOrigin() + move.linear * time);
+  const Matrix turned(rotation_by(move.angular * time));
+  return Frame(turned * frame.getBasis(), centre_at(time) + turned * (frame.getOrigin() - centre));
+}
+
+float closing_bound(const Mover& a, const Mover& b, const Vector& normal) {
+  return (a.glide.move.linear - b.glide.move.linear).dot(normal) + turning_bound(a, normal) +
+         turning_bound(b, normal);
+}
+
+std::optional<Touch> first_touch(const Mover& a, const Mover& b, const Separation& start,
+                                 const TouchSearch& search) {
+  // Only a piece that whirls right beside another needs more than a few.
+  constexpr int kMaxAdvances = 200;
+  Touch touch{0, start};
+  for (int advance = 0; advance < kMaxAdvances; ++advance) {
+    const float remaining = touch.separation.gap - search.gap;
+    if (remaining <= search.tolerance) break;
+    const float closing = closing_bound(a, b, touch.separation.normal);
+    if (closing * (search.horizon - touch.time) < remaining) return std::nullopt;
+    touch.time += remaining / closing;
+    touch.separation = separate({a.convex, a.glide.frame_at(touch.time)},
+                                {b.convex, b.glide.frame_at(touch.time)});
+  }
+  return touch;
+}
+
+float PieceMatcher::least_gap(const Collider& a, const Frame& frame_a, const Collider& b,
+                              const Frame& frame_b, float enough) {
+  float least = enough;
+  match(a, {.frame = frame_a}, b, {.frame = frame_b}, std::max(enough, 0.F),
+        [&](const Mover& of_a, const Mover& of_b) {
+          least = std::min(least, separate(of_a.start(), of_b.start(), least).gap);
+        });
+  return least;
+}
+
+void PieceMatcher::find_near(const Collider& host, const Glide& host_glide, const Bounds& box,
+                             float core_radius, const Glide& visitor, float margin,
+                             std::vector<Piece>& pieces) {
+  const Vector travel = visitor.move.linear - host_glide.move.linear;
+  const float arm = core_radius + visitor.frame.getOrigin().distance(visitor.centre);
+  const float host_arm =
+      host.core_radius + host_glide.frame.getOrigin().distance(host_glide.centre);
+  const float meeting_arm =
+      visitor.centre.distance(host_glide.centre) + travel.length() + arm + box.half().length();
+  const float slack = swing(visitor.move.angular, arm) +
+                      swing(host_glide.move.angular, std::min(host_arm, meeting_arm));
+  pieces.clear();
+  host.find_pieces(box.grown(margin + slack), travel * host_glide.frame.getBasis(), pieces);
+}
+
+}  // namespace tickwire::physics

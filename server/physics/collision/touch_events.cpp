@@ -1,0 +1,108 @@
+#include "physics/collision/touch_events.hpp"
+
+#include "physics/collision/trajectory.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+Event trigger_event(Event::Kind kind, const Pair& pair) {
+  const bool a_is_trigger = pair.a->properties.trigger;
+  return {.kind = kind,
+          .a = (a_is_trigger ? pair.a : pair.b)->id,
+          .b = (a_is_trigger ? pair.b : pair.a)->id};
+}
+
+/// Its first body is the older one, whichever the pair holds first.
+Event contact_event(Event::Kind kind, const Pair& pair) {
+  Event event{.kind = kind, .a = pair.a->id, .b = pair.b->id};
+  if (!pair.manifolds.empty()) {
+    const Manifold& main = *std::ranges::max_element(pair.manifolds, {}, &Manifold::impulse);
+    const float near = main.deepest().gap + pair.slop();
+    Vector arms = zero();
+    float count = 0;
+    for (const ContactPoint& point : main.points()) {
+      if (point.gap > near) continue;
+      arms += point.arm_a;
+      ++count;
+    }
+    const float when = kind == Event::Kind::kContactBegin ? main.first_time : 0;
+    event.point = to_glm(pair.a->centre() + leg_at(*pair.a, when).shift + arms / count);
+    event.normal = to_glm(main.normal);
+    for (const Manifold& manifold : pair.manifolds) event.impulse += manifold.impulse;
+  }
+  if (event.b < event.a) {
+    std::swap(event.a, event.b);
+    event.normal = Vec3(0) - event.normal;
+  }
+  return event;
+}
+
+}  // namespace
+
+void report_contact(Pair& pair, std::vector<Event>& events) {
+  if (!pair.a->properties.report_contacts && !pair.b->properties.report_contacts) {
+    return report_parting(pair, events);
+  }
+  // It takes a wider gap to end a contact than to begin one, so that a resting one never flickers.
+  const float touching_gap = pair.touching ? 3 * pair.slop() : 0;
+  const bool touching = std::ranges::any_of(pair.manifolds, [&](const Manifold& manifold) {
+    return manifold.impulse > 0 || manifold.deepest().gap < touching_gap;
+  });
+  if (!touching) return report_parting(pair, events);
+  if (!pair.touching) events.push_back(contact_event(Event::Kind::kContactBegin, pair));
+  pair.touching = true;
+}
+
+void report_parting(Pair& pair, std::vector<Event>& events) {
+  if (!pair.touching) return;
+  pair.touching = false;
+  Event event = pair.is_trigger ? trigger_event(Event::Kind::kTriggerExit, pair)
+                                : contact_event(Event::Kind::kContactEnd, pair);
+  event.impulse = 0;
+  events.push_back(event);
+}
+
+void TriggerWatch::report(const AwakeBodies& awake, std::vector<Event>& events) {
+  timed_.clear();
+  for (const Body* body : awake) {
+    if (body->trigger_links == 0) continue;
+    for (const auto& [other, pair] : body->links) {
+      const bool is_done = other->is_awake() && other->awake_place < body->awake_place;
+      if (!pair->is_trigger || is_done) continue;
+      const std::optional<float> entry = pair->touching ? 0 : time_of_entry(*pair);
+      if (!entry) continue;
+      if (!pair->touching)
+        timed_.emplace_back(*entry, trigger_event(Event::Kind::kTriggerEnter, *pair));
+      pair->touching = ends_inside(*pair);
+      if (!pair->touching)
+        timed_.emplace_back(*entry, trigger_event(Event::Kind::kTriggerExit, *pair));
+    }
+  }
+  std::ranges::stable_sort(timed_, {}, &std::pair<float, Event>::first);
+  for (const auto& [time, event] : timed_) events.push_back(event);
+}
+
+std::optional<float> TriggerWatch::time_of_entry(const Pair& pair) {
+  // A body that only lies against a trigger is not in it.
+  const TouchSearch search{.gap = -pair.slop() / 2, .tolerance = pair.slop() / 4};
+  std::optional<float> earliest;
+  for_each_span(*pair.a, *pair.b, [&](float from, float to, const Glide& of_a, const Glide& of_b) {
+    matcher_.match(pair.a->collider(), of_a, pair.b->collider(), of_b, 0,
+                   [&](const Mover& a, const Mover& b) {
+                     const auto touch = first_touch(a, b, separate(a.start(), b.start()), search);
+                     if (!touch) return;
+                     earliest = std::min(earliest.value_or(1), std::lerp(from, to, touch->time));
+                   });
+    return earliest.has_value();
+  });
+  return earliest;
+}
+
+bool TriggerWatch::ends_inside(const Pair& pair) {
+  const Vector& base = pair.b->origin();
+  return matcher_.least_gap(pair.a->collider(), glide_of(*pair.a, base, 1, 1).frame,
+                            pair.b->collider(), glide_of(*pair.b, base, 1, 1).frame,
+                            pair.slop()) < pair.slop();
+}
+
+}  // namespace tickwire::physics

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "physics/collision/manifold.hpp"
+#include "physics/dynamics/substep.hpp"
+#include "physics/dynamics/wide.hpp"
+
+namespace tickwire::physics {
+
+/// A manifold with what the solver needs to know of its bodies.
+struct Contact {
+  Manifold* manifold;
+  int a;  // Places among the solver's bodies.
+  int b;
+  float friction;
+  float restitution;
+  float rolling_arm;  // Rolling is resisted by up to the normal force on this lever.
+};
+
+/// Eight contacts that share no dynamic body, and so can be solved at once.
+/// Each point has its own normal impulse; friction acts on the manifold as a whole.
+class ContactBatch {
+ public:
+  using Contacts = std::array<const Contact*, kLanes>;
+
+  void prepare(const Contacts& contacts, const SolverBodies& bodies, float substep_seconds);
+  void store(float substep_seconds, int substeps);
+
+  /// Notes how fast each point comes on. Returns whether any is about to hit hard.
+  bool watch_approach(const SolverBodies& bodies, float substep_seconds, float step_seconds);
+  void warm_start(SolverBodies& bodies);
+  /// Keeps gaps from closing in this substep, and pushes overlaps apart.
+  void push(SolverBodies& bodies, const Softness& softness, float substep_seconds);
+  void measure_gaps(const SolverBodies& bodies, float substep_seconds);
+  /// Takes back the speed that pushing gave, so that no overlap turns into energy.
+  void relax(SolverBodies& bodies);
+  /// Aims the points that have just hit at their rebound speed. Returns whether there are any.
+  bool aim_bounces();
+  void bounce(SolverBodies& bodies);
+  void grip(SolverBodies& bodies);
+  void end_substep();
+
+ private:
+  struct Side {
+    std::array<int, kLanes> places;
+    WideVector inverse_mass;
+    WideSymmetric inverse_inertia;
+    WideVector arm;  // To where friction acts.
+
+    [[nodiscard]] WideTwist read(const std::vector<Twist>& twists) const;
+    void write(const WideTwist& twist, std::vector<Twist>& twists) const;
+  };
+
+  struct Point {
+    WideVector lever_a;  // Arm cross normal.
+    WideVector lever_b;
+    Wide mass;
+    Wide impulse;
+    Wide gap;
+    Wide first_gap;
+    Wide least_speed;  // Of opening, while relaxing or bouncing.
+    Wide spread;       // From where friction acts.
+  };
+
+  struct Impact {
+    Wide rebound;        // The speed to leave at, if the point hits in this substep.
+    Wide least_impulse;  // A bounce only adds to the impulse that stopped the approach.
+  };
+
+  template <typename Solve>
+  void with_velocities(SolverBodies& bodies, const Solve& solve);
+  template <typename Wanted>
+  void solve_points(WideTwist& a, WideTwist& b, const Wanted& wanted_impulse);
+  void solve_friction(WideTwist& a, WideTwist& b);
+  void prepare_points(float substep_seconds);
+  void prepare_friction(const Contacts& contacts, float substep_seconds);
+  void apply(const WideVector& impulse, const WideVector& moment_a, const WideVector& moment_b,
+             WideTwist& a, WideTwist& b) const;
+  [[nodiscard]] Wide opening(const Point& point, const WideTwist& a, const WideTwist& b) const;
+  [[nodiscard]] Wide total_impulse() const;
+  [[nodiscard]] std::span<Point> points() { return std::span(points_).first(point_count_); }
+
+  int point_count_;
+  bool rolls_;
+  Side a_;
+  Side b_;
+  WideVector normal_;
+  Wide yield_;  // The speed along the normal that a unit impulse gives, turning aside.
+
+  Wide friction_;
+  Wide rolling_arm_;
+  Wide sliding_mass_;
+  Wide twisting_mass_;
+  Wide rolling_mass_;
+  WideVector sliding_impulse_;
+  Wide twisting_impulse_;
+  WideVector rolling_impulse_;
+
+  Wide carried_impulse_;  // The normal impulse that this substep began with.
+  Wide step_impulse_;
+  Wide idle_substeps_;
+  Mask was_jolted_;
+  std::array<Point, Manifold::kMaxPoints> points_;
+
+  Wide restitution_;
+  std::array<Impact, Manifold::kMaxPoints> impacts_;
+  std::array<Manifold*, kLanes> manifolds_;
+};
+
+}  // namespace tickwire::physics

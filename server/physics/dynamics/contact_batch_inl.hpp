@@ -1,0 +1,354 @@
+#pragma once
+
+// Included by the contact solver alone, which inlines all of it once for each instruction set.
+
+#include "physics/dynamics/contact_batch.hpp"
+
+namespace tickwire::physics {
+
+/// The gap of a point that is not there, and the speed of closing that is never refused.
+inline constexpr float kBeyondReach = 1e9F;
+
+inline WideTwist ContactBatch::Side::read(const std::vector<Twist>& twists) const {
+  const Twist* all = twists.data();
+  return {gather([&](int lane) -> const Vector& { return all[places[lane]].linear; }),
+          gather([&](int lane) -> const Vector& { return all[places[lane]].angular; })};
+}
+
+inline void ContactBatch::Side::write(const WideTwist& twist, std::vector<Twist>& twists) const {
+  Twist* all = twists.data();
+  const std::array<int, kLanes> at = places;  // A copy, which the stores cannot be aliasing.
+  scatter(twist.linear, [&](int lane) -> Vector& { return all[at[lane]].linear; });
+  scatter(twist.angular, [&](int lane) -> Vector& { return all[at[lane]].angular; });
+}
+
+inline void ContactBatch::prepare(const Contacts& contacts, const SolverBodies& bodies,
+                                  float substep_seconds) {
+  point_count_ = 0;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    a_.places[lane] = contacts[lane]->a;
+    b_.places[lane] = contacts[lane]->b;
+    manifolds_[lane] = contacts[lane]->manifold;
+    point_count_ = std::max(point_count_, manifolds_[lane]->count);
+  }
+  for (Side* side : {&a_, &b_}) {
+    const auto of = [&](int lane) -> const Mobility& {
+      return bodies.mobilities[side->places[lane]];
+    };
+    const auto row = [&](int index) {
+      return gather([&](int lane) -> const Vector& { return of(lane).angular[index]; });
+    };
+    const WideVector x = row(0);
+    const WideVector y = row(1);
+    side->inverse_mass = gather([&](int lane) -> const Vector& { return of(lane).linear; });
+    side->inverse_inertia = {{x.x, y.y, row(2).z}, {y.z, x.z, x.y}};
+  }
+  normal_ = gather([&](int lane) -> const Vector& { return manifolds_[lane]->normal; });
+  yield_ = normal_.dot((a_.inverse_mass + b_.inverse_mass) * normal_);
+  restitution_ = collect([&](int lane) { return contacts[lane]->restitution; });
+  prepare_points(substep_seconds);
+  prepare_friction(contacts, substep_seconds);
+  carried_impulse_ = total_impulse();
+  step_impulse_ = idle_substeps_ = Wide{};
+  was_jolted_ = Mask{};
+}
+
+inline void ContactBatch::prepare_points(float substep_seconds) {
+  static const ContactPoint kAbsent{zero(), zero(), kBeyondReach, 0};
+  std::array<WideTwist, Manifold::kMaxPoints> arms;  // On a, and on b.
+  Wide least_gap = widen(kBeyondReach);
+  for (int i = 0; i < point_count_; ++i) {
+    std::array<const ContactPoint*, kLanes> of;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      of[lane] = i < manifolds_[lane]->count ? &manifolds_[lane]->slots[i] : &kAbsent;
+    }
+    auto& [arm_a, arm_b] = arms[i];
+    arm_a = gather([&](int lane) -> const Vector& { return of[lane]->arm_a; });
+    arm_b = gather([&](int lane) -> const Vector& { return of[lane]->arm_b; });
+    Point& point = points_[i];
+    point.lever_a = arm_a.cross(normal_);
+    point.lever_b = arm_b.cross(normal_);
+    point.mass = inverse_or_zero(yield_ + point.lever_a.dot(a_.inverse_inertia * point.lever_a) +
+                                 point.lever_b.dot(b_.inverse_inertia * point.lever_b));
+    point.impulse = collect([&](int lane) { return of[lane]->force; }) * substep_seconds;
+    point.gap = point.first_gap = collect([&](int lane) { return of[lane]->gap; });
+    least_gap = lesser(least_gap, point.gap);
+  }
+
+  // Friction acts at the centre of pressure, or among the nearest points while there is none.
+  const Mask is_loaded = total_impulse() > 1e-20F;
+  Wide total{};
+  a_.arm = b_.arm = WideVector{};
+  for (int i = 0; i < point_count_; ++i) {
+    const Wide lag = 1 + 1000 * (points_[i].gap - least_gap);
+    const Wide nearness = points_[i].gap < kBeyondReach ? 1 / (lag * lag) : Wide{};
+    const Wide weight = is_loaded ? points_[i].impulse : nearness;
+    a_.arm += arms[i].linear * weight;
+    b_.arm += arms[i].angular * weight;
+    total += weight;
+  }
+  a_.arm = a_.arm * inverse_or_zero(total);
+  b_.arm = b_.arm * inverse_or_zero(total);
+  for (int i = 0; i < point_count_; ++i) {
+    // Pressure spread over a face resists twisting less than it would at the corners alone.
+    constexpr float kMeanRadius = 0.6F;
+    const WideVector offset = (arms[i].angular - b_.arm).across(normal_);
+    points_[i].spread = kMeanRadius * root(offset.dot(offset));
+  }
+}
+
+inline void ContactBatch::prepare_friction(const Contacts& contacts, float substep_seconds) {
+  const Mask is_steep = magnitude(normal_.y) < 0.7F;
+  const WideVector off_axis{is_steep ? Wide{} : widen(1), is_steep ? widen(1) : Wide{}, Wide{}};
+  WideVector u = normal_.cross(off_axis);
+  u = u * (1 / root(u.dot(u)));
+  const WideVector v = normal_.cross(u);
+
+  // One mass for all directions in the plane, the least. Friction then settles exactly against
+  // the sliding, where a mass for each direction would steer the body.
+  const auto least_mass = [&](const auto& yield) {
+    const Wide uu = yield(u, u);
+    const Wide uv = yield(u, v);
+    const Wide vv = yield(v, v);
+    return inverse_or_zero((uu + vv) / 2 + root((uu - vv) * (uu - vv) / 4 + uv * uv));
+  };
+  const auto turning = [&](const WideVector& p, const WideVector& q) {
+    return p.dot(a_.inverse_inertia * q + b_.inverse_inertia * q);
+  };
+  sliding_mass_ = least_mass([&](const WideVector& p, const WideVector& q) {
+    return p.dot((a_.inverse_mass + b_.inverse_mass) * q) +
+           a_.arm.cross(p).dot(a_.inverse_inertia * a_.arm.cross(q)) +
+           b_.arm.cross(p).dot(b_.inverse_inertia * b_.arm.cross(q));
+  });
+  twisting_mass_ = inverse_or_zero(turning(normal_, normal_));
+  friction_ = collect([&](int lane) { return contacts[lane]->friction; });
+  rolling_arm_ = collect([&](int lane) { return contacts[lane]->rolling_arm; });
+  rolls_ = any(rolling_arm_ > 0);
+  if (rolls_) rolling_mass_ = least_mass(turning);
+
+  const Wide seconds = widen(substep_seconds);
+  const WideVector force =
+      gather([&](int lane) -> const Vector& { return manifolds_[lane]->friction.linear; });
+  const WideVector torque =
+      gather([&](int lane) -> const Vector& { return manifolds_[lane]->friction.angular; });
+  sliding_impulse_ = force.across(normal_) * seconds;
+  twisting_impulse_ = torque.dot(normal_) * seconds;
+  rolling_impulse_ = torque.across(normal_) * (rolling_arm_ > 0 ? seconds : Wide{});
+}
+
+inline void ContactBatch::store(float substep_seconds, int substeps) {
+  const Wide rate = widen(1 / substep_seconds);
+  scatter(sliding_impulse_ * rate,
+          [&](int lane) -> Vector& { return manifolds_[lane]->friction.linear; });
+  scatter((normal_ * twisting_impulse_ + rolling_impulse_) * rate,
+          [&](int lane) -> Vector& { return manifolds_[lane]->friction.angular; });
+  idle_substeps_ /= static_cast<float>(substeps);
+  for (Point& point : points()) point.impulse *= rate;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    Manifold& manifold = *manifolds_[lane];
+    manifold.impulse = step_impulse_[lane];
+    manifold.first_time = idle_substeps_[lane];
+    for (int i = 0; i < point_count_; ++i) {
+      manifold.slots[i].gap = points_[i].gap[lane];
+      manifold.slots[i].force = points_[i].impulse[lane];
+    }
+  }
+}
+
+inline Wide ContactBatch::opening(const Point& point, const WideTwist& a,
+                                  const WideTwist& b) const {
+  return (b.linear - a.linear).dot(normal_) +
+         (b.angular.dot(point.lever_b) - a.angular.dot(point.lever_a));
+}
+
+inline Wide ContactBatch::total_impulse() const {
+  Wide total{};
+  for (int i = 0; i < point_count_; ++i) total += points_[i].impulse;
+  return total;
+}
+
+inline void ContactBatch::apply(const WideVector& impulse, const WideVector& moment_a,
+                                const WideVector& moment_b, WideTwist& a, WideTwist& b) const {
+  a.linear -= a_.inverse_mass * impulse;
+  b.linear += b_.inverse_mass * impulse;
+  a.angular -= a_.inverse_inertia * moment_a;
+  b.angular += b_.inverse_inertia * moment_b;
+}
+
+template <typename Solve>
+void ContactBatch::with_velocities(SolverBodies& bodies, const Solve& solve) {
+  WideTwist a = a_.read(bodies.velocities);
+  WideTwist b = b_.read(bodies.velocities);
+  solve(a, b);
+  a_.write(a, bodies.velocities);
+  b_.write(b, bodies.velocities);
+}
+
+template <typename Wanted>
+void ContactBatch::solve_points(WideTwist& a, WideTwist& b, const Wanted& wanted_impulse) {
+  const WideVector shove_a = a_.inverse_mass * normal_;
+  const WideVector shove_b = b_.inverse_mass * normal_;
+  for (int i = 0; i < point_count_; ++i) {
+    Point& point = points_[i];
+    const Wide impulse = wanted_impulse(i, opening(point, a, b));
+    const Wide change = impulse - point.impulse;
+    point.impulse = impulse;
+    a.linear -= shove_a * change;
+    b.linear += shove_b * change;
+    a.angular -= (a_.inverse_inertia * point.lever_a) * change;
+    b.angular += (b_.inverse_inertia * point.lever_b) * change;
+  }
+}
+
+inline void ContactBatch::solve_friction(WideTwist& a, WideTwist& b) {
+  Wide pressure{};
+  Wide leverage{};
+  for (const Point& point : points()) {
+    pressure += point.impulse;
+    leverage += point.impulse * point.spread;
+  }
+
+  const WideVector spin = b.angular - a.angular;
+  const Wide twist_limit = friction_ * leverage + rolling_arm_ * pressure;
+  const Wide twisting = lesser(
+      greater(twisting_impulse_ - twisting_mass_ * spin.dot(normal_), -twist_limit), twist_limit);
+  WideVector moment = normal_ * (twisting - twisting_impulse_);
+  twisting_impulse_ = twisting;
+  if (rolls_) {
+    const WideVector rolling =
+        (rolling_impulse_ - spin.across(normal_) * rolling_mass_).at_most(rolling_arm_ * pressure);
+    moment += rolling - rolling_impulse_;
+    rolling_impulse_ = rolling;
+  }
+  a.angular -= a_.inverse_inertia * moment;
+  b.angular += b_.inverse_inertia * moment;
+
+  const WideVector slip = b.linear + b.angular.cross(b_.arm) - a.linear - a.angular.cross(a_.arm);
+  const WideVector sliding =
+      (sliding_impulse_ - slip.across(normal_) * sliding_mass_).at_most(friction_ * pressure);
+  const WideVector change = sliding - sliding_impulse_;
+  sliding_impulse_ = sliding;
+  apply(change, a_.arm.cross(change), b_.arm.cross(change), a, b);
+}
+
+inline bool ContactBatch::watch_approach(const SolverBodies& bodies, float substep_seconds,
+                                         float step_seconds) {
+  const WideTwist a = a_.read(bodies.velocities);
+  const WideTwist b = b_.read(bodies.velocities);
+  const Wide pull_a = a_.read(bodies.accelerations).linear.dot(normal_);
+  const Wide pull_b = b_.read(bodies.accelerations).linear.dot(normal_);
+  // A slower bounce would be over within a few steps, and would only keep bodies from resting.
+  const Wide slowest = 0.02F + 2 * step_seconds * greater(magnitude(pull_a), magnitude(pull_b));
+  Mask hits{};
+  for (int i = 0; i < point_count_; ++i) {
+    const Point& point = points_[i];
+    const Wide speed = -opening(point, a, b);
+    const Wide speed2_on_arrival = speed * speed + 2 * (pull_a - pull_b) * point.gap;
+    impacts_[i].rebound =
+        speed > slowest ? restitution_ * root(greater(speed2_on_arrival, Wide{})) : Wide{};
+    hits |= (speed > slowest) & (point.gap < speed * substep_seconds);
+  }
+  return any(hits);
+}
+
+inline void ContactBatch::warm_start(SolverBodies& bodies) {
+  const WideVector torque = normal_ * twisting_impulse_ + rolling_impulse_;
+  WideVector moment_a = torque + a_.arm.cross(sliding_impulse_);
+  WideVector moment_b = torque + b_.arm.cross(sliding_impulse_);
+  for (const Point& point : points()) {
+    moment_a += point.lever_a * point.impulse;
+    moment_b += point.lever_b * point.impulse;
+  }
+  with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
+    apply(normal_ * total_impulse() + sliding_impulse_, moment_a, moment_b, a, b);
+  });
+}
+
+inline void ContactBatch::push(SolverBodies& bodies, const Softness& softness,
+                               float substep_seconds) {
+  constexpr float kTopPushSpeed = 3;
+  const float rate = 1 / substep_seconds;
+  with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
+    solve_points(a, b, [&](int i, Wide speed) {
+      const Point& point = points_[i];
+      const Mask is_apart = point.gap > 0;
+      const Wide slack =
+          is_apart ? point.gap * rate : greater(point.gap * softness.rate, widen(-kTopPushSpeed));
+      const Wide mass = is_apart ? point.mass : point.mass * softness.mass_scale;
+      const Wide kept = is_apart ? point.impulse : point.impulse * (1 - softness.leak);
+      return greater(kept - mass * (speed + slack), Wide{});
+    });
+    solve_friction(a, b);
+  });
+}
+
+inline void ContactBatch::measure_gaps(const SolverBodies& bodies, float substep_seconds) {
+  const WideTwist a = a_.read(bodies.moves);
+  const WideTwist b = b_.read(bodies.moves);
+  const float rate = 1 / substep_seconds;
+  for (Point& point : points()) {
+    point.gap = point.first_gap + opening(point, a, b);
+    // A point that is still on its way keeps its speed, which it will need for its bounce.
+    const Wide while_apart = point.impulse > 0 ? -point.gap * rate : widen(-kBeyondReach);
+    point.least_speed = point.gap > 0 ? while_apart : Wide{};
+  }
+}
+
+inline void ContactBatch::relax(SolverBodies& bodies) {
+  with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
+    solve_points(a, b, [&](int i, Wide speed) {
+      const Point& point = points_[i];
+      return greater(point.impulse + point.mass * (point.least_speed - speed), Wide{});
+    });
+    solve_friction(a, b);
+  });
+}
+
+inline bool ContactBatch::aim_bounces() {
+  Mask bounces{};
+  for (int i = 0; i < point_count_; ++i) {
+    Point& point = points_[i];
+    const Mask has_hit = (impacts_[i].rebound > 0) & (point.impulse > 0);
+    point.least_speed = has_hit ? impacts_[i].rebound : point.least_speed;
+    impacts_[i].least_impulse = point.impulse;
+    bounces |= has_hit;
+  }
+  was_jolted_ &= ~bounces;  // So that this jolt is sure to be dropped.
+  return any(bounces);
+}
+
+/// Without friction, which could otherwise turn the rebound into more energy than came in.
+inline void ContactBatch::bounce(SolverBodies& bodies) {
+  with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
+    solve_points(a, b, [&](int i, Wide speed) {
+      const Point& point = points_[i];
+      return greater(point.impulse + point.mass * (point.least_speed - speed),
+                     impacts_[i].least_impulse);
+    });
+  });
+}
+
+inline void ContactBatch::grip(SolverBodies& bodies) {
+  with_velocities(bodies, [&](WideTwist& a, WideTwist& b) { solve_friction(a, b); });
+}
+
+/// A load lasts, and is the best guess for the next substep. A jolt does not, unless it repeats.
+inline void ContactBatch::end_substep() {
+  constexpr float kJoltSpeed = 0.3F;
+  const Wide total = total_impulse();
+  step_impulse_ += total;
+  idle_substeps_ += step_impulse_ > 0 ? Wide{} : widen(1);
+  was_jolted_ = ((total - carried_impulse_) * yield_ > kJoltSpeed) & ~was_jolted_;
+  if (!any(was_jolted_)) {
+    carried_impulse_ = total;
+    return;
+  }
+  const Wide share = was_jolted_ ? carried_impulse_ / total : widen(1);
+  for (Point& point : points()) point.impulse *= share;
+  sliding_impulse_ = sliding_impulse_ * share;
+  twisting_impulse_ *= share;
+  rolling_impulse_ = rolling_impulse_ * share;
+  carried_impulse_ = total * share;
+}
+
+}  // namespace tickwire::physics

@@ -1,0 +1,176 @@
+#include "physics/dynamics/contact_solver.hpp"
+
+#include <bit>
+#include <utility>
+
+#include "physics/dynamics/contact_batch_inl.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+/// A body with more contacts than this has the rest solved one to a batch.
+constexpr int kColours = 64;
+
+#ifdef __x86_64__
+bool has_avx2() { return __builtin_cpu_supports("avx2"); }
+#define TICKWIRE_AVX2 gnu::target("avx2"),
+#else
+bool has_avx2() { return false; }
+#define TICKWIRE_AVX2
+#endif
+
+template <typename Work>
+[[ TICKWIRE_AVX2 gnu::flatten, gnu::noinline ]] void with_avx2(const Work& work) {
+  work();
+}
+
+template <typename Work>
+[[gnu::flatten, gnu::noinline]] void with_baseline(const Work& work) {
+  work();
+}
+
+/// Equal values give that value, and zero on either side gives zero.
+float geometric_mean(float a, float b) { return a == b ? a : std::sqrt(a * b); }
+
+}  // namespace
+
+ContactSolver::ContactSolver(SolverBodies& bodies, float step_seconds, bool use_avx2)
+    : bodies_(bodies), step_seconds_(step_seconds), use_avx2_(use_avx2 && has_avx2()) {
+  idle_manifold_.normal = {0, 1, 0};
+}
+
+ContactSolver::~ContactSolver() = default;
+
+template <typename Work>
+void ContactSolver::vectorised(const Work& work) const {
+  use_avx2_ ? with_avx2(work) : with_baseline(work);
+}
+
+template <typename Pass>
+void ContactSolver::run(const Pass& pass) {
+  vectorised([&] {
+    for (ContactBatch& batch : std::span(batches_).first(batch_count_)) pass(batch);
+  });
+}
+
+void ContactSolver::gather_contacts(std::span<Pair* const> pairs) {
+  contacts_.clear();
+  has_bouncy_contact_ = false;
+  for (Pair* pair : pairs) {
+    const Properties& a = pair->a->properties;
+    const Properties& b = pair->b->properties;
+    const float radius =
+        smaller_size(pair->a->collider().rolling_radius, pair->b->collider().rolling_radius);
+    Contact contact{.a = pair->a->solver_place,
+                    .b = pair->b->solver_place,
+                    .friction = geometric_mean(a.friction, b.friction),
+                    .restitution = std::max(a.restitution, b.restitution),
+                    .rolling_arm = geometric_mean(a.rolling_friction, b.rolling_friction) * radius};
+    has_bouncy_contact_ |= contact.restitution > 0;
+    for (Manifold& manifold : pair->manifolds) {
+      contact.manifold = &manifold;
+      contacts_.push_back(contact);
+    }
+  }
+}
+
+/// No two contacts of one colour share a dynamic body. Within a colour, those with as many points
+/// go together, since a batch takes as long as its longest lane.
+void ContactSolver::sort_by_colour() {
+  constexpr int kPerColour = Manifold::kMaxPoints;
+  std::array<int, (kColours + 1) * kPerColour> next{};
+  colours_used_.assign(bodies_.velocities.size(), 0);
+  buckets_.clear();
+  for (const Contact& contact : contacts_) {
+    const int colour = std::countr_one(colours_used_[contact.a] | colours_used_[contact.b]);
+    for (const int place : {contact.a, contact.b}) {
+      if (bodies_.is_dynamic(place) && colour < kColours) {
+        colours_used_[place] |= std::uint64_t{1} << colour;
+      }
+    }
+    buckets_.push_back(colour * kPerColour + contact.manifold->count - 1);
+    ++next[buckets_.back()];
+  }
+
+  const auto stride = [](int bucket) { return bucket < kColours * kPerColour ? 1 : kLanes; };
+  int total = 0;
+  for (int bucket = 0; bucket < std::ssize(next); ++bucket) {
+    if (bucket % kPerColour == 0) total = (total + kLanes - 1) / kLanes * kLanes;
+    total += std::exchange(next[bucket], total) * stride(bucket);
+  }
+  lanes_.assign(total, nullptr);
+  for (std::size_t i = 0; i < contacts_.size(); ++i) {
+    lanes_[next[buckets_[i]]] = &contacts_[i];
+    next[buckets_[i]] += stride(buckets_[i]);
+  }
+}
+
+void ContactSolver::prepare(std::span<Pair* const> pairs, int substeps) {
+  substeps_ = substeps;
+  substep_seconds_ = step_seconds_ / static_cast<float>(substeps);
+  gather_contacts(pairs);
+  sort_by_colour();
+  batch_count_ = lanes_.size() / kLanes;
+  if (batches_.size() < batch_count_) batches_.resize(batch_count_);
+
+  const Contact idle{.manifold = &idle_manifold_};
+  auto lane = lanes_.begin();
+  run([&](ContactBatch& batch) {
+    ContactBatch::Contacts contacts;
+    for (const Contact*& contact : contacts) {
+      contact = *lane != nullptr ? *lane : &idle;
+      ++lane;
+    }
+    batch.prepare(contacts, bodies_, substep_seconds_);
+  });
+}
+
+void ContactSolver::store() {
+  run([&](ContactBatch& batch) { batch.store(substep_seconds_, substeps_); });
+}
+
+bool ContactSolver::watch_approach() {
+  bool hits = false;
+  run([&](ContactBatch& batch) {
+    hits |= batch.watch_approach(bodies_, substep_seconds_, step_seconds_);
+  });
+  return hits;
+}
+
+void ContactSolver::warm_start() {
+  run([&](ContactBatch& batch) { batch.warm_start(bodies_); });
+}
+
+void ContactSolver::push() {
+  constexpr float kDampingRatio = 10;  // Overlaps ease apart instead of springing.
+  const Softness softness = Softness::stiffest(substep_seconds_, kDampingRatio);
+  run([&](ContactBatch& batch) { batch.push(bodies_, softness, substep_seconds_); });
+}
+
+void ContactSolver::measure_gaps() {
+  run([&](ContactBatch& batch) { batch.measure_gaps(bodies_, substep_seconds_); });
+}
+
+void ContactSolver::relax() {
+  run([&](ContactBatch& batch) { batch.relax(bodies_); });
+}
+
+bool ContactSolver::aim_bounces() {
+  bool bounces = false;
+  run([&](ContactBatch& batch) { bounces |= batch.aim_bounces(); });
+  return bounces;
+}
+
+void ContactSolver::bounce() {
+  run([&](ContactBatch& batch) { batch.bounce(bodies_); });
+}
+
+void ContactSolver::grip() {
+  run([&](ContactBatch& batch) { batch.grip(bodies_); });
+}
+
+void ContactSolver::end_substep() {
+  run([&](ContactBatch& batch) { batch.end_substep(); });
+}
+
+}  // namespace tickwire::physics

@@ -1,0 +1,168 @@
+#include "physics/dynamics/group_solver.hpp"
+
+#include "physics/dynamics/flight.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+/// Until now each leg has held the move so far in place of its rate.
+void finish_legs(Body& body) {
+  if (body.legs.empty()) return;
+  body.legs.insert(body.legs.begin(), {0, zero(), body.rotation, {}});
+  for (std::size_t i = 0; i < body.legs.size(); ++i) {
+    Leg& leg = body.legs[i];
+    const bool is_last = i + 1 == body.legs.size();
+    const float end = is_last ? 1 : body.legs[i + 1].start;
+    leg.rate = ((is_last ? body.move : body.legs[i + 1].rate) - leg.rate) * (1 / (end - leg.start));
+  }
+}
+
+}  // namespace
+
+void GroupSolver::solve(const Group& group) {
+  if (group.bodies.empty()) return;
+  substep_seconds_ = step_seconds_ / static_cast<float>(group.substeps);
+  load(group);
+  contacts_.prepare(group.pairs, group.substeps);
+  joints_.clear();
+  for (Joint* joint : group.joints) joints_.emplace_back(*joint, bodies_, substep_seconds_);
+
+  for (int index = 0; index < group.substeps; ++index) run_substep(index, group);
+
+  contacts_.store();
+  for (JointSolver& joint : joints_) joint.store(group.substeps);
+  unload();
+}
+
+void GroupSolver::enrol(Body& body) {
+  body.solver_place = static_cast<int>(members_.size());
+  members_.push_back(&body);
+  bodies_.velocities.push_back(body.velocity);
+  bodies_.rotations.push_back(body.rotation);
+  bodies_.mobilities.push_back(body.mobility());
+  bodies_.accelerations.push_back(body.acceleration);
+}
+
+void GroupSolver::load(const Group& group) {
+  members_.assign(1, nullptr);
+  bodies_.velocities.assign(1, {});
+  bodies_.rotations.assign(1, Rotation::getIdentity());
+  bodies_.mobilities.assign(1, {});
+  bodies_.accelerations.assign(1, {});
+  bodies_.dynamic_count = static_cast<int>(group.bodies.size());
+  courses_.resize(1);
+  damped_.clear();
+  for (Body* body : group.bodies) {
+    enrol(*body);
+    courses_.push_back(
+        {{}, squared(body->arm), squared(body->collider().inner_radius / 2 / step_seconds_)});
+    const Properties& properties = body->properties;
+    if (properties.linear_damping > 0 || properties.angular_damping > 0) {
+      damped_.push_back({body->solver_place,
+                         std::exp(-properties.linear_damping * substep_seconds_),
+                         std::exp(-properties.angular_damping * substep_seconds_)});
+    }
+  }
+
+  const auto enrol_if_moving = [&](Body& body) {
+    if (body.solver_place == 0 && !body.velocity.is_zero()) enrol(body);
+  };
+  for (Pair* pair : group.pairs) {
+    enrol_if_moving(*pair->a);
+    enrol_if_moving(*pair->b);
+  }
+  for (Joint* joint : group.joints) {
+    enrol_if_moving(*joint->a.body);
+    enrol_if_moving(*joint->b.body);
+  }
+  bodies_.moves.assign(members_.size(), {});
+}
+
+void GroupSolver::for_joints(void (JointSolver::*pass)()) {
+  for (JointSolver& joint : joints_) (joint.*pass)();
+}
+
+void GroupSolver::run_substep(int index, const Group& group) {
+  // One pass leaves a blow half solved, which shows as spin in a box that lands flat.
+  constexpr int kIterationsForHit = 8;
+  const bool may_bounce = contacts_.has_bouncy_contact();
+  const bool has_hit = (group.careful || may_bounce) && contacts_.watch_approach();
+  const int iterations = has_hit && group.careful ? kIterationsForHit : 1;
+
+  accelerate();
+  for_joints(&JointSolver::warm_start);
+  contacts_.warm_start();
+  for (int i = 0; i < iterations; ++i) {
+    for_joints(&JointSolver::push);
+    contacts_.push();
+  }
+
+  watch_courses(static_cast<float>(index) / static_cast<float>(group.substeps));
+  integrate();
+  for_joints(&JointSolver::measure);
+  contacts_.measure_gaps();
+
+  for (int i = 0; i < iterations; ++i) {
+    for_joints(&JointSolver::relax);
+    contacts_.relax();
+  }
+  if (may_bounce && contacts_.aim_bounces()) bounce(group.careful ? kIterationsForHit : 2);
+  for_joints(&JointSolver::end_substep);
+  contacts_.end_substep();
+}
+
+void GroupSolver::bounce(int iterations) {
+  for (int i = 0; i < iterations; ++i) {
+    contacts_.bounce();
+    for_joints(&JointSolver::relax);
+  }
+  contacts_.grip();
+}
+
+void GroupSolver::accelerate() {
+  for (int place = 1; place <= bodies_.dynamic_count; ++place) {
+    bodies_.velocities[place] += bodies_.accelerations[place] * substep_seconds_;
+  }
+  for (const auto& [place, linear, angular] : damped_) {
+    bodies_.velocities[place].linear *= linear;
+    bodies_.velocities[place].angular *= angular;
+  }
+}
+
+void GroupSolver::watch_courses(float time) {
+  for (int place = 1; place <= bodies_.dynamic_count; ++place) {
+    Course& course = courses_[place];
+    if (time > 0) {
+      const Twist change = bodies_.velocities[place] - course.velocity;
+      if (change.linear.length2() + change.angular.length2() * course.arm2 < course.tolerance2)
+        continue;
+      const Twist& so_far = bodies_.moves[place];
+      members_[place]->legs.push_back({time, so_far.linear, bodies_.rotations[place], so_far});
+    }
+    course.velocity = bodies_.velocities[place];
+  }
+}
+
+void GroupSolver::integrate() {
+  for (std::size_t place = 1; place < members_.size(); ++place) {
+    const Twist move = bodies_.velocities[place] * substep_seconds_;
+    bodies_.moves[place] += move;
+    bodies_.rotations[place] = rotation_by(move.angular) * bodies_.rotations[place];
+  }
+}
+
+void GroupSolver::unload() {
+  for (int place = 1; place < std::ssize(members_); ++place) {
+    Body& body = *members_[place];
+    body.solver_place = 0;
+    if (!bodies_.is_dynamic(place)) continue;
+    body.velocity = bodies_.velocities[place];
+    body.move = bodies_.moves[place];
+    body.end_rotation = bodies_.rotations[place].normalized();
+    finish_legs(body);
+    measure_travel(body);
+    carry_spin(body, step_seconds_);
+  }
+}
+
+}  // namespace tickwire::physics

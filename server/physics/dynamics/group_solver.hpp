@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/dynamics/contact_solver.hpp"
+#include "physics/dynamics/islands.hpp"
+#include "physics/dynamics/joint_solver.hpp"
+
+namespace tickwire::physics {
+
+/// Takes a group through the substeps of one step, and leaves each body its velocity and move.
+class GroupSolver {
+ public:
+  GroupSolver(float step_seconds, bool use_avx2)
+      : step_seconds_(step_seconds), contacts_(bodies_, step_seconds, use_avx2) {}
+
+  void solve(const Group& group);
+
+ private:
+  /// Tells when a body's move has bent enough to need a new leg.
+  struct Course {
+    Twist velocity;
+    float arm2;
+    float tolerance2;
+  };
+
+  struct Damped {
+    int place;
+    float linear;  // The share of speed that a substep keeps.
+    float angular;
+  };
+
+  void load(const Group& group);
+  void enrol(Body& body);
+  void run_substep(int index, const Group& group);
+  void accelerate();
+  void bounce(int iterations);
+  void watch_courses(float time);
+  void integrate();
+  void unload();
+  void for_joints(void (JointSolver::*pass)());
+
+  float step_seconds_;
+  float substep_seconds_ = 0;
+  SolverBodies bodies_;
+  ContactSolver contacts_;
+  std::vector<JointSolver> joints_;
+  std::vector<Body*> members_;  // By place.
+  std::vector<Course> courses_;
+  std::vector<Damped> damped_;
+};
+
+}  // namespace tickwire::physics

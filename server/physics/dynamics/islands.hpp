@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/collision/pair.hpp"
+#include "physics/dynamics/joint.hpp"
+
+namespace tickwire::physics {
+
+/// Islands that take the same effort, and are solved in one run.
+struct Group {
+  int substeps = 0;
+  bool careful = false;  // Its hard hits get extra iterations.
+  std::vector<Body*> bodies;
+  std::vector<Pair*> pairs;
+  std::vector<Joint*> joints;
+};
+
+/// Awake dynamic bodies that contacts and joints tie together. An island gets as many substeps as
+/// its loads need, and sleeps as one.
+class Islands {
+ public:
+  explicit Islands(int tick_rate);
+
+  void build(const AwakeBodies& awake, std::span<Pair* const> pairs,
+             std::span<Joint* const> joints);
+  [[nodiscard]] std::span<const Group> groups() const { return groups_; }
+  /// The dynamic bodies that touch nothing.
+  [[nodiscard]] std::span<Body* const> loose() const { return loose_; }
+
+  /// After the step, takes out the bodies that have come to rest.
+  void put_to_sleep(AwakeBodies& awake);
+
+ private:
+  struct Island {
+    int parent = 0;
+    int constraints = 0;
+    int last_substeps = 0;
+    int group = -1;
+    float rate2 = 0;  // The square of the substeps a second that it asks for.
+    bool strikes = false;
+    bool anchored = false;  // It leans or hangs on something that cannot move.
+    bool restless = false;
+  };
+
+  int root(int place);
+  Island& island_of(const Body& body) { return islands_[root(body.awake_place)]; }
+  void unite(const Body& a, const Body& b);
+  Island& note(const Body& a, const Body& b, bool bears_load);
+  void note(Pair& pair);
+  void note(const Joint& joint);
+  Group& group_of(const Body& a, const Body& b);
+
+  int base_substeps_;
+  float step_seconds_;
+  std::vector<Island> islands_;  // By place among the awake.
+  std::vector<Group> groups_;
+  std::vector<Body*> loose_;
+};
+
+}  // namespace tickwire::physics

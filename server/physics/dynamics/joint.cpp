@@ -1,0 +1,30 @@
+#include "physics/dynamics/joint.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+Joint::Mount mount_on(Body& body, Vec3 anchor, Vec3 axis) {
+  const Rotation upright = shortestArcQuat({0, 0, 1}, to_bullet(axis).normalized());
+  return {&body, body.frame().invXform(to_bullet(anchor)), body.rotation.inverse() * upright};
+}
+
+}  // namespace
+
+Joint::Joint(JointId joint_id, const JointDef& definition, Body& first, Body& second)
+    : id(joint_id), type(definition.type), settings(definition.settings) {
+  const Vec3 far_anchor = has_two_anchors() ? definition.anchor_b : definition.anchor;
+  a = mount_on(first, definition.b ? definition.anchor : far_anchor, definition.axis);
+  b = mount_on(second, definition.b ? far_anchor : definition.anchor, definition.axis);
+  first_position = position = glm::distance(definition.anchor, far_anchor);
+}
+
+bool Joint::is_driving() const {
+  const auto& motor = settings.motor;
+  if (!motor || motor->max_force == 0) return false;
+  constexpr float kArrived = 1e-3F;
+  const float onward = motor->speed == 0 ? position : std::copysign(kUnlimited, motor->speed);
+  const float goal = std::clamp(motor->target.value_or(onward), settings.min, settings.max);
+  return std::abs(goal - position) > kArrived;
+}
+
+}  // namespace tickwire::physics

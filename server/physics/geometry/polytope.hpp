@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/geometry/mass.hpp"
+
+namespace tickwire::physics {
+
+/// A contact needs no more of a face's outline than this.
+inline constexpr int kMaxFaceCorners = 32;
+
+/// The convex hull of some points, with whole faces, centred on its centre of mass.
+struct Polytope {
+  struct Face {
+    Vector normal;
+    float offset;
+    std::vector<int> corners;  // Anticlockwise, seen from outside.
+  };
+
+  /// Throws ShapeError if the points enclose no volume.
+  explicit Polytope(std::span<const float> points);
+
+  std::vector<Vector> vertices;
+  std::vector<Face> faces;
+  std::vector<std::vector<int>> faces_at_vertex;
+  Distribution distribution;  // In the frame of the points as they were given.
+};
+
+}  // namespace tickwire::physics
