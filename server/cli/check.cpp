@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <ctime>
+#include <span>
+
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/tunnelling.hpp"
+#include "proto/input_error.hpp"
+#include "room/room.hpp"
+#include "scene/bodies.hpp"
+#include "scene/load.hpp"
+#include "scene/prefabs.hpp"
+
+namespace tickwire::cli {
+namespace {
+
+constexpr float kOverlapDepth = 0.005F;  // Less than this settles without a visible jump.
+constexpr float kSlowestShot = 10;       // A fall of 5 m, which can happen to any body.
+
+struct Trial {
+  double mean_ms = 0;
+  double worst_ms = 0;
+  std::vector<std::string> lost;
+};
+
+/// A new room's bodies have the ids 1, 2, 3 and so on, in the scene's order.
+std::size_t index_of(BodyId id) { return static_cast<std::size_t>(id) - 1; }
+
+std::vector<Specimen> specimens_of_bodies(const Room& room) {
+  std::vector<Specimen> specimens;
+  for (const auto& [definition, shape, state] : room.bodies()) {
+    specimens.push_back({.label = list_item("bodies", specimens.size(), definition->name()),
+                         .body = {.shape = *shape,
+                                  .rotation = state.rotation,
+                                  .angular_velocity = state.angular_velocity,
+                                  .properties = read_properties(*definition)},
+                         .speed = glm::length(state.velocity),
+                         .compound = definition->shape().has_compound()});
+  }
+  return specimens;
+}
+
+void add_prefabs(const pb::Scene& scene, std::vector<Specimen>& specimens) {
+  const Prefabs prefabs(scene);
+  for (const auto& [name, prefab] : prefabs.all()) {
+    if (!prefab.shape) continue;
+    const physics::BodyDef body = read_body(prefab.body, *prefab.shape);
+    specimens.push_back({.label = fmt::format("prefabs[{}]", quote(name)),
+                         .body = body,
+                         .speed = glm::length(body.velocity),
+                         .compound = prefab.body.shape().has_compound()});
+  }
+}
+
+std::vector<std::string> find_overlaps(const Room& room, const std::vector<Specimen>& bodies) {
+  std::vector<std::string> findings;
+  for (const auto& [a, b, depth] : room.penetrations(kOverlapDepth)) {
+    findings.push_back(fmt::format("{} and {} overlap by {:.3f} m", bodies.at(index_of(a)).label,
+                                   bodies.at(index_of(b)).label, depth));
+  }
+  return findings;
+}
+
+/// Processor time, so that a busy machine does not make a scene look costly.
+double processor_ms() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+/// Runs the scene, and raises each body's speed to the highest that it reaches.
+Trial run_trial(Room& room, Tick ticks, std::vector<Specimen>& bodies) {
+  Trial trial;
+  while (room.tick() < ticks) {
+    const double start = processor_ms();
+    const std::shared_ptr<const Snapshot> snapshot = room.step();
+    const double spent = processor_ms() - start;
+    trial.mean_ms += spent / static_cast<double>(ticks);
+    trial.worst_ms = std::max(trial.worst_ms, spent);
+    for (const BodyState& state : snapshot->states) {
+      float& speed = bodies.at(index_of(state.id)).speed;
+      speed = std::max(speed, glm::length(state.velocity));
+    }
+    for (const BodyId id : snapshot->removed) {
+      trial.lost.push_back(fmt::format("{} left the world at tick {}",
+                                       bodies.at(index_of(id)).label, snapshot->tick));
+    }
+  }
+  return trial;
+}
+
+void print_row(std::string_view verdict, std::string_view topic, std::string_view summary,
+               std::span<const std::string> details = {}) {
+  constexpr std::size_t kMostListed = 20;  // A screenful.
+  print_line(fmt::format("{:<6}{:<12}{}", verdict, topic, summary));
+  for (const std::string& detail : details.first(std::min(details.size(), kMostListed))) {
+    print_line(fmt::format("{:20}{}", "", detail));
+  }
+  if (details.size() > kMostListed) {
+    print_line(fmt::format("{:20}and {} more", "", details.size() - kMostListed));
+  }
+}
+
+std::string_view verdict(bool passed) { return passed ? "ok" : "FAIL"; }
+
+bool report_overlaps(const std::vector<std::string>& overlaps) {
+  print_row(verdict(overlaps.empty()), "overlaps",
+            overlaps.empty() ? "none at the start" : "some bodies start inside each other",
+            overlaps);
+  return overlaps.empty();
+}
+
+bool report_cost(const Trial& trial, const CheckOptions& options) {
+  const double budget_ms = 1000.0 / options.tick_rate;
+  const bool fits = trial.mean_ms < budget_ms;
+  print_row(
+      verdict(fits), "step",
+      fmt::format("{:.3f} ms, {:.1f}% of the {:.2f} ms budget; the worst of {} took {:.3f} ms",
+                  trial.mean_ms, 100 * trial.mean_ms / budget_ms, budget_ms, options.ticks,
+                  trial.worst_ms));
+  if (!trial.lost.empty()) print_row("note", "bounds", "some bodies were lost", trial.lost);
+  return fits;
+}
+
+bool report_tunnelling(const TunnellingReport& report) {
+  const bool held = report.findings.empty();
+  print_row(verdict(held), "tunnelling",
+            report.shots == 0 ? "nothing to fire"
+                              : fmt::format("{} of {} shots passed through, at up to {:.4g} m/s",
+                                            held ? "none" : "some", report.shots, report.top_speed),
+            report.findings);
+  return held;
+}
+
+}  // namespace
+
+int check(const CheckOptions& options) {
+  const pb::Scene scene = load_scene(options.scene);
+  Room room(scene, options.tick_rate);
+  print_row("ok", "scene",
+            fmt::format("bodies: {}, joints: {}, prefabs: {}", scene.bodies_size(),
+                        scene.joints_size(), scene.prefabs_size()));
+  std::vector<Specimen> specimens = specimens_of_bodies(room);
+  const bool apart = report_overlaps(find_overlaps(room, specimens));
+  const bool fits = report_cost(run_trial(room, options.ticks, specimens), options);
+  add_prefabs(scene, specimens);
+  for (Specimen& each : specimens) {
+    each.speed = options.speed.value_or(std::max(each.speed, kSlowestShot));
+  }
+  const bool held = report_tunnelling(test_tunnelling(std::move(specimens), options.tick_rate));
+  return apart && fits && held ? kSuccess : kFailure;
+}
+
+}  // namespace tickwire::cli

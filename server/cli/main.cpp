@@ -1,0 +1,145 @@
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "scene/limits.hpp"
+#include "scene/load.hpp"
+
+namespace tickwire::cli {
+namespace {
+
+constexpr std::int64_t kMostTicks = 1'000'000'000'000;  // Five centuries.
+
+constexpr const char* kFooter = R"(With no command it serves a scene, until SIGINT or SIGTERM.
+
+Examples:
+  tickwire-server --scene game.json --record match.rec
+  tickwire-server simulate game.json --ticks 600 --every 60
+  tickwire-server check game.json --speed 200
+  tickwire-server replay match.rec --verify
+
+Exit codes: 0 for success; 1 for bad input, a refused command, a failed check or a
+replay that differs; 2 for a wrong command line.)";
+
+struct Options {
+  ServeOptions serve;
+  LiveOptions live;
+  SimulateOptions simulate;
+  CheckOptions check;
+  std::string recording;
+  bool verify = false;
+};
+
+void add_scene(CLI::App& command, std::string& scene, int& tick_rate) {
+  command.add_option("SCENE", scene, "The scene file")->required()->type_name("");
+  command.add_option("--tick-rate", tick_rate, "Steps a second")
+      ->type_name("HZ")
+      ->envname("TICKWIRE_TICK_RATE")
+      ->capture_default_str()
+      ->check(CLI::Range(1, limits::kTickRate).description(""));
+}
+
+CLI::Option* add_ticks(CLI::App& command, const std::string& flag, Tick& ticks, std::int64_t fewest,
+                       const std::string& help) {
+  return command.add_option(flag, ticks, help)
+      ->type_name("N")
+      ->check(CLI::Range(fewest, kMostTicks).description(""));
+}
+
+void add_simulate(CLI::App& app, SimulateOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("simulate", "Run a scene with no clock or network, and print its state");
+  add_scene(command, options.scene, options.tick_rate);
+  add_ticks(command, "--ticks", options.ticks, 0, "How many steps to take")->required();
+  add_ticks(command, "--every", options.every, 1, "Print every N-th tick, not only the last");
+  command.add_option("--commands", options.commands, R"(JSON commands, one a line, with a "tick")")
+      ->type_name("FILE");
+  command.add_option("--record", options.record, "Record the run to a new file, for replay")
+      ->type_name("FILE");
+  command.footer("It prints one JSON object a line. A refused command makes the exit code 1.");
+}
+
+void add_check(CLI::App& app, CheckOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("check", "Test a scene for errors, overlaps, tunnelling and cost");
+  add_scene(command, options.scene, options.tick_rate);
+  command.add_option("--speed", options.speed, "Fire bodies at this speed, not at their own")
+      ->type_name("M/S")
+      ->check(CLI::Range(0.01F, limits::kSpeed).description(""));
+  add_ticks(command, "--ticks", options.ticks, 1, "How many steps to time and take speeds from")
+      ->capture_default_str();
+  command.footer("A failed test makes the exit code 1.");
+}
+
+void add_replay(CLI::App& app, Options& options) {
+  CLI::App& command = *app.add_subcommand("replay", "Serve a recording to clients, or verify it");
+  command.add_option("RECORDING", options.recording, "A file that --record wrote")
+      ->required()
+      ->type_name("");
+  command.add_flag("--verify", options.verify,
+                   "Simulate it again, and name the first tick that differs");
+  add_flags(command, options.serve);
+  command.footer("Playing starts when the first client joins. A difference makes the exit code 1.");
+}
+
+void parse(CLI::App& app, Options& options, int argc, char** argv) {
+  app.set_version_flag("--version", "tickwire-server " TICKWIRE_VERSION);
+  app.require_subcommand(0, 1);
+  add_simulate(app, options.simulate);
+  add_check(app, options.check);
+  add_replay(app, options);
+  app.footer(kFooter);
+  // The serving flags, and their variables, mean nothing to a command and must not get in its way.
+  const auto comes_first = [&](CLI::App* command) { return command->check_name(argv[1]); };
+  const bool serving = argc < 2 || app.get_subcommands(comes_first).empty();
+  if (serving) {
+    add_flags(app, options.live);
+    add_flags(app, options.serve);
+  }
+  app.parse(argc, argv);
+  if (serving && !app.get_subcommands().empty()) {
+    throw CLI::ValidationError(app.get_subcommands().front()->get_name(),
+                               "a command goes first, before its flags");
+  }
+}
+
+int run(const CLI::App& app, const Options& options) {
+  if (app.got_subcommand("simulate")) return simulate(options.simulate);
+  if (app.got_subcommand("check")) return check(options.check);
+  if (app.got_subcommand("replay")) {
+    return options.verify ? verify(options.recording) : replay(options.recording, options.serve);
+  }
+  const LiveOptions& live = options.live;
+  serve_scene(live.scene.empty() ? builtin_scene() : load_scene(live.scene), live, options.serve);
+  return kSuccess;
+}
+
+int parse_and_run(int argc, char** argv) {
+  // The library's default is standard output, which is for results.
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("tickwire-server"));
+  spdlog::set_pattern("%n: %v");
+  CLI::App app("A headless physics server for multiplayer games.", "tickwire-server");
+  Options options;
+  try {
+    parse(app, options, argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kSuccess : kBadUsage;
+  }
+  return run(app, options);
+}
+
+}  // namespace
+}  // namespace tickwire::cli
+
+int main(int argc, char** argv) {
+  try {
+    return tickwire::cli::parse_and_run(argc, argv);
+  } catch (const std::exception& error) {
+    tickwire::cli::complain(error.what());
+    return tickwire::cli::kFailure;
+  }
+}
