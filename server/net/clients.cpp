@@ -131,13 +131,14 @@ void Clients::serve(Client& client) {
 }
 
 void Clients::write(Client& client) {
-  for (std::size_t turn = kMaxBytesATurn; turn > 0;) {
+  for (std::size_t turn = kMaxBytesATurn;;) {
     const auto views = client.connection.output(views_);
     if (views.empty()) {
       // Closing outright would answer further input with a reset, which can destroy the reason.
       if (client.closing) shutdown(client.socket.get(), SHUT_WR);
       return;
     }
+    if (turn == 0) break;  // Only now, so that the connection knows that output is waiting.
     const ssize_t count = write_gathered(client.socket, views, turn);
     if (count < 0 && !try_again_later()) return drop(client);
     if (count < 0) break;
