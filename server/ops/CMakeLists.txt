@@ -5,4 +5,4 @@ tickwire_library(ops
   SOURCES admin_token.cpp flags.cpp logging.cpp metrics.cpp monitor.cpp run_server.cpp
           serve_recording.cpp serve_scene.cpp
   PUBLIC tickwire::net
-  PRIVATE tickwire_room tickwire_recording CLI11::CLI11 spdlog::spdlog ${PROMETHEUS_CORE})
+  PRIVATE tickwire::room tickwire::recording CLI11::CLI11 spdlog::spdlog ${PROMETHEUS_CORE})
