@@ -20,6 +20,7 @@ struct Service {
   int tick_rate = 60;
   std::size_t max_clients = 1;
   std::optional<std::string> admin_token;
+  std::function<std::string()> trouble;  // Why it is unhealthy, or else empty.
   HttpHandler http;
   std::function<void(const TickTiming&)> on_tick;
 };

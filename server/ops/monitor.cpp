@@ -28,12 +28,16 @@ void Monitor::observe(const TickTiming& timing, TimePoint now) {
       std::chrono::duration<double, std::milli>(timing.work).count(), 1000.0 / tick_rate_);
 }
 
+std::string Monitor::trouble(TimePoint now) const {
+  return now - last_tick_ > kHungAfter ? "the simulation has stopped ticking" : "";
+}
+
 HttpResponse Monitor::answer(std::string_view path, const ServerStatus& status,
                              TimePoint now) const {
   if (path == "/readyz" && status.stopping) return {503, "shutting down\n"};
   if (path == "/healthz" || path == "/readyz") {
-    if (now - last_tick_ > kHungAfter) return {503, "the simulation has stopped ticking\n"};
-    return {200, "ok\n"};
+    const std::string why = trouble(now);
+    return why.empty() ? HttpResponse{200, "ok\n"} : HttpResponse{503, why + "\n"};
   }
   if (path == "/metrics") {
     return {200, metrics_.render(status), "text/plain; version=0.0.4; charset=utf-8"};

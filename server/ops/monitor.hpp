@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "net/server.hpp"
@@ -17,6 +18,8 @@ class Monitor {
   Monitor(int tick_rate, TimePoint now);
 
   void observe(const TickTiming& timing, TimePoint now);
+  /// Why the server is unhealthy, or else empty.
+  [[nodiscard]] std::string trouble(TimePoint now) const;
   [[nodiscard]] HttpResponse answer(std::string_view path, const ServerStatus& status,
                                     TimePoint now) const;
 

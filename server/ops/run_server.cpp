@@ -40,6 +40,7 @@ void run_server(Server& server, Service service, const ServeOptions& options,
   Monitor monitor(service.tick_rate, Clock::now());
   service.max_clients = make_room_for(options.max_clients);
   service.admin_token = token.value();
+  service.trouble = [&] { return monitor.trouble(Clock::now()); };
   service.http = [&](std::string_view path) {
     return monitor.answer(path, server.status(), Clock::now());
   };

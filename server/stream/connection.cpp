@@ -94,6 +94,7 @@ void Connection::on_hello(const pb::Hello& hello) {
   welcome.set_role(hello.role());
   welcome.set_encoding(encoding_);
   welcome.set_tick(host_.stream.tick());
+  if (host_.trouble) welcome.set_trouble(host_.trouble());
   std::string bytes;
   append_server_message(bytes, Message::kWelcomeFieldNumber, welcome);
   outbox_.push(share(std::move(bytes)));

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <list>
 #include <optional>
 #include <span>
@@ -27,6 +28,7 @@ struct Host {
   Stream& stream;
   std::uint64_t epoch = 0;
   std::optional<std::string> admin_token;
+  std::function<std::string()> trouble;  // For the welcome. It is optional.
   StreamCounts counts;
 };
 
