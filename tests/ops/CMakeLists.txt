@@ -1,0 +1,3 @@
+tickwire_test(ops
+  SOURCES admin_token_test.cpp monitor_test.cpp
+  LINK tickwire::ops tickwire::test_support)

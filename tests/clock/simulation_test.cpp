@@ -1,0 +1,125 @@
+#include "clock/simulation.hpp"
+
+#include <future>
+
+#include <gtest/gtest.h>
+
+#include "clock/simulation_thread.hpp"
+#include "tests/stream/fake_world.hpp"
+
+namespace tickwire::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A simulation in virtual time, whose steps take `step_time`.
+struct Rig : FakeWorld {
+  std::shared_ptr<const Snapshot> step() override {
+    now += step_time;
+    return FakeWorld::step();
+  }
+
+  bool submit(std::uint32_t id, std::size_t size = 0) {
+    pb::Request request;
+    request.set_id(id);
+    request.mutable_command()->mutable_spawn()->set_name(std::string(size, 'x'));
+    return simulation.submit(Sender{id}, request);
+  }
+
+  TickOutput next_tick() {
+    now = std::max(now, simulation.next_due());
+    EXPECT_TRUE(simulation.run_due());
+    return simulation.take_outputs().at(0);
+  }
+
+  std::chrono::nanoseconds step_time{};
+  Simulation::TimePoint now;
+  Simulation simulation{*this, 60, [this] { return now; }};
+};
+
+TEST(Simulation, RunsNothingBeforeItIsDue) {
+  Rig rig;
+  rig.now += 16ms;
+  EXPECT_FALSE(rig.simulation.run_due());
+  rig.now += 1ms;
+  const TickOutput output = rig.next_tick();
+  EXPECT_EQ(output.snapshot->tick, 1);
+  EXPECT_EQ(output.timing.lateness, 333'333ns);
+}
+
+TEST(Simulation, AppliesCommandsJustBeforeTheStepAndHandsBackTheirReplies) {
+  Rig rig;
+  rig.submit(7);
+  EXPECT_TRUE(rig.bodies().empty());
+  const TickOutput output = rig.next_tick();
+  EXPECT_EQ(output.snapshot->defined.size(), 1);
+  ASSERT_EQ(output.replies.size(), 1);
+  EXPECT_EQ(output.replies[0].first, Sender{7});
+  EXPECT_EQ(output.replies[0].second.ShortDebugString(), "id: 7 result { tick: 1 id: 1 }");
+}
+
+TEST(Simulation, RunsSlowButKeepsEverythingFlowingWhenEachStepOverruns) {
+  Rig rig;
+  rig.step_time = 50ms;
+  std::int64_t dropped = 0;
+  for (int tick = 1; tick <= 200; ++tick) {
+    rig.submit(tick);
+    const TickOutput output = rig.next_tick();
+    ASSERT_EQ(output.snapshot->tick, tick);
+    ASSERT_EQ(output.replies.size(), 1);
+    ASSERT_EQ(output.timing.work, 50ms);
+    dropped += output.timing.dropped_ticks;
+  }
+  // The last step began when 598 were due, and left 14 owed.
+  EXPECT_EQ(dropped, 598 - 200 - 14);
+}
+
+TEST(Simulation, BoundsItsQueueAndSpreadsItOverTicksInOrder) {
+  Rig rig;
+  std::uint32_t accepted = 0;
+  while (accepted < 100'000 && rig.submit(accepted)) ++accepted;
+  EXPECT_LT(accepted, 5000);
+
+  std::uint32_t answered = 0;
+  while (answered < accepted && rig.tick() < 10) {
+    for (const auto& [sender, reply] : rig.next_tick().replies) ASSERT_EQ(reply.id(), answered++);
+  }
+  EXPECT_EQ(answered, accepted);
+  EXPECT_GT(rig.tick(), 1);
+}
+
+TEST(Simulation, TakesOneCommandThatIsLargerThanItsQueue) {
+  Rig rig;
+  EXPECT_TRUE(rig.submit(1, 1 << 20));
+  EXPECT_FALSE(rig.submit(2));
+  EXPECT_EQ(rig.next_tick().replies.size(), 1);
+  EXPECT_TRUE(rig.submit(2));
+}
+
+TEST(Simulation, DropsTimeAndNoTickWhenNobodyTakesItsOutput) {
+  Rig rig;
+  for (int i = 0; i < 100; ++i) {
+    rig.now = rig.simulation.next_due();
+    rig.simulation.run_due();
+  }
+  EXPECT_EQ(rig.simulation.take_outputs().size(), 60);
+  const TickOutput output = rig.next_tick();
+  EXPECT_EQ(output.snapshot->tick, 61);
+  EXPECT_EQ(output.timing.dropped_ticks, 40);
+}
+
+TEST(SimulationThread, NeverRunsAheadOfTheClock) {
+  const auto start = std::chrono::steady_clock::now();
+  FakeWorld world;
+  Simulation simulation(world, 200);
+  std::promise<void> done;
+  const auto on_output = [&] {
+    if (world.tick() == 20) done.set_value();
+  };
+  const auto thread = start_simulation_thread(simulation, on_output, nullptr);
+  done.get_future().wait();
+  EXPECT_GE(std::chrono::steady_clock::now() - start, 100ms);
+}
+
+}  // namespace
+}  // namespace tickwire::test

@@ -1,0 +1,63 @@
+#include "ops/monitor.hpp"
+
+#include <gmock/gmock.h>
+
+namespace tickwire {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+
+constexpr Monitor::TimePoint kStart;
+
+TEST(Monitor, IsHealthyUntilTicksStopAndAgainWhenTheyResume) {
+  Monitor monitor(60, kStart);
+  for (const char* path : {"/healthz", "/readyz"}) {
+    EXPECT_EQ(monitor.answer(path, {}, kStart + 9s).status, 200);
+    EXPECT_EQ(monitor.answer(path, {}, kStart + 11s).status, 503);
+  }
+  monitor.observe({}, kStart + 12s);
+  EXPECT_EQ(monitor.answer("/healthz", {}, kStart + 13s).status, 200);
+}
+
+TEST(Monitor, IsHealthyButNotReadyWhileStopping) {
+  const Monitor monitor(60, kStart);
+  EXPECT_EQ(monitor.answer("/healthz", {.stopping = true}, kStart).status, 200);
+  EXPECT_EQ(monitor.answer("/readyz", {.stopping = true}, kStart).status, 503);
+}
+
+TEST(Monitor, SaysThatTheViewerIsMissingAndKnowsNoOtherPath) {
+  const Monitor monitor(60, kStart);
+  EXPECT_EQ(monitor.answer("/", {}, kStart).status, 503);
+  EXPECT_THAT(monitor.answer("/", {}, kStart).body, HasSubstr("without the viewer"));
+  EXPECT_EQ(monitor.answer("/other", {}, kStart).status, 404);
+}
+
+TEST(Monitor, ShowsCountsAndTimesAsMetrics) {
+  Monitor monitor(60, kStart);
+  monitor.observe({.lateness = 100us, .work = 3ms, .dropped_ticks = 15}, kStart);
+  const ServerStatus status{
+      .tick = 9, .clients = 2, .traffic = {.closes = {{pb::Close::TOO_SLOW, 4}}}};
+  const std::string text = monitor.answer("/metrics", status, kStart).body;
+  for (const std::string line :
+       {"ticks_total 9", "clients 2", "dropped_seconds_total 0.25",
+        "closes_total{reason=\"TOO_SLOW\"} 4", "tick_work_seconds_bucket{le=\"0.002\"} 0",
+        "tick_work_seconds_bucket{le=\"0.004\"} 1"}) {
+    EXPECT_THAT(text, HasSubstr("\ntickwire_" + line + "\n"));
+  }
+}
+
+TEST(Monitor, LogsDroppedTimeEveryFewSecondsWithoutLosingAny) {
+  Monitor monitor(60, kStart);
+  testing::internal::CaptureStdout();
+  for (int second = 0; second <= 5; ++second) {
+    monitor.observe({.work = 50ms, .dropped_ticks = 30}, kStart + second * 1s);
+  }
+  const std::string log = testing::internal::GetCapturedStdout();
+  EXPECT_EQ(std::ranges::count(log, '\n'), 2);
+  EXPECT_THAT(log, HasSubstr("running slow: dropped 0.500 s; the last tick took 50.0 of 16.7 ms"));
+  EXPECT_THAT(log, HasSubstr("dropped 2.500 s"));
+}
+
+}  // namespace
+}  // namespace tickwire
