@@ -1,7 +1,3 @@
-if(NOT TARGET tickwire::physics)
-  return()
-endif()
-
 add_executable(tickwire-server check.cpp commands_file.cpp firing_range.cpp main.cpp output.cpp
                                replay.cpp simulate.cpp tunnelling.cpp)
 target_link_libraries(tickwire-server PRIVATE tickwire::ops tickwire::recording tickwire::room

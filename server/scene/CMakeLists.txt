@@ -9,6 +9,6 @@ file(CONFIGURE OUTPUT builtin_scene.hpp
 tickwire_library(scene
   SOURCES bodies.cpp fields.cpp files.cpp joints.cpp level.cpp load.cpp prefabs.cpp shapes.cpp
           gltf/accessors.cpp gltf/extras.cpp gltf/meshes.cpp gltf/model.cpp
-  PUBLIC $<TARGET_NAME_IF_EXISTS:tickwire::physics> tickwire::proto
+  PUBLIC tickwire::physics tickwire::proto
   PRIVATE TinyGLTF::TinyGLTF fmt::fmt)
 target_include_directories(tickwire_scene SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
