@@ -1,0 +1,75 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "proto/json.hpp"
+#include "proto/vectors.hpp"
+#include "room/room.hpp"
+
+namespace tickwire::test {
+
+using testing::HasSubstr;
+
+template <class Message>
+Message parse(std::string_view json) {
+  Message message;
+  read_json(json, message);
+  return message;
+}
+
+/// Pieces of JSON that most scenes need.
+inline const std::string kBall = R"("shape":{"sphere":{"radius":0.5}})";
+inline const std::string kCube = R"("shape":{"box":{"size":[1,1,1]}})";
+inline const std::string kTriangle =
+    R"("shape":{"mesh":{"vertices":[-5,0,-5,0,0,5,5,0,-5],"indices":[0,1,2]}})";
+inline const std::string kFloor =
+    R"({"name":"floor","motion":"static","shape":{"box":{"size":[99,1,99]}},"position":[0,-0.5,0]})";
+
+inline std::string on_earth(const std::string& bodies, const std::string& rest = "") {
+  return R"({"bodies":[)" + bodies + "]" + rest + "}";
+}
+
+inline std::string in_space(const std::string& bodies, const std::string& rest = "") {
+  return on_earth(bodies, R"(,"gravity":[0,0,0])" + rest);
+}
+
+MATCHER_P2(IsNear, wanted, tolerance, "") {
+  *result_listener << "it is " << arg.x << ", " << arg.y << ", " << arg.z;
+  return glm::distance(arg, wanted) <= tolerance;
+}
+
+/// A room that is driven by JSON, and that keeps its events.
+struct Playing {
+  explicit Playing(const std::string& scene) : room(parse<pb::Scene>(scene), 60) {}
+
+  pb::Result send(const std::string& command) { return room.apply(parse<pb::Command>(command)); }
+  std::string refusal(const std::string& command) { return send(command).error(); }
+
+  pb::Result must(const std::string& command) {
+    pb::Result result = send(command);
+    EXPECT_EQ(result.error(), "") << command;
+    return result;
+  }
+
+  const Snapshot& run(int ticks = 1) {
+    while (ticks-- > 0) {
+      for (const pb::Event& event : room.step()->events) events.push_back(event);
+    }
+    return *room.snapshot();
+  }
+
+  pb::Body body(const std::string& name) {
+    return must(R"({"get":{"name":")" + name + R"("}})").body();
+  }
+  Vec3 position(const std::string& name) { return to_vec3(body(name).position()); }
+  Vec3 velocity(const std::string& name) { return to_vec3(body(name).velocity()); }
+  Vec3 spin(const std::string& name) { return to_vec3(body(name).angular_velocity()); }
+
+  Room room;
+  std::vector<pb::Event> events;
+};
+
+}  // namespace tickwire::test
