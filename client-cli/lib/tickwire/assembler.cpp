@@ -1,0 +1,52 @@
+#include "tickwire/assembler.hpp"
+
+#include <utility>
+
+#include "proto/vectors.hpp"
+
+namespace tickwire::client {
+
+std::optional<Update> Assembler::add(pb::ServerMessage& message, TimePoint arrival) {
+  if (message.has_welcome()) welcome_ = message.welcome();
+  if (message.has_event()) next_.events.push_back(std::move(*message.mutable_event()));
+  if (message.has_body()) {
+    const BodyId id{message.body().id()};
+    next_.defined[id].reset(message.release_body());
+  }
+  if (!message.has_frame()) return std::nullopt;
+
+  const pb::Frame& frame = message.frame();
+  next_.epoch = welcome_.epoch();
+  next_.tick_rate = welcome_.tick_rate();
+  next_.tick = frame.tick();
+  next_.arrival = arrival;
+  next_.keyframe = frame.keyframe();
+  if (welcome_.encoding() == pb::PACKED) {
+    read_packed(frame);
+  } else {
+    read_plain(frame);
+  }
+  return std::exchange(next_, {});
+}
+
+void Assembler::read_packed(const pb::Frame& frame) {
+  const PackedBlock& block = decoder_.decode(frame.packed());
+  next_.removed = block.removed;
+  next_.states = block.states;
+}
+
+void Assembler::read_plain(const pb::Frame& frame) {
+  for (const std::uint32_t id : frame.removed()) next_.removed.push_back(BodyId{id});
+  next_.states.reserve(frame.states_size());
+  for (const pb::State& state : frame.states()) {
+    next_.states.push_back({.id = BodyId{state.id()},
+                            .position = to_vec3(state.position()),
+                            .rotation = to_quat(state.rotation()),
+                            .velocity = to_vec3(state.velocity()),
+                            .angular_velocity = to_vec3(state.angular_velocity()),
+                            .teleports = state.teleports(),
+                            .asleep = state.asleep()});
+  }
+}
+
+}  // namespace tickwire::client

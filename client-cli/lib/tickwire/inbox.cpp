@@ -1,0 +1,19 @@
+#include "tickwire/inbox.hpp"
+
+namespace tickwire::client {
+
+void Inbox::add(Update update) {
+  ++status.snapshots_received;
+  updates.push_back(std::move(update));
+  if (updates.size() <= kMaxUpdates) return;
+
+  Update oldest = std::move(updates.front());
+  updates.pop_front();
+  oldest.absorb(std::move(updates.front()));
+  updates.front() = std::move(oldest);
+  if (updates.front().events.size() + updates.front().removed.size() > kMaxUnread) {
+    throw Closed("a million events piled up while the game did not call update()");
+  }
+}
+
+}  // namespace tickwire::client

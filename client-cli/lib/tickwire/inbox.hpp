@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "tickwire/address.hpp"
+#include "tickwire/session.hpp"
+#include "tickwire/update.hpp"
+
+namespace tickwire::client {
+
+struct Status {
+  std::optional<Address> peer;         // In numbers, once connected.
+  std::optional<pb::Welcome> welcome;  // Once the server has accepted us.
+  std::optional<Closed> closed;        // Once the connection is over, or could not be made.
+  std::uint64_t bytes_received = 0;
+  std::uint64_t snapshots_received = 0;
+  std::optional<Seconds> round_trip;  // Of the latest ping. One goes out every second.
+};
+
+/// What the receiving thread has left for the game's thread.
+struct Inbox {
+  /// Beyond this many, the oldest updates merge, so that a game that pauses needs no more memory.
+  static constexpr std::size_t kMaxUpdates = 64;
+  /// Events and removals cannot merge away. Rather than lose one, the connection is closed.
+  static constexpr std::size_t kMaxUnread = 1'000'000;
+
+  /// Throws Closed.
+  void add(Update update);
+
+  std::deque<Update> updates;
+  std::vector<pb::Reply> replies;
+  Status status;
+};
+
+}  // namespace tickwire::client

@@ -1,0 +1,191 @@
+#include "tickwire/link.hpp"
+
+#include <array>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+
+#include "tickwire/assembler.hpp"
+
+namespace tickwire::client {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+constexpr std::chrono::seconds kPingInterval{1};
+constexpr std::size_t kReadSize = 64 << 10;
+
+void check_connecting(const error_code& error) {
+  if (!error) return;
+  const bool absent = error == asio::error::connection_refused;
+  throw Closed("cannot connect: " + error.message() +
+               (absent ? "; is tickwire-server running there?" : ""));
+}
+
+}  // namespace
+
+/// Handlers report failure by throwing, which ends the thread.
+class Link::Worker {
+ public:
+  Worker(const Address& address, const SessionOptions& options)
+      : session_(options, Clock::now()), thread_([this, address] { run(address); }) {}
+
+  ~Worker() {
+    io_.stop();
+    thread_.join();
+  }
+
+  void send(pb::ClientMessage message) {
+    asio::post(io_, [this, queued = std::move(message)]() mutable {
+      session_.send(queued);
+      write();
+    });
+  }
+
+  Inbox take() {
+    const std::scoped_lock lock(mutex_);
+    has_news_ = inbox_.status.closed.has_value();
+    return std::exchange(inbox_, {.status = inbox_.status});
+  }
+
+  void wait() {
+    std::unique_lock lock(mutex_);
+    news_.wait(lock, [this] { return has_news_; });
+  }
+
+ private:
+  void run(const Address& address) {
+    try {
+      resolve(address);
+      keep_time();
+      io_.run();
+    } catch (const Closed& closed) {
+      publish([&] { inbox_.status.closed = closed; });
+    } catch (const std::exception& error) {
+      publish([&] { inbox_.status.closed = Closed(error.what()); });
+    }
+    error_code ignored;
+    socket_.close(ignored);
+  }
+
+  template <class Change>
+  void publish(const Change& change) {
+    {
+      const std::scoped_lock lock(mutex_);
+      change();
+      has_news_ = true;
+    }
+    news_.notify_one();
+  }
+
+  void resolve(const Address& address) {
+    resolver_.async_resolve(address.host, std::to_string(address.port),
+                            tcp::resolver::numeric_service,
+                            [this](error_code error, const tcp::resolver::results_type& found) {
+                              check_connecting(error);
+                              connect(found);
+                            });
+  }
+
+  void connect(const tcp::resolver::results_type& endpoints) {
+    asio::async_connect(socket_, endpoints, [this](error_code error, const tcp::endpoint& peer) {
+      check_connecting(error);
+      publish([&] { inbox_.status.peer = {peer.address().to_string(), peer.port()}; });
+      socket_.set_option(tcp::no_delay(true));
+      can_write_ = true;
+      write();
+      read();
+    });
+  }
+
+  void read() {
+    socket_.async_read_some(asio::buffer(buffer_), [this](error_code error, std::size_t size) {
+      if (error) throw lost(error);
+      receive({buffer_.data(), size}, Clock::now());
+      read();
+    });
+  }
+
+  void receive(std::string_view bytes, TimePoint arrival) {
+    publish([&] { inbox_.status.bytes_received += bytes.size(); });
+    while (pb::ServerMessage* message = session_.next(bytes, arrival)) {
+      std::optional<Update> update = assembler_.add(*message, arrival);
+      publish([&] {
+        if (update) inbox_.add(std::move(*update));
+        if (message->has_reply()) inbox_.replies.push_back(std::move(*message->mutable_reply()));
+        if (message->has_welcome()) inbox_.status.welcome = session_.welcome();
+        inbox_.status.round_trip = session_.round_trip();
+      });
+    }
+  }
+
+  void write() {
+    if (!can_write_ || session_.outgoing().empty()) return;
+    can_write_ = false;
+    writing_ = std::exchange(session_.outgoing(), {});
+    asio::async_write(socket_, asio::buffer(writing_), [this](error_code error, std::size_t) {
+      // After a failure the reader goes on, since the server's reason may still be on its way.
+      can_write_ = !error;
+      write();
+    });
+  }
+
+  void keep_time() {
+    timer_.expires_after(Session::kExpireInterval);
+    timer_.async_wait([this](error_code) {
+      const TimePoint now = Clock::now();
+      if (session_.welcome() && now >= next_ping_) {
+        session_.ping(now);
+        next_ping_ = now + kPingInterval;
+      }
+      // Silence while this process was stopped, as in a debugger, is not the server's.
+      if (now - timer_.expiry() < kPingInterval) session_.expire(now);
+      write();
+      keep_time();
+    });
+  }
+
+  [[nodiscard]] Closed lost(const error_code& error) const {
+    if (!session_.welcome()) return Closed("it hung up without a welcome; is that a game port?");
+    return Closed(error == asio::error::eof ? "the server went away"
+                                            : "the server went away: " + error.message());
+  }
+
+  asio::io_context io_{1};
+  tcp::resolver resolver_{io_};
+  tcp::socket socket_{io_};
+  asio::steady_timer timer_{io_};
+  Session session_;
+  Assembler assembler_;
+  std::array<char, kReadSize> buffer_;
+  std::string writing_;
+  bool can_write_ = false;
+  TimePoint next_ping_;
+
+  std::mutex mutex_;  // Guards the inbox and has_news_.
+  std::condition_variable news_;
+  Inbox inbox_;
+  bool has_news_ = false;
+
+  std::thread thread_;  // Last, since it uses all the rest.
+};
+
+Link::Link(const Address& address, const SessionOptions& options)
+    : worker_(std::make_unique<Worker>(address, options)) {}
+Link::~Link() = default;
+
+void Link::send(pb::ClientMessage message) { worker_->send(std::move(message)); }
+Inbox Link::take() { return worker_->take(); }
+void Link::wait() { worker_->wait(); }
+
+}  // namespace tickwire::client

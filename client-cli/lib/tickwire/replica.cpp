@@ -1,0 +1,146 @@
+#include "tickwire/replica.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace tickwire::client {
+namespace {
+
+Pose pose_of(const BodyState& state) { return {state.position, state.rotation}; }
+
+/// Both ends are exact, and so is a body that stands still.
+Pose between(const Pose& from, const Pose& to, float alpha) {
+  if (alpha >= 1) return to;
+  return {.position = from.position + (to.position - from.position) * alpha,
+          .rotation = from.rotation == to.rotation ? to.rotation
+                                                   : glm::slerp(from.rotation, to.rotation, alpha)};
+}
+
+/// Adds one list of bodies to another. Both are sorted by id.
+template <class Bodies>
+void unite(std::vector<const Body*>& list, const Bodies& more) {
+  if (std::ranges::equal(list, more)) return;
+  const std::vector<const Body*> old = std::exchange(list, {});
+  list.reserve(std::max(old.size(), more.size()));
+  std::set_union(old.begin(), old.end(), more.begin(), more.end(), std::back_inserter(list),
+                 [](const Body* a, const Body* b) { return a->id < b->id; });
+}
+
+}  // namespace
+
+void Replica::receive(Update update) {
+  if (!clock_ || update.epoch != epoch_) {
+    clock_.emplace(update.tick_rate, update.tick, update.arrival);
+    epoch_ = update.epoch;
+    new_epoch_ = true;
+    ahead_.clear();
+    events_ahead_.clear();
+  }
+  clock_->arrive(update.tick, update.arrival);
+  ahead_.push_back(std::move(update));
+}
+
+void Replica::advance(TimePoint now) {
+  if (!clock_) return;
+  removed_.clear();
+  defined_.clear();
+  moved_.assign(moving_.begin(), moving_.end());
+  render_tick_ = clock_->advance(now, interpolation_);
+  while (!ahead_.empty() && (new_epoch_ || static_cast<double>(to_tick_) <= render_tick_)) {
+    apply(ahead_.front());
+    ahead_.pop_front();
+  }
+  std::ranges::sort(removed_);
+  interpolate();
+  release_events();
+}
+
+double Replica::alpha() const {
+  if (to_tick_ <= from_tick_) return 1;
+  return (render_tick_ - static_cast<double>(from_tick_)) /
+         static_cast<double>(to_tick_ - from_tick_);
+}
+
+const Body* Replica::find(BodyId id) const {
+  const auto found = bodies_.find(id);
+  return found == bodies_.end() ? nullptr : &found->second;
+}
+
+const Body* Replica::find(std::string_view name) const {
+  for (const auto& [id, body] : bodies_) {
+    if (body.name() == name) return &body;
+  }
+  return nullptr;
+}
+
+void Replica::apply(Update& update) {
+  for (Body* body : moving_) body->pose = body->from = pose_of(body->state);
+  remove_bodies(update);
+  move_bodies(update);
+  std::ranges::move(update.events, std::back_inserter(events_ahead_));
+  from_tick_ = new_epoch_ ? update.tick : to_tick_;
+  to_tick_ = update.tick;
+  new_epoch_ = false;
+  ready_ = true;
+}
+
+void Replica::remove_bodies(const Update& update) {
+  std::vector<BodyId> gone = update.removed;
+  if (update.keyframe || new_epoch_) {
+    for (const auto& [id, body] : bodies_) {
+      if (new_epoch_ || !update.has_state(id)) gone.push_back(id);
+    }
+  }
+  if (gone.empty()) return;
+
+  std::ranges::sort(gone);
+  const auto is_gone = [&](const Body* body) { return std::ranges::binary_search(gone, body->id); };
+  std::erase_if(moving_, is_gone);
+  std::erase_if(moved_, is_gone);
+  std::erase_if(defined_, is_gone);
+  for (const BodyId id : gone) {
+    if (bodies_.erase(id) != 0) removed_.push_back(id);
+  }
+}
+
+void Replica::move_bodies(const Update& update) {
+  const std::vector<Body*> moved_before = std::exchange(moving_, {});
+  moving_.reserve(update.states.size());
+  std::vector<const Body*> defined;
+  auto known = moved_before.begin();
+  for (const BodyState& state : update.states) {
+    // Most bodies also moved in the tick before, which spares looking them up.
+    while (known != moved_before.end() && (*known)->id < state.id) ++known;
+    const bool found = known != moved_before.end() && (*known)->id == state.id;
+    Body& body = found ? **known : bodies_[state.id];
+
+    if (!body.definition || body.state.teleports != state.teleports) body.from = pose_of(state);
+    body.id = state.id;
+    body.state = state;
+    if (const auto fresh = update.defined.find(state.id); fresh != update.defined.end()) {
+      body.definition = fresh->second;
+      defined.push_back(&body);
+    }
+    if (!body.definition) body.definition = std::make_shared<pb::Body>();
+    moving_.push_back(&body);
+  }
+  unite(defined_, defined);
+  unite(moved_, moving_);
+}
+
+void Replica::interpolate() {
+  const auto share = static_cast<float>(alpha());
+  for (Body* body : moving_) body->pose = between(body->from, pose_of(body->state), share);
+}
+
+void Replica::release_events() {
+  events_.clear();
+  while (!events_ahead_.empty() &&
+         static_cast<double>(events_ahead_.front().tick()) <= render_tick_) {
+    events_.push_back(std::move(events_ahead_.front()));
+    events_ahead_.pop_front();
+  }
+}
+
+}  // namespace tickwire::client

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tickwire/render_clock.hpp"
+#include "tickwire/update.hpp"
+
+namespace tickwire::client {
+
+struct Body {
+  BodyId id{};
+  Pose pose;                                   // Where to draw it now.
+  std::shared_ptr<const pb::Body> definition;  // Shape, user data and the rest. Never null.
+  BodyState state;                             // At the replica's `to_tick`.
+  Pose from;                                   // At `from_tick`, unless it is new or teleported.
+
+  [[nodiscard]] const std::string& name() const { return definition->name(); }
+  [[nodiscard]] bool is_static() const { return definition->motion() == pb::Body::STATIC; }
+};
+
+/// The world as it should be drawn. It has no socket and no clock, and its work follows the bodies
+/// that move. A pointer to a Body holds until the body is removed.
+class Replica {
+ public:
+  explicit Replica(Interpolation interpolation = Interpolation::kLatest)
+      : interpolation_(interpolation) {}
+  Replica(Replica&&) = default;
+  Replica& operator=(Replica&&) = default;
+
+  void receive(Update update);
+  /// Moves the picture on to this moment.
+  void advance(TimePoint now);
+
+  /// Whether a snapshot has been drawn. Until then there are no bodies.
+  [[nodiscard]] bool ready() const { return ready_; }
+  [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
+
+  /// The picture lies `alpha` of the way between these two snapshots.
+  [[nodiscard]] Tick from_tick() const { return from_tick_; }
+  [[nodiscard]] Tick to_tick() const { return to_tick_; }
+  [[nodiscard]] double alpha() const;
+  [[nodiscard]] double render_tick() const { return render_tick_; }
+
+  [[nodiscard]] const std::map<BodyId, Body>& bodies() const { return bodies_; }
+  /// Null if there is none. Looking for a name walks every body.
+  [[nodiscard]] const Body* find(BodyId id) const;
+  [[nodiscard]] const Body* find(std::string_view name) const;
+
+  // What the last `advance` changed, by rising id. Handle them in this order.
+  [[nodiscard]] std::span<const BodyId> removed() const { return removed_; }
+  /// Bodies that are new or have a new definition.
+  [[nodiscard]] std::span<const Body* const> defined() const { return defined_; }
+  /// Bodies whose pose may have changed, new ones included.
+  [[nodiscard]] std::span<const Body* const> moved() const { return moved_; }
+  /// Events whose tick the picture has just reached, in order.
+  [[nodiscard]] std::span<const pb::Event> events() const { return events_; }
+
+ private:
+  void apply(Update& update);
+  void remove_bodies(const Update& update);
+  void move_bodies(const Update& update);
+  void interpolate();
+  void release_events();
+
+  Interpolation interpolation_;
+  std::optional<RenderClock> clock_;
+  std::uint64_t epoch_ = 0;
+  bool new_epoch_ = false;    // The bodies are still those of the epoch before.
+  std::deque<Update> ahead_;  // Of the picture.
+  std::deque<pb::Event> events_ahead_;
+
+  bool ready_ = false;
+  Tick from_tick_ = 0;
+  Tick to_tick_ = 0;
+  double render_tick_ = 0;
+  std::map<BodyId, Body> bodies_;
+  std::vector<Body*> moving_;  // Between the two ticks, by rising id.
+
+  std::vector<BodyId> removed_;
+  std::vector<const Body*> defined_;
+  std::vector<const Body*> moved_;
+  std::vector<pb::Event> events_;
+};
+
+}  // namespace tickwire::client

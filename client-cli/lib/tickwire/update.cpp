@@ -1,0 +1,41 @@
+#include "tickwire/update.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+namespace tickwire::client {
+
+bool Update::has_state(BodyId id) const {
+  return std::ranges::binary_search(states, id, {}, &BodyState::id);
+}
+
+void Update::absorb(Update&& next) {
+  if (next.epoch != epoch) {
+    *this = std::move(next);
+    return;
+  }
+  tick = next.tick;
+  arrival = next.arrival;
+  std::ranges::move(next.events, std::back_inserter(events));
+
+  const auto gone = [&next](BodyId id) {
+    return next.keyframe ? !next.has_state(id) : std::ranges::binary_search(next.removed, id);
+  };
+  if (next.keyframe || !next.removed.empty()) {
+    std::erase_if(defined, [&](const auto& entry) { return gone(entry.first); });
+    std::erase_if(states, [&](const BodyState& state) { return gone(state.id); });
+  }
+  for (auto& [id, definition] : next.defined) defined[id] = std::move(definition);
+
+  std::vector<BodyState> both;
+  both.reserve(states.size() + next.states.size());
+  std::ranges::set_union(next.states, states, std::back_inserter(both), {}, &BodyState::id,
+                         &BodyState::id);
+  states = std::move(both);
+
+  keyframe = keyframe || next.keyframe;
+  removed.insert(removed.end(), next.removed.begin(), next.removed.end());
+  if (keyframe) removed.clear();
+}
+
+}  // namespace tickwire::client

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "proto/body_state.hpp"
+#include "proto/event.pb.h"
+#include "proto/scene.pb.h"
+#include "tickwire/time.hpp"
+
+namespace tickwire::client {
+
+/// One snapshot as it arrived, whatever its encoding. Its parts apply in the order listed.
+struct Update {
+  std::uint64_t epoch = 0;
+  std::uint32_t tick_rate = 60;
+  Tick tick = 0;
+  TimePoint arrival;
+
+  std::vector<BodyId> removed;
+  std::map<BodyId, std::shared_ptr<const pb::Body>> defined;
+  std::vector<BodyState> states;  // Sorted by id.
+  bool keyframe = false;          // If so, bodies that are not in `states` are gone.
+  std::vector<pb::Event> events;
+
+  [[nodiscard]] bool has_state(BodyId id) const;
+
+  /// Makes this update do the work of both.
+  void absorb(Update&& next);
+};
+
+}  // namespace tickwire::client
