@@ -1,0 +1,191 @@
+#include <cstdlib>
+#include <exception>
+#include <map>
+#include <string>
+#include <utility>
+
+#include <fmt/core.h>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "client-cli/commands.hpp"
+#include "proto/input_error.hpp"
+
+namespace tickwire::cli {
+namespace {
+
+enum ExitCode { kSuccess, kFailure, kBadUsage, kNoConnection };
+
+constexpr double kYear = 365 * 24 * 3600;
+constexpr const char* kAddressHelp = "The server's game port (default 127.0.0.1:7777)";
+
+struct Arguments {
+  std::string address = client::Address{}.text();
+  client::Options connection;
+  WatchOptions watch;
+  LoadOptions load;
+  std::string command;
+};
+
+/// Unlike CLI::Range it refuses NaN, and says so in plain numbers.
+CLI::Validator from_to(double least, double most) {
+  return {[=](const std::string& text) {
+            char* end = nullptr;
+            const double value = std::strtod(text.c_str(), &end);
+            const bool fits = *end == '\0' && value >= least && value <= most;
+            return fits ? "" : fmt::format("must be a number from {} to {}", least, most);
+          },
+          ""};
+}
+
+template <class Value>
+void add_choice(CLI::App& command, const std::string& flag, Value& target,
+                const std::map<std::string, Value>& choices, const std::string& help) {
+  command
+      .add_option_function<std::string>(
+          flag, [&target, choices](const std::string& name) { target = choices.at(name); }, help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case))
+      ->type_name("NAME");
+}
+
+void add_encoding(CLI::App& command, Arguments& given) {
+  add_choice(command, "--encoding", given.connection.encoding,
+             {{"packed", pb::PACKED}, {"plain", pb::PLAIN}}, "Of snapshots (default packed)");
+}
+
+void add_address(CLI::App& command, Arguments& given) {
+  command.add_option("address", given.address, kAddressHelp)->type_name("HOST:PORT");
+}
+
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
+                      Arguments& given) {
+  CLI::App& command = *app.add_subcommand(name, summary);
+  command
+      .add_option_function<double>(
+          "--timeout",
+          [&given](double seconds) { given.connection.timeout = client::Seconds(seconds); },
+          "Give up when the server is silent for this long (default 10)")
+      ->check(from_to(0.1, kYear))
+      ->type_name("S");
+  return command;
+}
+
+void add_watch(CLI::App& app, Arguments& given) {
+  CLI::App& command = add_command(app, "watch", "Draw the world live, or print it as JSON", given);
+  add_address(command, given);
+  command.add_flag("--json", given.watch.json, "Print each frame as a line of JSON");
+  command.add_option("--fps", given.watch.fps, "Frames a second (default 60)")
+      ->check(from_to(0.1, 1000))
+      ->type_name("N");
+  command.add_option("--seconds", given.watch.seconds, "Stop after this long (default never)")
+      ->check(from_to(0.001, kYear))
+      ->type_name("S");
+  add_choice(
+      command, "--interpolation", given.connection.interpolation,
+      {{"latest", client::Interpolation::kLatest}, {"buffered", client::Interpolation::kBuffered}},
+      "Between the last two snapshots (default), or late enough to hide jitter");
+  add_encoding(command, given);
+  command.footer("Keys: arrows turn the view, + and - zoom, f fits it again, q quits.");
+}
+
+void add_send(CLI::App& app, Arguments& given) {
+  CLI::App& command = add_command(app, "send", "Send one command and print its result", given);
+  add_address(command, given);
+  command.add_option("command", given.command, "The command, or - to read it from standard input")
+      ->type_name("JSON");
+  command.callback([&given] {
+    if (!given.command.empty()) return;
+    if (given.address != "-" && given.address.find('{') == std::string::npos) {
+      throw CLI::RequiredError("A command in JSON");
+    }
+    given.command = std::exchange(given.address, client::Address{}.text());
+  });
+  command.footer(R"(Examples:
+  tickwire send '{"spawn":{"name":"probe","shape":{"sphere":{"radius":0.5}},"position":[0,5,0]}}'
+  tickwire send '{"impulse":{"name":"probe","impulse":[0,8,0]}}'
+  tickwire send 127.0.0.1:7777 '{"remove":{"name":"probe"}}'
+
+The admin token comes from TICKWIRE_ADMIN_TOKEN, or from the file that a local server leaves.)");
+}
+
+void add_load(CLI::App& app, Arguments& given) {
+  CLI::App& command =
+      add_command(app, "load", "Connect a crowd and measure how well it is served", given);
+  add_address(command, given);
+  command.add_option("--clients", given.load.clients, "How many connections to open")
+      ->required()
+      ->check(from_to(1, 1e6))
+      ->type_name("N");
+  command.add_option("--seconds", given.load.seconds, "How long to hold them once all have joined")
+      ->required()
+      ->check(from_to(0.001, kYear))
+      ->type_name("S");
+  command
+      .add_option("--input-rate", given.load.input_rate,
+                  "Inputs that each client sends a second (default 0: spectators)")
+      ->check(from_to(0, 1000))
+      ->type_name("HZ");
+  add_encoding(command, given);
+  command.add_flag("--json", given.load.json, "Print the results as one line of JSON");
+  command.add_option("--report", given.load.report, "Also write a page with plots")
+      ->type_name("FILE.html");
+  command.footer(
+      "Exits with 1 unless every client joined and stayed. Ctrl-C ends early, with results.");
+}
+
+void add_health(CLI::App& app, Arguments& given) {
+  CLI::App& command = add_command(app, "health", "Check that a server is serving", given);
+  add_address(command, given);
+  command.footer("Exits with 0 if it is and 1 if it is not, as Docker's HEALTHCHECK expects.");
+}
+
+void run(const std::string& command, Arguments& given) {
+  given.connection.address = client::Address::parse(given.address);
+  if (command == "watch") watch(given.connection, given.watch);
+  if (command == "send") send(given.connection, given.command);
+  if (command == "load") load(given.connection, given.load);
+  if (command == "health") health(given.connection);
+}
+
+int fail(ExitCode code, std::string_view message) {
+  fmt::print(stderr, "tickwire: {}\n", message);
+  return code;
+}
+
+int run(int argc, char** argv) {
+  Arguments given;
+  CLI::App app("Watches, commands and load-tests a Tickwire physics server.", "tickwire");
+  app.set_version_flag("--version", "tickwire " TICKWIRE_VERSION);
+  app.require_subcommand(0, 1);
+  for (const auto add : {add_watch, add_send, add_load, add_health}) add(app, given);
+  app.footer("Exit codes: 0 success, 1 failure, 2 bad usage, 3 no connection.");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kSuccess : kBadUsage;
+  }
+  if (app.get_subcommands().empty()) return fail(kBadUsage, "name a command\n\n" + app.help());
+
+  const std::string command = app.get_subcommands().front()->get_name();
+  try {
+    run(command, given);
+  } catch (const InputError& error) {
+    return fail(kBadUsage, error.what());
+  } catch (const client::Closed& closed) {
+    return fail(command == "health" ? kFailure : kNoConnection,
+                given.connection.address.text() + ": " + closed.what());
+  }
+  return kSuccess;
+}
+
+}  // namespace
+}  // namespace tickwire::cli
+
+int main(int argc, char** argv) {
+  try {
+    return tickwire::cli::run(argc, argv);
+  } catch (const std::exception& error) {
+    return tickwire::cli::fail(tickwire::cli::kFailure, error.what());
+  }
+}

@@ -1,0 +1,50 @@
+#include <iostream>
+#include <sstream>
+
+#include "client-cli/commands.hpp"
+#include "client-cli/output.hpp"
+#include "client-cli/waiting.hpp"
+#include "proto/admin_token.hpp"
+#include "proto/json.hpp"
+
+namespace tickwire::cli {
+namespace {
+
+pb::Command read_command(std::string json) {
+  if (json == "-") json = (std::ostringstream() << std::cin.rdbuf()).str();
+  pb::Command command;
+  within([] { return "the command"; }, [&] { read_json(json, command); });
+  return command;
+}
+
+std::string admin_token(const client::Options& connection) {
+  if (auto token = admin_token_from_environment()) return *token;
+  // A local server's token must never travel to another machine.
+  if (connection.address.is_loopback()) {
+    if (auto token = admin_token_from_file(connection.address.port)) return *token;
+  }
+  probe(connection);  // If no server is there, that is the news.
+  throw client::Closed("commands need the server's admin token: set TICKWIRE_ADMIN_TOKEN");
+}
+
+}  // namespace
+
+void send(client::Options connection, const std::string& command_json) {
+  pb::Command command = read_command(command_json);
+  connection.token = admin_token(connection);
+  connection.role = pb::ADMIN;
+  connection.encoding = pb::NO_FRAMES;
+
+  client::Client client(std::move(connection));
+  pb::Result result;
+  bool answered = false;
+  client.send(std::move(command), [&](const pb::Result& reply) {
+    result = reply;
+    answered = reply.error() != client::Client::kLost;
+  });
+  wait_until(client, [&] { return answered; });
+  print(to_json(result) + "\n");
+  if (!result.error().empty()) throw std::runtime_error(client::printable(result.error()));
+}
+
+}  // namespace tickwire::cli
