@@ -49,7 +49,7 @@ struct VirtualServer {
 
   explicit VirtualServer(int bodies = 3) : world(bodies) {}
 
-  VirtualClient& connect() { return clients.emplace_back(Connection(host, now)); }
+  VirtualClient& connect() { return clients.emplace_back(VirtualClient{Connection(host, now)}); }
 
   VirtualClient& join(pb::Encoding encoding = pb::PLAIN, pb::Role role = pb::SPECTATOR) {
     VirtualClient& client = connect();
