@@ -4,11 +4,11 @@
 #include <CLI/App.hpp>
 
 #include "ops/serve.hpp"
+#include "scene/limits.hpp"
 
 namespace tickwire {
 namespace {
 
-constexpr int kMaxTickRate = 1000;
 constexpr int kMaxClients = 1'000'000;
 
 std::string variable_for(std::string flag) {
@@ -61,7 +61,7 @@ void add_flags(CLI::App& app, LiveOptions& options) {
       ->type_name("FILE");
   add_flag(app, "tick-rate", options.tick_rate, "Steps a second")
       ->type_name("HZ")
-      ->check(CLI::Range(1, kMaxTickRate).description(""));
+      ->check(CLI::Range(1, limits::kTickRate).description(""));
   add_flag(app, "record", options.record, "Record the run to a new file, for replay")
       ->type_name("FILE");
 }
