@@ -1,0 +1,70 @@
+#!/usr/bin/python3
+"""Follow a Tickwire server, and print each tick's positions as a line of JSON.
+
+protoc -I proto --python_out=examples/python proto/*.proto
+examples/python/client.py [HOST:PORT]
+"""
+
+import json
+import socket
+import sys
+from collections.abc import Iterator
+from itertools import count
+from typing import BinaryIO
+
+import wire_pb2 as wire
+
+
+def send(connection: socket.socket, message: wire.ClientMessage) -> None:
+    prefix, size = bytearray(), message.ByteSize()
+    while size >= 0x80:  # The length goes first, as a varint: seven bits a byte, lowest first.
+        prefix.append(size & 0x7F | 0x80)
+        size >>= 7
+    connection.sendall(prefix + bytes([size]) + message.SerializeToString())
+
+
+def read(stream: BinaryIO, size: int) -> bytes:
+    if len(data := stream.read(size)) < size:
+        raise ConnectionError("the server went away")
+    return data
+
+
+def messages(stream: BinaryIO) -> Iterator[wire.ServerMessage]:
+    while True:
+        size = 0
+        for shift in count(0, 7):
+            byte = read(stream, 1)[0]
+            size |= (byte & 0x7F) << shift
+            if byte < 0x80:
+                break
+        yield wire.ServerMessage.FromString(read(stream, size))
+
+
+def follow(connection: socket.socket) -> None:
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    send(connection, wire.ClientMessage(hello=wire.Hello(version=1, encoding=wire.PLAIN)))
+    names: dict[int, str] = {}
+    positions: dict[int, list[float]] = {}
+    for message in messages(connection.makefile("rb")):
+        if message.HasField("close"):
+            raise ConnectionError(message.close.reason)
+        if message.HasField("body"):
+            names[message.body.id] = message.body.name
+        if message.HasField("frame"):
+            frame = message.frame
+            moved = {state.id: list(state.position) for state in frame.states}
+            for gone in names.keys() - moved.keys() if frame.keyframe else frame.removed:
+                del names[gone]
+                positions.pop(gone, None)
+            positions.update(moved)
+            bodies = [{"id": n, "name": names[n], "position": p} for n, p in positions.items()]
+            print(json.dumps({"tick": frame.tick, "bodies": bodies}), flush=True)
+            send(connection, wire.ClientMessage(ack=frame.tick))
+
+
+if __name__ == "__main__":
+    host, _, port = (sys.argv[1] if len(sys.argv) > 1 else "127.0.0.1:7777").rpartition(":")
+    try:
+        follow(socket.create_connection((host, int(port))))
+    except OSError as error:
+        sys.exit(f"{host}:{port}: {error}")
