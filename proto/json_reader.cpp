@@ -100,10 +100,24 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   int skipped_depth_ = 0;
 };
 
-std::string syntax_problem(rapidjson::ParseErrorCode code) {
+/// What people bring to JSON from other languages, if it stands at the offset.
+std::optional<std::string_view> habit_at(std::string_view text, std::size_t offset) {
+  const std::string_view rest = text.substr(offset);
+  if (rest.starts_with('/') || rest.starts_with('#')) return "comments are not allowed";
+  if (rest.starts_with('\'')) return "text goes in double quotes";
+  const std::string_view before = text.substr(0, text.find_last_not_of(" \t\r\n", offset - 1) + 1);
+  if (before.ends_with(',') && (rest.starts_with('}') || rest.starts_with(']'))) {
+    return "a comma follows the last item";
+  }
+  return std::nullopt;
+}
+
+std::string syntax_problem(const rapidjson::ParseResult& parsed, std::string_view text) {
+  const rapidjson::ParseErrorCode code = parsed.Code();
   if (code == rapidjson::kParseErrorStringInvalidEncoding) return "the text is not UTF-8";
   if (code == rapidjson::kParseErrorNumberTooBig) return "must be a finite number";
-  return fmt::format("not valid JSON: {}", rapidjson::GetParseError_En(code));
+  return fmt::format("not valid JSON: {}",
+                     habit_at(text, parsed.Offset()).value_or(rapidjson::GetParseError_En(code)));
 }
 
 }  // namespace
@@ -121,7 +135,7 @@ void read_json(std::string_view text, google::protobuf::Message& message, int fi
   rapidjson::MemoryStream stream(text.data(), text.size());
   Handler handler(message, stream);
   const rapidjson::ParseResult parsed = rapidjson::Reader().Parse<kFlags>(stream, handler);
-  if (parsed.IsError()) handler.note(parsed.Offset(), syntax_problem(parsed.Code()));
+  if (parsed.IsError()) handler.note(parsed.Offset(), syntax_problem(parsed, text));
   if (stream.Tell() < text.size()) handler.note(stream.Tell(), "not valid JSON: a zero byte");
   if (const std::optional<Fault>& fault = handler.fault()) {
     const auto line = first_line + std::ranges::count(text.substr(0, fault->offset), '\n');

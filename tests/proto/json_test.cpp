@@ -38,6 +38,12 @@ TEST(Json, WritesWhatItRead) {
   EXPECT_EQ(to_json(read(text)), text);
 }
 
+TEST(Json, NamesHabitsFromOtherLanguages) {
+  EXPECT_THAT(error_of("// A scene\n{}"), HasSubstr("comments are not allowed"));
+  EXPECT_THAT(error_of("{'gravity': []}"), HasSubstr("double quotes"));
+  EXPECT_THAT(error_of(R"({"gravity": [0, 1, 0, ]})"), HasSubstr("a comma follows the last item"));
+}
+
 TEST(Json, TicksAreNumbers) {
   const std::string text = R"({"remove":{"id":3},"tick":18446744073709551615})";
   EXPECT_EQ(to_json(read<pb::Command>(text)), text);

@@ -181,6 +181,7 @@ TEST_F(Level, MissingAndBrokenTexturesDoNotMatter) {
 TEST_F(Level, RefusesWhatIsUnsupportedByName) {
   set_nodes(R"([{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{}}}}])");
   EXPECT_THAT(error_of(glb()), HasSubstr("EXT_mesh_gpu_instancing is not supported"));
+  EXPECT_THAT(error_of(glb().replace(4, 1, "\1")), HasSubstr("is glTF 1"));
   json["accessors"][1].erase("bufferView");  // As compression leaves it.
   for (const char* extension : {"KHR_draco_mesh_compression", "EXT_meshopt_compression"}) {
     json["extensionsRequired"] = {extension};

@@ -29,7 +29,6 @@ void refuse_unsupported(const tinygltf::Model& model) {
                     "level without it",
                     quote(extension), draco ? " (Draco)" : ""));
   }
-  if (model.asset.version.starts_with("1")) throw InputError("is glTF 1; export it as glTF 2");
 }
 
 /// tinygltf recurses into extras with no limit.
@@ -95,6 +94,9 @@ tinygltf::Model read_model(const std::filesystem::path& path) {
                  : loader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), size, folder);
   } catch (const std::logic_error& thrown) {
     error = thrown.what();
+  }
+  if (bytes.starts_with("glTF\1") || model.asset.version.starts_with('1')) {
+    throw InputError("is glTF 1; export it as glTF 2");
   }
   refuse_unsupported(model);  // First, as it is the likely cause of any other error.
   if (!loaded) throw InputError("is not valid glTF", quote(error.substr(0, error.find('\n'))));
