@@ -1,5 +1,8 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
+#include <cmath>
+#include <cstdlib>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -45,14 +48,17 @@ void add_scene(CLI::App& command, std::string& scene, int& tick_rate) {
 
 CLI::Option* add_ticks(CLI::App& command, const std::string& flag, Tick& ticks, std::int64_t fewest,
                        const std::string& help) {
+  const auto as_decimal = [](std::string text) {  // A leading zero would mean octal.
+    while (text.size() > 1 && text.starts_with('0')) text.erase(0, 1);
+    return text;
+  };
   return command.add_option(flag, ticks, help)
       ->type_name("N")
+      ->transform(as_decimal)
       ->check(CLI::Range(fewest, kMostTicks).description(""));
 }
 
-void add_simulate(CLI::App& app, SimulateOptions& options) {
-  CLI::App& command =
-      *app.add_subcommand("simulate", "Run a scene with no clock or network, and print its state");
+void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
   add_scene(command, options.scene, options.tick_rate);
   add_ticks(command, "--ticks", options.ticks, 0, "How many steps to take")->required();
   add_ticks(command, "--every", options.every, 1, "Print every N-th tick, not only the last");
@@ -63,20 +69,20 @@ void add_simulate(CLI::App& app, SimulateOptions& options) {
   command.footer("It prints one JSON object a line. A refused command makes the exit code 1.");
 }
 
-void add_check(CLI::App& app, CheckOptions& options) {
-  CLI::App& command =
-      *app.add_subcommand("check", "Test a scene for errors, overlaps, tunnelling and cost");
+void add_check_flags(CLI::App& command, CheckOptions& options) {
   add_scene(command, options.scene, options.tick_rate);
   command.add_option("--speed", options.speed, "Fire bodies at this speed, not at their own")
       ->type_name("M/S")
+      ->check([](const std::string& text) {
+        return std::isnan(std::atof(text.c_str())) ? "is not a number" : "";
+      })
       ->check(CLI::Range(0.01F, limits::kSpeed).description(""));
   add_ticks(command, "--ticks", options.ticks, 1, "How many steps to time and take speeds from")
       ->capture_default_str();
   command.footer("A failed test makes the exit code 1.");
 }
 
-void add_replay(CLI::App& app, Options& options) {
-  CLI::App& command = *app.add_subcommand("replay", "Serve a recording to clients, or verify it");
+void add_replay_flags(CLI::App& command, Options& options) {
   command.add_option("RECORDING", options.recording, "A file that --record wrote")
       ->required()
       ->type_name("");
@@ -89,22 +95,28 @@ void add_replay(CLI::App& app, Options& options) {
 void parse(CLI::App& app, Options& options, int argc, char** argv) {
   app.set_version_flag("--version", "tickwire-server " TICKWIRE_VERSION);
   app.require_subcommand(0, 1);
-  add_simulate(app, options.simulate);
-  add_check(app, options.check);
-  add_replay(app, options);
+  app.add_subcommand("simulate", "Run a scene with no clock or network, and print its state");
+  app.add_subcommand("check", "Test a scene for errors, overlaps, tunnelling and cost");
+  app.add_subcommand("replay", "Serve a recording to clients, or verify it");
   app.footer(kFooter);
-  // The serving flags, and their variables, mean nothing to a command and must not get in its way.
-  const auto comes_first = [&](CLI::App* command) { return command->check_name(argv[1]); };
-  const bool serving = argc < 2 || app.get_subcommands(comes_first).empty();
-  if (serving) {
+  // CLI11 reads the variables of every flag that it knows, also of commands that were not given.
+  const std::string first = argc > 1 ? argv[1] : "";
+  if (first == "simulate") {
+    add_simulate_flags(*app.get_subcommand(first), options.simulate);
+  } else if (first == "check") {
+    add_check_flags(*app.get_subcommand(first), options.check);
+  } else if (first == "replay") {
+    add_replay_flags(*app.get_subcommand(first), options);
+  } else {
     add_flags(app, options.live);
     add_flags(app, options.serve);
+    for (CLI::App* command : app.get_subcommands({})) {
+      command->preparse_callback([command](std::size_t /*arguments*/) {
+        throw CLI::ValidationError(command->get_name(), "a command goes first, before its flags");
+      });
+    }
   }
   app.parse(argc, argv);
-  if (serving && !app.get_subcommands().empty()) {
-    throw CLI::ValidationError(app.get_subcommands().front()->get_name(),
-                               "a command goes first, before its flags");
-  }
 }
 
 int run(const CLI::App& app, const Options& options) {
