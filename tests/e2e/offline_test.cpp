@@ -1,0 +1,197 @@
+// The commands of tickwire-server that need no network: simulate, check and replay --verify.
+
+#include <csignal>
+#include <filesystem>
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "recording/reader.hpp"
+#include "recording/recorder.hpp"
+#include "tests/support/test_server.hpp"
+
+namespace tickwire::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Json = nlohmann::ordered_json;
+
+const std::string kDrop = source_path("examples/scenes/drop.json");
+const std::string kRange = source_path("examples/scenes/range.json");
+const std::string kRangeCommands = source_path("examples/scenes/range.jsonl");
+
+Outcome server(Arguments arguments, const Environment& environment = {}) {
+  arguments.insert(arguments.begin(), program("tickwire-server"));
+  return run(arguments, environment);
+}
+
+std::vector<std::string> keys_of(const Json& object) {
+  std::vector<std::string> keys;
+  for (const auto& item : object.items()) keys.push_back(item.key());
+  return keys;
+}
+
+TEST(Simulate, PrintsTheLastTickWithEveryBodyThatIsNotStatic) {
+  const Outcome outcome = server({"simulate", kDrop, "--ticks", "15", "--tick-rate", "30"});
+  EXPECT_EQ(outcome.exit_code, 0);
+  EXPECT_EQ(outcome.err, "");
+  const Json line = Json::parse(outcome.out);
+  EXPECT_THAT(keys_of(line), ElementsAre("tick", "hash", "bodies", "events"));
+  EXPECT_EQ(line["tick"], 15);
+  ASSERT_EQ(line["bodies"].size(), 1);
+  EXPECT_THAT(keys_of(line["bodies"][0]), ElementsAre("id", "name", "position", "rotation",
+                                                      "velocity", "angularVelocity", "asleep"));
+  EXPECT_NEAR(line["bodies"][0]["velocity"][1], -9.81 / 2, 1e-3);
+}
+
+TEST(Simulate, EachLineHasTheEventsSinceTheOneBefore) {
+  const auto printed = lines(server({"simulate", kDrop, "--ticks", "090", "--every", "30"}).out);
+  ASSERT_EQ(printed.size(), 3);
+  EXPECT_EQ(Json::parse(printed[0])["events"].size(), 0);
+  EXPECT_NEAR(Json::parse(printed[1])["events"][0]["tick"], 60 * std::sqrt(2 * 1.89 / 9.81), 1);
+  EXPECT_EQ(Json::parse(printed[2])["events"].size(), 0);
+}
+
+TEST(Simulate, ACommandRunsJustBeforeItsTickWhateverItsLine) {
+  const TempDir folder;
+  const std::string commands =
+      folder.write("commands.jsonl",
+                   "\xEF\xBB\xBF"
+                   R"({"tick":3,"remove":{"name":"ball"}})"
+                   "\r\n\r\n"
+                   R"({"tick":2,"setVelocity":{"name":"ball","velocity":[6,0,0]}})");
+  const auto printed = lines(
+      server({"simulate", kDrop, "--ticks", "3", "--every", "1", "--commands", commands}).out);
+  ASSERT_EQ(printed.size(), 3);
+  EXPECT_EQ(Json::parse(printed[0])["bodies"][0]["position"][0], 0);
+  EXPECT_NEAR(Json::parse(printed[1])["bodies"][0]["position"][0], 0.1, 1e-5);
+  EXPECT_EQ(Json::parse(printed[1])["results"].dump(), R"([{"line":3,"tick":2}])");
+  EXPECT_EQ(Json::parse(printed[2])["bodies"].size(), 0);
+}
+
+TEST(Simulate, ABadCommandNamesItsFileAndLine) {
+  const TempDir folder;
+  for (const auto& [command, error] : std::map<std::string, std::string>{
+           {R"({"remove":{"id":2}})", R"(needs a "tick")"},
+           {R"({"tick":1,"remov":{}})", R"(unknown field "remov"; did you mean "remove"?)"},
+           {R"({"tick":1,"set":{"name":"ball","mass":-1}})", R"(set "ball": mass: must be)"}}) {
+    const std::string file = folder.write("bad.jsonl", "\n" + command);
+    const Outcome outcome = server({"simulate", kDrop, "--ticks", "1", "--commands", file});
+    EXPECT_EQ(outcome.exit_code, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("bad.jsonl: line 2: " + error));
+  }
+}
+
+TEST(Simulate, OutputThatCannotBeWrittenIsAnError) {
+  const Outcome outcome = run({"/bin/sh", "-c", R"("$0" simulate "$1" --ticks 1 >/dev/full)",
+                               program("tickwire-server"), kDrop});
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("No space left"));
+}
+
+TEST(CommandLine, TellsWrongUseFromBadInput) {
+  EXPECT_THAT(server({"--help"}).out, HasSubstr("simulate"));
+  EXPECT_EQ(server({"check", "--help"}).exit_code, 0);
+  EXPECT_EQ(server({"simulate", kDrop}).exit_code, 2);
+  EXPECT_EQ(server({"simulate", kDrop, "--ticks", "-1"}).exit_code, 2);
+  EXPECT_EQ(server({"check", kDrop, "--speed", "nan"}).exit_code, 2);
+  EXPECT_EQ(server({"--tick-rate", "30", "check", kDrop}).exit_code, 2);
+  EXPECT_EQ(server({"check", "missing.json"}).exit_code, 1);
+  EXPECT_EQ(server({"check", kDrop}, {{"TICKWIRE_PORT", "tcp://127.0.0.1:1"}}).exit_code, 0);
+}
+
+TEST(Check, EveryExampleHoldsAtTopSpeed) {
+  for (const auto& file : std::filesystem::directory_iterator(source_path("examples/scenes"))) {
+    if (file.path().extension() != ".json") continue;
+    const Outcome outcome = server({"check", file.path(), "--speed", "1000"});
+    EXPECT_THAT(outcome.out, ContainsRegex("ok +overlaps")) << file;
+    EXPECT_THAT(outcome.out, ContainsRegex("step .* of the 16.67 ms budget"));
+    EXPECT_THAT(outcome.out, ContainsRegex("ok +tunnelling +none of .* 1000 m/s")) << file;
+  }
+}
+
+TEST(Check, FiresAPrefabAtItsOwnSpeed) {
+  EXPECT_THAT(server({"check", kRange}).out, HasSubstr("at up to 400 m/s"));
+}
+
+TEST(Check, ReportsBodiesThatOverlapOrAreLost) {
+  const Outcome outcome = server({"check", TempDir().write("scene.json", R"({
+    "bounds": {"min": [-9, -9, -9]},
+    "bodies": [{"name": "a", "shape": {"sphere": {"radius": 1}}},
+               {"name": "b", "shape": {"sphere": {"radius": 1}}, "position": [1.5, 0, 0]}]})")});
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.out, HasSubstr(R"(bodies[0] "a" and bodies[1] "b" overlap by 0.500 m)"));
+  EXPECT_THAT(outcome.out, HasSubstr(R"("a" left the world at tick)"));
+}
+
+class Verify : public testing::Test {
+ protected:
+  Outcome record() {
+    return server(
+        {"simulate", kRange, "--ticks", "100", "--commands", kRangeCommands, "--record", file});
+  }
+  static Outcome verify(const std::string& recording) {
+    return server({"replay", recording, "--verify"});
+  }
+
+  TempDir folder;
+  std::string file = folder.path() / "run.rec";
+};
+
+TEST_F(Verify, MatchesEveryTickOfARunWithCommands) {
+  const Json last = Json::parse(record().out);
+  EXPECT_THAT(record().err, HasSubstr("already exists"));
+  const Outcome outcome = verify(file);
+  EXPECT_EQ(outcome.exit_code, 0);
+  EXPECT_EQ(Json::parse(outcome.out),
+            Json({{"ticks", 100}, {"matched", true}, {"hash", last["hash"]}, {"cutShort", false}}));
+}
+
+TEST_F(Verify, NamesTheFirstTickThatDiffers) {
+  record();
+  const std::string altered = folder.path() / "altered.rec";
+  RecordingReader reader(file);
+  Recorder recorder(altered, reader.scene(), reader.tick_rate());
+  while (const auto tick = reader.next()) {
+    // The command of tick 61 is lost.
+    if (tick->snapshot->tick == 1) recorder.record(tick->commands.at(0), {});
+    recorder.record(tick->snapshot, tick->hash);
+  }
+  recorder.close();
+  const Outcome outcome = verify(altered);
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_EQ(outcome.out, "{\"ticks\":60,\"matched\":false,\"firstDifference\":61}\n");
+  EXPECT_THAT(outcome.err, HasSubstr("tick 61 differs"));
+}
+
+TEST_F(Verify, AServerThatWasKilledLeavesARunThatVerifies) {
+  TestServer live({.arguments = {"--record", file}});
+  ASSERT_TRUE(eventually([&] { return read_text(file).size() > 20'000; }));
+  live.process().signal(SIGKILL);
+  live.process().wait();
+  const Json verdict = Json::parse(verify(file).out);
+  EXPECT_GT(verdict["ticks"], 10);
+  EXPECT_EQ(verdict["matched"], true);
+  EXPECT_EQ(verdict["cutShort"], true);
+}
+
+TEST_F(Verify, ARecordingThatOutgrowsItsDiskStopsButTheRunGoesOn) {
+  const Outcome outcome =
+      run({"/bin/sh", "-c", R"((ulimit -f 8; "$0" simulate "$1" --ticks 900 --record "$2") | cat)",
+           program("tickwire-server"), kDrop, file});
+  EXPECT_EQ(Json::parse(outcome.out)["tick"], 900);
+  EXPECT_THAT(outcome.err, HasSubstr("has stopped: File too large"));
+  EXPECT_THAT(verify(file).out, ContainsRegex(R"("matched":true.*"cutShort":true)"));
+}
+
+TEST(FullDisk, DoesNotStopTheServer) {
+  TestServer live({.arguments = {"--record", "/dev/full"}});
+  ASSERT_TRUE(live.process().prints("has stopped: No space left on device"));
+  EXPECT_TRUE(live.process().running());
+  EXPECT_EQ(live.stop().exit_code, 0);
+}
+
+}  // namespace
+}  // namespace tickwire::test
