@@ -3,9 +3,12 @@
 #include <memory>
 #include <string>
 
-namespace spdlog::details {
+namespace spdlog {
+class logger;
+namespace details {
 class thread_pool;
 }
+}  // namespace spdlog
 
 namespace tickwire {
 
@@ -19,6 +22,7 @@ class BackgroundLog {
   ~BackgroundLog();
 
  private:
+  std::shared_ptr<spdlog::logger> previous_;
   std::shared_ptr<spdlog::details::thread_pool> writer_;
 };
 
