@@ -1,3 +1,5 @@
 
 tickwire_test(offline SOURCES offline_test.cpp LINK tickwire::recording tickwire::test_support)
 add_dependencies(offline_test tickwire-server)
+tickwire_test(serving SOURCES serving_test.cpp LINK tickwire::test_sockets tickwire::test_support)
+add_dependencies(serving_test tickwire-server)
