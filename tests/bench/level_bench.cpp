@@ -57,6 +57,19 @@ GltfFile make_level(int side, bool welded) {
   return file;
 }
 
+/// A mesh for each row of cells, all over one list of positions.
+GltfFile make_rows() {
+  GltfFile file;
+  add_hills(file, 0, 0, kCells, true);
+  GltfFile::Json row = file.json["accessors"][1];
+  row["count"] = 6 * kCells;
+  for (int z = 0; z < kCells; ++z) {
+    row["byteOffset"] = sizeof(std::uint32_t) * 6 * kCells * z;
+    file.add("nodes", {{"mesh", file.add_mesh(0, file.add("accessors", row))}});
+  }
+  return file;
+}
+
 double processor_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 void measure(std::string_view form, const std::string& level, const std::filesystem::path& folder) {
@@ -80,6 +93,7 @@ void measure_all() {
   measure("glb, one mesh", make_level(kCells, true).glb(), folder);
   measure("glb, one mesh, unwelded", make_level(kCells, false).glb(), folder);
   measure("glb, many meshes", make_level(5, true).glb(), folder);
+  measure("glb, shared positions", make_rows().glb(), folder);
   measure("gltf, embedded", make_level(kCells, true).gltf(), folder);
   std::filesystem::remove_all(folder);
 }

@@ -137,6 +137,15 @@ TEST_F(Level, ReadsInterleavedQuantisedAndSparsePositions) {
       {"indices", {{"bufferView", places}, {"componentType", kUnsignedByte}}},
       {"values", {{"bufferView", values}}}};
   expect_corners(load_mesh(0), {{0, 0, 0}, {0, 7, 0}, {1, 0, 0}});
+  const int last_three = add_accessor<std::uint8_t>({1, 2, 3}, kUnsignedByte);
+  expect_corners(load_mesh(add_mesh(0, last_three)), {{0, 7, 0}, {1, 0, 0}, {1, 0, 1}});
+}
+
+TEST_F(Level, MorphTargetsCountAtTheirRestingWeights) {
+  const int lift = add_accessor<float>({0, 2, 0, 0, 4, 0, 0, 6, 0, 0, 8, 0}, kFloat, 3);
+  json["meshes"][0]["primitives"][0]["targets"] = Json::array({{{"POSITION", lift}}});
+  json["meshes"][0]["weights"] = {0.5};
+  expect_corners(load_mesh(0), {{0, 1, 0}, {0, 2, 1}, {1, 3, 0}});
 }
 
 TEST_F(Level, TakesOnlyTheTrianglesOfTheDefaultScene) {

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 #include <span>
+#include <utility>
 
 #include "scene/fields.hpp"
 
@@ -18,6 +19,7 @@ struct Layout {
   int component_type;
   std::size_t width = 1;  // Components an element.
   bool normalized = false;
+  Slice wanted{0, count};
 };
 
 std::span<const unsigned char> bytes_of(const tinygltf::Model& model,
@@ -44,8 +46,8 @@ std::vector<double> read_as(const tinygltf::Model& model, const Layout& layout) 
   const bool normalized = layout.normalized && std::is_integral_v<Component>;
   constexpr double kFullScale = std::numeric_limits<Component>::max();
   std::vector<double> numbers;
-  numbers.reserve(layout.count * layout.width);
-  for (std::size_t i = 0; i < layout.count; ++i) {
+  numbers.reserve((layout.wanted.end - layout.wanted.first) * layout.width);
+  for (std::size_t i = layout.wanted.first; i < layout.wanted.end; ++i) {
     for (std::size_t at = 0; at < size; at += sizeof(Component)) {
       Component component;
       std::memcpy(&component, &bytes[layout.offset + i * stride + at], sizeof(Component));
@@ -81,6 +83,7 @@ void apply_sparse(const tinygltf::Model& model, const tinygltf::Accessor& access
   layout.view = sparse.values.bufferView;
   layout.offset = sparse.values.byteOffset;
   layout.count = sparse.count;
+  const Slice wanted = std::exchange(layout.wanted, {0, layout.count});
   const std::vector<double> values = read_numbers(model, layout);
   const std::vector<double> places =
       read_numbers(model, {.view = sparse.indices.bufferView,
@@ -89,7 +92,9 @@ void apply_sparse(const tinygltf::Model& model, const tinygltf::Accessor& access
                            .component_type = sparse.indices.componentType});
   for (std::size_t i = 0; i < places.size(); ++i) {
     const auto place = to_index(places[i], accessor.count);
-    std::copy_n(&values[i * layout.width], layout.width, &numbers[place * layout.width]);
+    if (place < wanted.first || place >= wanted.end) continue;
+    std::copy_n(&values[i * layout.width], layout.width,
+                &numbers[(place - wanted.first) * layout.width]);
   }
 }
 
@@ -100,20 +105,23 @@ std::uint32_t to_index(double number, std::size_t count) {
   throw InputError(fmt::format("index {} is out of range for {} elements", number, count));
 }
 
-std::vector<double> read_accessor(const tinygltf::Model& model, int index, int type) {
+std::vector<double> read_accessor(const tinygltf::Model& model, int index, int type, Slice slice) {
   const tinygltf::Accessor& accessor = item_at(model.accessors, index, "accessors");
   const auto place = [&] { return list_item("accessors", index); };
   return within(place, [&] {
     if (accessor.type != type) throw InputError("has the wrong type");
     check_count("count", accessor.count, 0, 3 * limits::kTriangles, "elements");
+    slice = {std::min(slice.first, accessor.count), std::min(slice.end, accessor.count)};
     const Layout layout{.view = accessor.bufferView,
                         .offset = accessor.byteOffset,
                         .count = accessor.count,
                         .component_type = accessor.componentType,
                         .width = static_cast<std::size_t>(tinygltf::GetNumComponentsInType(type)),
-                        .normalized = accessor.normalized};
-    std::vector<double> numbers = layout.view < 0 ? std::vector<double>(layout.count * layout.width)
-                                                  : read_numbers(model, layout);
+                        .normalized = accessor.normalized,
+                        .wanted = slice};
+    std::vector<double> numbers =
+        layout.view < 0 ? std::vector<double>((slice.end - slice.first) * layout.width)
+                        : read_numbers(model, layout);
     if (accessor.sparse.isSparse) apply_sparse(model, accessor, layout, numbers);
     return numbers;
   });

@@ -1,5 +1,6 @@
 #include "scene/gltf/meshes.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 
@@ -13,27 +14,38 @@ namespace {
 
 using Triangle = std::array<std::size_t, 3>;
 
-/// The corners' positions, with the morph targets at their resting weights.
+/// The vertices' positions, with the morph targets at their resting weights.
 std::vector<double> read_positions(const tinygltf::Model& model,
                                    const tinygltf::Primitive& primitive,
-                                   const std::vector<double>& weights) {
+                                   const std::vector<double>& weights, Slice slice) {
   std::vector<double> positions =
-      read_accessor(model, primitive.attributes.at("POSITION"), TINYGLTF_TYPE_VEC3);
+      read_accessor(model, primitive.attributes.at("POSITION"), TINYGLTF_TYPE_VEC3, slice);
   for (std::size_t i = 0; i < std::min(weights.size(), primitive.targets.size()); ++i) {
     const auto target = primitive.targets[i].find("POSITION");
     if (weights[i] == 0 || target == primitive.targets[i].end()) continue;
-    const std::vector<double> shifts = read_accessor(model, target->second, TINYGLTF_TYPE_VEC3);
+    const std::vector<double> shifts =
+        read_accessor(model, target->second, TINYGLTF_TYPE_VEC3, slice);
     if (shifts.size() != positions.size()) throw InputError("a morph target has the wrong count");
     for (std::size_t k = 0; k < shifts.size(); ++k) positions[k] += weights[i] * shifts[k];
   }
   return positions;
 }
 
-std::vector<double> read_corners(const tinygltf::Model& model, const tinygltf::Primitive& primitive,
-                                 std::size_t vertex_count) {
-  if (primitive.indices >= 0) return read_accessor(model, primitive.indices, TINYGLTF_TYPE_SCALAR);
-  std::vector<double> corners(vertex_count);
-  std::iota(corners.begin(), corners.end(), 0);
+/// The vertex at each corner.
+std::vector<std::uint32_t> read_corners(const tinygltf::Model& model,
+                                        const tinygltf::Primitive& primitive) {
+  const std::size_t vertices =
+      item_at(model.accessors, primitive.attributes.at("POSITION"), "accessors").count;
+  check_count("the mesh", vertices, 0, 3 * limits::kTriangles, "vertices");
+  std::vector<std::uint32_t> corners;
+  if (primitive.indices < 0) {
+    corners.resize(vertices);
+    std::iota(corners.begin(), corners.end(), 0);
+    return corners;
+  }
+  for (const double index : read_accessor(model, primitive.indices, TINYGLTF_TYPE_SCALAR)) {
+    corners.push_back(to_index(index, vertices));
+  }
   return corners;
 }
 
@@ -45,9 +57,14 @@ Triangle triangle_ending_at(std::size_t last, int mode) {
 }
 
 void add_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive,
-                   const std::vector<double>& positions, const glm::dmat3& stretch,
+                   const std::vector<double>& weights, const glm::dmat3& stretch,
                    pb::Shape::Mesh& mesh) {
-  // Primitives may share one long list of positions, so only those in use are kept.
+  const std::vector<std::uint32_t> corners = read_corners(model, primitive);
+  if (corners.empty()) return;
+  // Primitives may share one long list of positions, so only those in use are read and kept.
+  const auto [lowest, highest] = std::ranges::minmax(corners);
+  const std::vector<double> positions =
+      read_positions(model, primitive, weights, {lowest, highest + 1});
   constexpr std::uint32_t kUnused = 0xFFFFFFFF;
   std::vector<std::uint32_t> kept(positions.size() / 3, kUnused);
   const auto keep = [&](std::size_t vertex) {
@@ -58,12 +75,11 @@ void add_primitive(const tinygltf::Model& model, const tinygltf::Primitive& prim
     }
     return kept[vertex];
   };
-  const std::vector<double> corners = read_corners(model, primitive, kept.size());
   const bool mirrored = glm::determinant(stretch) < 0;
   const std::size_t step = primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1;
   for (std::size_t last = 2; last < corners.size(); last += step) {
     Triangle triangle = triangle_ending_at(last, primitive.mode);
-    for (std::size_t& corner : triangle) corner = to_index(corners[corner], kept.size());
+    for (std::size_t& corner : triangle) corner = corners[corner] - lowest;
     auto& [a, b, c] = triangle;
     if (a == b || b == c || a == c) continue;  // How strips are joined.
     if (mirrored) std::swap(b, c);
@@ -85,8 +101,7 @@ pb::Shape::Mesh read_triangles(const tinygltf::Model& model, const tinygltf::Nod
   const std::vector<double>& weights = node.weights.empty() ? source.weights : node.weights;
   pb::Shape::Mesh mesh;
   for (const tinygltf::Primitive& primitive : source.primitives) {
-    if (!has_triangles(primitive)) continue;
-    add_primitive(model, primitive, read_positions(model, primitive, weights), stretch, mesh);
+    if (has_triangles(primitive)) add_primitive(model, primitive, weights, stretch, mesh);
   }
   check_numbers("vertices", mesh.vertices(), limits::either_way(limits::kDistance));
   return mesh;
