@@ -148,8 +148,7 @@ class Link::Worker {
         session_.ping(now);
         next_ping_ = now + kPingInterval;
       }
-      // Silence while this process was stopped, as in a debugger, is not the server's.
-      if (now - timer_.expiry() < kPingInterval) session_.expire(now);
+      session_.expire(now);
       write();
       keep_time();
     });

@@ -1,5 +1,7 @@
 #include "tickwire/session.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 namespace tickwire::client {
@@ -7,6 +9,7 @@ namespace {
 
 // Long enough for input to carry the acknowledgement, and to keep lone ones to five a second.
 constexpr std::chrono::milliseconds kAckDelay{200};
+constexpr std::chrono::seconds kStopped{1};
 // A welcome or a refusal is small, so anything larger is another protocol.
 constexpr std::size_t kMaxFirstMessage = 64 << 10;
 constexpr std::size_t kMaxOutgoing = 2 * kMaxAdminMessage;
@@ -32,7 +35,11 @@ std::string printable(std::string_view text) {
 }
 
 Session::Session(const SessionOptions& options, TimePoint now)
-    : timeout_(options.timeout), skim_(options.skim), last_heard_(now), reader_(kMaxFirstMessage) {
+    : timeout_(options.timeout),
+      skim_(options.skim),
+      last_heard_(now),
+      last_expired_(now),
+      reader_(kMaxFirstMessage) {
   pb::ClientMessage message;
   pb::Hello& hello = *message.mutable_hello();
   hello.set_version(kProtocolVersion);
@@ -69,6 +76,8 @@ void Session::ping(TimePoint now) {
 }
 
 void Session::expire(TimePoint now) {
+  // Silence while this process was stopped, as in a debugger, is not the server's.
+  if (now - std::exchange(last_expired_, now) > kStopped) last_heard_ = now;
   if (now - last_heard_ > timeout_) {
     throw Closed(fmt::format("the server has not answered for {:g} s", timeout_.count()));
   }

@@ -69,6 +69,7 @@ class Session {
   Seconds timeout_;
   bool skim_;
   TimePoint last_heard_;
+  TimePoint last_expired_;
   MessageReader reader_;
   pb::ServerMessage message_;
   std::string outgoing_;
