@@ -59,7 +59,7 @@ std::vector<std::string> Picture::draw(const client::Replica& world, int columns
     if (!looks_.contains(id)) continue;
     if (!is_scenery(body)) {
       draw_body(bodies, body, project);
-    } else if (stale) {
+    } else if (stale && !is_near_wall(body, project)) {
       draw_scenery(body, project);
     }
   }
@@ -94,6 +94,13 @@ void Picture::keep_in_view(const Body& body) {
   for (const float side : {-margin, margin}) {
     action_.add(glm::clamp(body.pose.position + side, limits_.min, top));
   }
+}
+
+bool Picture::is_near_wall(const Body& body, const Projection& project) const {
+  if (!body.definition->shape().has_box() || action_.empty()) return false;
+  const Vec3 foot(body.pose.position.x, project.focus.y, body.pose.position.z);
+  const bool in_front = project(foot).z > 0 && foot != glm::clamp(foot, action_.min, action_.max);
+  return in_front && body.pose.position.y > project.focus.y;
 }
 
 void Picture::draw_scenery(const Body& body, const Projection& project) {

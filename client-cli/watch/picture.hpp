@@ -40,6 +40,8 @@ class Picture {
 
   void define(const client::Body& body);
   void keep_in_view(const client::Body& body);
+  /// Those are cut away, to show the floor behind them.
+  [[nodiscard]] bool is_near_wall(const client::Body& body, const Projection& project) const;
   void draw_scenery(const client::Body& body, const Projection& project);
   void draw_body(Layer& layer, const client::Body& body, const Projection& project) const;
 
