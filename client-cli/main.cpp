@@ -18,10 +18,17 @@ namespace {
 enum ExitCode { kSuccess, kFailure, kBadUsage, kNoConnection };
 
 constexpr double kYear = 365 * 24 * 3600;
-constexpr const char* kAddressHelp = "The server's game port (default 127.0.0.1:7777)";
+constexpr const char* kAddressHelp =
+    "The server's game port (default 127.0.0.1, at TICKWIRE_PORT or 7777)";
+
+/// Follows the server's own setting, so that a container's health check needs none.
+std::string default_address() {
+  const char* port = std::getenv("TICKWIRE_PORT");
+  return port != nullptr && *port != '\0' ? port : client::Address{}.text();
+}
 
 struct Arguments {
-  std::string address = client::Address{}.text();
+  std::string address = default_address();
   client::Options connection;
   WatchOptions watch;
   LoadOptions load;
@@ -99,7 +106,7 @@ void add_send(CLI::App& app, Arguments& given) {
     if (given.address != "-" && given.address.find('{') == std::string::npos) {
       throw CLI::RequiredError("A command in JSON");
     }
-    given.command = std::exchange(given.address, client::Address{}.text());
+    given.command = std::exchange(given.address, default_address());
   });
   command.footer(R"(Examples:
   tickwire send '{"spawn":{"name":"probe","shape":{"sphere":{"radius":0.5}},"position":[0,5,0]}}'

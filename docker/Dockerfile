@@ -1,0 +1,21 @@
+# From the project's root: docker build -f docker/Dockerfile -t tickwire .
+ARG BASE=debian:bookworm-slim
+
+FROM ${BASE} AS build
+WORKDIR /src
+# The packages come first, so that a change to the source does not install them again.
+COPY scripts/install scripts/packages.txt scripts/
+RUN scripts/install build
+COPY . .
+RUN scripts/build && mkdir /state \
+ && docker/collect /image build/bin/tickwire-server build/bin/tickwire
+
+FROM scratch
+COPY --from=build /image /
+# The server leaves its admin token here, for `docker exec CONTAINER tickwire send`.
+COPY --from=build --chown=10001:10001 /state /state
+ENV PATH=/usr/bin TICKWIRE_BIND=0.0.0.0 XDG_STATE_HOME=/state
+USER 10001:10001
+EXPOSE 7777 7778
+HEALTHCHECK --interval=10s --timeout=5s --start-period=10s CMD ["tickwire", "health", "--timeout", "3"]
+ENTRYPOINT ["tickwire-server"]
