@@ -1,0 +1,5 @@
+tickwire_test(client SOURCES render_clock_test.cpp replica_test.cpp session_test.cpp
+                     LINK tickwire::client tickwire::stream)
+tickwire_test(client_socket SOURCES client_test.cpp
+                            LINK tickwire::client tickwire::net tickwire::test_support)
+tickwire_test(client_commands SOURCES load_test.cpp picture_test.cpp LINK tickwire::client_commands)
