@@ -28,6 +28,7 @@ add_subdirectory(client-cli)
 
 if(TICKWIRE_TESTS)
   enable_testing()
+  add_subdirectory(examples/cpp)
   add_subdirectory(tests)
 endif()
 if(TICKWIRE_BENCHMARKS)
