@@ -39,8 +39,8 @@ std::string Writer::finish() {
   };
 
   std::uint32_t state = kLowestState;
-  for (auto range = ranges_.rbegin(); range != ranges_.rend(); ++range) {
-    const auto [start, size] = *range;
+  for (std::size_t left = ranges_.size(); left > 0; --left) {
+    const auto [start, size] = ranges_[left - 1];
     const bool full = (state >> (32 - kSlotBits)) >= size;
     prepend(state, full);
     state >>= full ? 16 : 0;
