@@ -4,6 +4,7 @@
 #include <map>
 #include <numbers>
 #include <random>
+#include <sstream>
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -194,6 +195,20 @@ TEST(Packed, EachBlockStatesItsPrecisionAndSpacing) {
     EXPECT_EQ(block.coarseness, 2);
     EXPECT_EQ(block.spacing, 8U);
   }
+}
+
+TEST(Packed, WritesTheBytesOfTheDocumentedExample) {
+  const auto hex = [](const std::string& block) {
+    std::ostringstream text;
+    for (const unsigned char byte : block) text << std::hex << byte / 16 << byte % 16;
+    return text.str();
+  };
+  PackedEncoder encoder;
+  std::vector<BodyState> states{{.id = BodyId{5}, .position = {1, 2, 3}}};
+  encoder.encode(states, {});
+  EXPECT_EQ(hex(encoder.keyframe()), "00100404900012c007000b00464006600000");
+  states[0].position = {1.25, 2, 3 + 1.0 / 1024};
+  EXPECT_EQ(hex(encoder.encode(states, {})), "004c83ff0641890d");
 }
 
 TEST(Packed, RefusesACutBlockAndThenAllButAKeyframe) {
