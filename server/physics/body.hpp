@@ -84,7 +84,7 @@ struct Body : btCollisionObject {
   std::vector<Joint*> joints;
   int trigger_links = 0;
   int solver_place = 0;
-  int substeps = 0;  // That its island last took.
+  float effort = 0;  // The substeps that its island last asked for.
   float rest_seconds = 0;
   float last_speed = 0;
 

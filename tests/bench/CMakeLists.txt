@@ -6,3 +6,12 @@ add_executable(tick_bench tick_bench.cpp)
 target_link_libraries(tick_bench PRIVATE tickwire::net spdlog::spdlog)
 add_executable(bandwidth_bench bandwidth_bench.cpp)
 target_link_libraries(bandwidth_bench PRIVATE tickwire::client tickwire::room tickwire::stream fmt::fmt)
+
+
+find_package(Bullet REQUIRED MODULE)
+add_executable(step_bench step_bench.cpp stock_bullet.cpp)
+target_include_directories(step_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+target_link_libraries(step_bench PRIVATE tickwire::room tickwire::scene fmt::fmt ${BULLET_LIBRARIES})
+
+add_executable(ray_bench ray_bench.cpp)
+target_link_libraries(ray_bench PRIVATE tickwire::physics fmt::fmt)

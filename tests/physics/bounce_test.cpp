@@ -8,7 +8,9 @@ std::vector<float> peaks(const Shape& shape, float drop, float restitution, floa
   Lab lab;
   lab.add_floor();
   const float rest = -shape.min().y;
-  const BodyId body = lab.spawn({.shape = shape, .position = (rest + drop) * kUp, .properties = {.restitution = restitution}});
+  const BodyId body = lab.spawn({.shape = shape,
+                                 .position = (rest + drop) * kUp,
+                                 .properties = {.restitution = restitution}});
   std::vector<float> found;
   float rising = 0;
   lab.run(seconds, [&] {
@@ -19,16 +21,21 @@ std::vector<float> peaks(const Shape& shape, float drop, float restitution, floa
 }
 
 TEST(Bounce, LeavesAtItsShareOfTheSpeed) {
-  for (const Shape& shape : {Shape::sphere(0.05F), cube(0.2F), Shape::capsule(0.05F, 0.3F), Shape::cylinder(0.1F, 0.1F), hull_of_box(Vec3(0.2F))}) {
+  for (const Shape& shape : {Shape::sphere(0.05F), cube(0.2F), Shape::capsule(0.05F, 0.3F),
+                             Shape::cylinder(0.1F, 0.1F), hull_of_box(Vec3(0.2F))}) {
     for (const Shape& wall : {Shape::box({10, 0.02F, 10}), flat_mesh(10, 4)}) {
       for (const float restitution : {1.F, 0.5F}) {
         for (const float speed : {1.F, 30.F, 100.F}) {
           for (int phase = 0; phase < kPhases; ++phase) {
-            SCOPED_TRACE(testing::Message() << shape.radius() << " on " << wall.thickness() << ", " << restitution << ", " << speed << " m/s, phase " << phase);
+            SCOPED_TRACE(testing::Message()
+                         << shape.radius() << " on " << wall.thickness() << ", " << restitution
+                         << ", " << speed << " m/s, phase " << phase);
             Lab lab(kWeightless);
             lab.spawn({.shape = wall, .properties = kStatic});
             const float height = 0.02F - shape.min().y + speed * kTick * (1 + phase_share(phase));
-            const BodyId body = lab.spawn({.shape = shape, .position = height * kUp, .velocity = -speed * kUp,
+            const BodyId body = lab.spawn({.shape = shape,
+                                           .position = height * kUp,
+                                           .velocity = -speed * kUp,
                                            .properties = {.restitution = restitution}});
             lab.run(0.2F);
             ASSERT_NEAR(lab.velocity(body).y / (restitution * speed), 1, 0.03);
@@ -59,7 +66,8 @@ TEST(Bounce, APerfectBallNeitherGainsNorDiesAway) {
 TEST(Bounce, AnImperfectBallComesToRest) {
   Lab lab;
   lab.add_floor();
-  const BodyId ball = lab.spawn({.shape = Shape::sphere(0.1F), .position = kUp, .properties = {.restitution = 0.8F}});
+  const BodyId ball = lab.spawn(
+      {.shape = Shape::sphere(0.1F), .position = kUp, .properties = {.restitution = 0.8F}});
   lab.run(6);
   EXPECT_TRUE(lab.state(ball).asleep);
   EXPECT_NEAR(lab.position(ball).y, 0.1, 1e-3);
@@ -69,9 +77,12 @@ TEST(Bounce, TwoBallsFollowTheTextbook) {
   for (const float mass : {1.F, 10.F, 0.01F}) {
     for (const float restitution : {0.F, 0.5F, 1.F}) {
       Lab lab(kWeightless);
-      const BodyId cue = lab.spawn({.shape = Shape::sphere(0.03F), .position = {-1, 0, 0}, .velocity = {50, 0, 0},
+      const BodyId cue = lab.spawn({.shape = Shape::sphere(0.03F),
+                                    .position = {-1, 0, 0},
+                                    .velocity = {50, 0, 0},
                                     .properties = {.restitution = restitution}});
-      const BodyId target = lab.spawn({.shape = Shape::sphere(0.03F), .properties = {.mass = mass}});
+      const BodyId target =
+          lab.spawn({.shape = Shape::sphere(0.03F), .properties = {.mass = mass}});
       lab.run(0.2F);
       EXPECT_NEAR(lab.velocity(cue).x, 50 * (1 - restitution * mass) / (1 + mass), 0.5);
       EXPECT_NEAR(lab.velocity(target).x, 50 * (1 + restitution) / (1 + mass), 0.5);
@@ -82,7 +93,9 @@ TEST(Bounce, TwoBallsFollowTheTextbook) {
 TEST(Bounce, ABatAddsItsOwnSpeed) {
   Lab lab(kWeightless);
   lab.spawn({.shape = Shape::box({0.05F, 1, 1}), .velocity = {20, 0, 0}, .properties = kKinematic});
-  const BodyId ball = lab.spawn({.shape = Shape::sphere(0.04F), .position = {3, 0, 0}, .velocity = {-30, 0, 0},
+  const BodyId ball = lab.spawn({.shape = Shape::sphere(0.04F),
+                                 .position = {3, 0, 0},
+                                 .velocity = {-30, 0, 0},
                                  .properties = {.restitution = 0.5F}});
   lab.run(0.3F);
   EXPECT_NEAR(lab.velocity(ball).x, 20 + 0.5 * 50, 0.5);

@@ -12,7 +12,8 @@ TEST(Friction, ASlabStopsInTheSameDistanceInAnyDirection) {
     Lab lab;
     lab.add_floor();
     const Vec3 way = heading(glm::radians(static_cast<float>(degrees)));
-    const BodyId slab = lab.spawn({.shape = Shape::box({1, 0.2F, 0.6F}), .position = 0.1F * kUp, .velocity = 5.F * way});
+    const BodyId slab = lab.spawn(
+        {.shape = Shape::box({1, 0.2F, 0.6F}), .position = 0.1F * kUp, .velocity = 5.F * way});
     lab.run(2);
     EXPECT_LT(glm::distance(lab.position(slab), 25 / kGravity * way + 0.1F * kUp), 0.03) << degrees;
   }
@@ -21,7 +22,9 @@ TEST(Friction, ASlabStopsInTheSameDistanceInAnyDirection) {
 TEST(Friction, CombinesByTheGeometricMean) {
   Lab lab;
   lab.add_floor({.friction = 0.1F});
-  const BodyId slab = lab.spawn({.shape = Shape::box({1, 0.2F, 1}), .position = 0.1F * kUp, .velocity = {5, 0, 0},
+  const BodyId slab = lab.spawn({.shape = Shape::box({1, 0.2F, 1}),
+                                 .position = 0.1F * kUp,
+                                 .velocity = {5, 0, 0},
                                  .properties = {.friction = 0.4F}});
   lab.run(1);
   EXPECT_NEAR(lab.speed(slab), 5 - 0.2 * kGravity, 0.02);
@@ -33,7 +36,10 @@ TEST(Friction, HoldsABoxOnASlopeUpToItsAngle) {
     const float angle = glm::radians(degrees);
     const Quat tilt = glm::angleAxis(angle, glm::normalize(Vec3(1, 0, 2)));
     lab.spawn({.shape = Shape::box({100, 1, 100}), .rotation = tilt, .properties = kStatic});
-    const BodyId box = lab.spawn({.shape = cube(1), .position = tilt * kUp, .rotation = tilt, .properties = {.can_sleep = false}});
+    const BodyId box = lab.spawn({.shape = cube(1),
+                                  .position = tilt * kUp,
+                                  .rotation = tilt,
+                                  .properties = {.can_sleep = false}});
     const float pull = kGravity * (std::sin(angle) - 0.5F * std::cos(angle));
     if (pull > 0) {
       lab.run(3);
@@ -48,7 +54,9 @@ TEST(Friction, HoldsABoxOnASlopeUpToItsAngle) {
 TEST(Friction, ASlidingBallRollsOnAtFiveSevenths) {
   Lab lab;
   lab.add_floor();
-  const BodyId ball = lab.spawn({.shape = Shape::sphere(0.1F), .position = 0.1F * kUp, .velocity = {7, 0, 0},
+  const BodyId ball = lab.spawn({.shape = Shape::sphere(0.1F),
+                                 .position = 0.1F * kUp,
+                                 .velocity = {7, 0, 0},
                                  .properties = {.rolling_friction = 0}});
   lab.run(3);
   EXPECT_NEAR(lab.velocity(ball).x, 5, 0.02);
@@ -58,10 +66,14 @@ TEST(Friction, ASlidingBallRollsOnAtFiveSevenths) {
 TEST(Friction, RollingThingsStopAndSleep) {
   const Quat lying = glm::angleAxis(std::numbers::pi_v<float> / 2, Vec3(1, 0, 0));
   for (const float radius : {0.03F, 0.11F, 1.F}) {
-    for (const Shape& shape : {Shape::sphere(radius), Shape::capsule(radius, 4 * radius), Shape::cylinder(radius, 2 * radius)}) {
+    for (const Shape& shape : {Shape::sphere(radius), Shape::capsule(radius, 4 * radius),
+                               Shape::cylinder(radius, 2 * radius)}) {
       Lab lab;
       lab.add_floor();
-      const BodyId body = lab.spawn({.shape = shape, .position = radius * kUp, .rotation = lying, .velocity = {3, 0, 0},
+      const BodyId body = lab.spawn({.shape = shape,
+                                     .position = radius * kUp,
+                                     .rotation = lying,
+                                     .velocity = {3, 0, 0},
                                      .angular_velocity = {0, 0, -3 / radius}});
       lab.run(3);
       EXPECT_GT(lab.speed(body), 2.3) << radius << ", " << shape.radius();
@@ -73,24 +85,33 @@ TEST(Friction, RollingThingsStopAndSleep) {
 
 TEST(Seams, DoNotKickOrSteer) {
   const std::vector<float> level(std::size_t{41} * 41, 0.F);
-  const std::vector<NamedShape> floors{{"welded", flat_mesh(40, 40)}, {"unwelded", flat_mesh(40, 40, false)},
+  const std::vector<NamedShape> floors{{"welded", flat_mesh(40, 40)},
+                                       {"unwelded", flat_mesh(40, 40, false)},
                                        {"heightfield", Shape::heightfield(41, 41, level, 1)}};
-  const std::vector<NamedShape> sliders{{"ball", Shape::sphere(0.2F)}, {"box", Shape::box({0.5F, 0.2F, 0.5F})},
-                                        {"puck", Shape::cylinder(0.2F, 0.05F)}, {"hull", hull_of_box({1.5F, 0.2F, 0.7F})}};
+  const std::vector<NamedShape> sliders{{"ball", Shape::sphere(0.2F)},
+                                        {"box", Shape::box({0.5F, 0.2F, 0.5F})},
+                                        {"puck", Shape::cylinder(0.2F, 0.05F)},
+                                        {"hull", hull_of_box({1.5F, 0.2F, 0.7F})}};
   for (const auto& [floor_name, floor] : floors) {
     for (const auto& [name, shape] : sliders) {
       for (const float friction : {0.F, 0.1F, 0.5F}) {
-        for (const float angle : {0.F, 0.3F, std::numbers::pi_v<float> / 4, 2.F, 3 * std::numbers::pi_v<float> / 4}) {
-          SCOPED_TRACE(testing::Message() << name << " on " << floor_name << ", friction " << friction << ", angle " << angle);
+        for (const float angle :
+             {0.F, 0.3F, std::numbers::pi_v<float> / 4, 2.F, 3 * std::numbers::pi_v<float> / 4}) {
+          SCOPED_TRACE(testing::Message() << name << " on " << floor_name << ", friction "
+                                          << friction << ", angle " << angle);
           Lab lab;
-          lab.spawn({.shape = floor, .properties = {.motion = Motion::kStatic, .friction = friction}});
+          lab.spawn(
+              {.shape = floor, .properties = {.motion = Motion::kStatic, .friction = friction}});
           const Vec3 way = heading(angle);
-          const BodyId body = lab.spawn({.shape = shape, .position = -10.F * way - shape.min().y * kUp, .velocity = 10.F * way,
+          const BodyId body = lab.spawn({.shape = shape,
+                                         .position = -10.F * way - shape.min().y * kUp,
+                                         .velocity = 10.F * way,
                                          .properties = {.friction = friction}});
           float hop = 0;
           lab.run(1.5F, [&] { hop = std::max(hop, lab.velocity(body).y); });
           ASSERT_LT(hop, 0.05);
-          ASSERT_LT(glm::length(glm::cross(glm::normalize(lab.velocity(body)), way)), glm::radians(0.5));
+          ASSERT_LT(glm::length(glm::cross(glm::normalize(lab.velocity(body)), way)),
+                    glm::radians(0.5));
           ASSERT_GT(lab.speed(body), 9.95 - 1.5 * friction * kGravity);
         }
       }
@@ -99,12 +120,15 @@ TEST(Seams, DoNotKickOrSteer) {
 }
 
 TEST(Seams, TilesOfBoxesAreSmoothToo) {
-  for (const auto& shape : {Shape::sphere(0.2F), Shape::box({0.5F, 0.2F, 0.5F}), Shape::cylinder(0.2F, 0.05F)}) {
+  for (const auto& shape :
+       {Shape::sphere(0.2F), Shape::box({0.5F, 0.2F, 0.5F}), Shape::cylinder(0.2F, 0.05F)}) {
     Lab lab;
     for (int tile = 0; tile < 60; ++tile) {
       lab.spawn({.shape = cube(1), .position = {tile / 3, -0.5F, tile % 3}, .properties = kStatic});
     }
-    const BodyId body = lab.spawn({.shape = shape, .position = {0, -shape.min().y, 0.4F}, .velocity = {10, 0, 0.5F},
+    const BodyId body = lab.spawn({.shape = shape,
+                                   .position = {0, -shape.min().y, 0.4F},
+                                   .velocity = {10, 0, 0.5F},
                                    .properties = {.friction = 0}});
     lab.run(1.5F, [&] { ASSERT_LT(lab.velocity(body).y, 0.05) << shape.radius(); });
     EXPECT_NEAR(lab.velocity(body).x, 10, 0.1);

@@ -7,7 +7,8 @@ namespace tickwire::physics {
 
 BodyId Lab::add_floor(Properties properties) {
   properties.motion = Motion::kStatic;
-  return spawn({.shape = Shape::box({200, 1, 200}), .position = {0, -0.5F, 0}, .properties = properties});
+  return spawn(
+      {.shape = Shape::box({200, 1, 200}), .position = {0, -0.5F, 0}, .properties = properties});
 }
 
 void Lab::run(float seconds, const std::function<void()>& after_each_step) {
@@ -36,7 +37,8 @@ Shape cube(float size) { return Shape::box(Vec3(size)); }
 Shape hull_of_box(Vec3 size) {
   std::vector<float> points;
   for (int corner = 0; corner < 8; ++corner) {
-    for (int axis = 0; axis < 3; ++axis) points.push_back(size[axis] * ((corner >> axis & 1) != 0 ? 0.5F : -0.5F));
+    for (int axis = 0; axis < 3; ++axis)
+      points.push_back(size[axis] * ((corner >> axis & 1) != 0 ? 0.5F : -0.5F));
   }
   return Shape::hull(points);
 }
@@ -60,12 +62,15 @@ Shape flat_mesh(float width, int cells, bool welded) {
   std::vector<float> vertices;
   std::vector<std::uint32_t> indices;
   const auto add_vertex = [&](int index) {
-    const auto along = [&](int step) { return width * (static_cast<float>(step) / static_cast<float>(cells) - 0.5F); };
+    const auto along = [&](int step) {
+      return width * (static_cast<float>(step) / static_cast<float>(cells) - 0.5F);
+    };
     vertices.insert(vertices.end(), {along(index % (cells + 1)), 0, along(index / (cells + 1))});
   };
   for (int cell = 0; cell < cells * cells; ++cell) {
     const int first = cell + cell / cells;
-    for (const int offset : {0, cells + 1, 1, 1, cells + 1, cells + 2}) indices.push_back(first + offset);
+    for (const int offset : {0, cells + 1, 1, 1, cells + 1, cells + 2})
+      indices.push_back(first + offset);
   }
   if (welded) {
     for (int index = 0; index < (cells + 1) * (cells + 1); ++index) add_vertex(index);

@@ -5,11 +5,14 @@ namespace {
 
 constexpr Properties kSleepless{.can_sleep = false};
 
-std::vector<BodyId> stack(Lab& lab, int height, float size, const Properties& properties = {}, float base = 0) {
+std::vector<BodyId> stack(Lab& lab, int height, float size, const Properties& properties = {},
+                          float base = 0) {
   std::vector<BodyId> boxes;
   boxes.reserve(height);
   for (int level = 0; level < height; ++level) {
-    boxes.push_back(lab.spawn({.shape = cube(size), .position = (base + size * (static_cast<float>(level) + 0.5F)) * kUp, .properties = properties}));
+    boxes.push_back(lab.spawn({.shape = cube(size),
+                               .position = (base + size * (static_cast<float>(level) + 0.5F)) * kUp,
+                               .properties = properties}));
   }
   return boxes;
 }
@@ -28,7 +31,8 @@ void expect_to_stand(Lab& lab, BodyId top, float tolerance) {
 TEST(Rest, EveryShapeRestsAtItsTrueHeight) {
   for (const Shape& floor : {Shape::box({20, 0.01F, 20}), flat_mesh(20, 20)}) {
     for (const float size : {0.05F, 1.F}) {
-      for (const Shape& shape : {cube(size), hull_of_box(Vec3(size)), Shape::sphere(size / 2), Shape::cylinder(size, size)}) {
+      for (const Shape& shape : {cube(size), hull_of_box(Vec3(size)), Shape::sphere(size / 2),
+                                 Shape::cylinder(size, size)}) {
         Lab lab;
         lab.spawn({.shape = floor, .position = -floor.max().y * kUp, .properties = kStatic});
         const BodyId body = lab.spawn({.shape = shape, .position = (size / 2 + 0.5F) * kUp});
@@ -56,8 +60,11 @@ TEST(Rest, AnUntidyTowerOfMixedShapesStands) {
   BodyId top{};
   for (int level = 0; level < 10; ++level) {
     const auto height = static_cast<float>(level);
-    top = lab.spawn({.shape = shapes[level % 3], .position = {0.05F * std::sin(3 * height), height + 0.5F, 0.05F * std::cos(5 * height)},
-                     .rotation = glm::angleAxis(height, kUp), .properties = kSleepless});
+    top = lab.spawn(
+        {.shape = shapes[level % 3],
+         .position = {0.05F * std::sin(3 * height), height + 0.5F, 0.05F * std::cos(5 * height)},
+         .rotation = glm::angleAxis(height, kUp),
+         .properties = kSleepless});
   }
   expect_to_stand(lab, top, 0.02F);
 }
@@ -70,7 +77,9 @@ TEST(Rest, APyramidStands) {
     const float edge = static_cast<float>(side - 1) / 2;
     for (int i = 0; i < side * side; ++i) {
       const Vec3 cell(i % side, 14 - side, i / side);
-      top = lab.spawn({.shape = cube(1), .position = (cell - Vec3(edge, -0.5F, edge)) * Vec3(1.1F, 1, 1.1F), .properties = kSleepless});
+      top = lab.spawn({.shape = cube(1),
+                       .position = (cell - Vec3(edge, -0.5F, edge)) * Vec3(1.1F, 1, 1.1F),
+                       .properties = kSleepless});
     }
   }
   expect_to_stand(lab, top, 0.02F);
@@ -82,7 +91,8 @@ TEST(Rest, AHeavyCrateStandsOnALightOne) {
     lab.add_floor();
     const BodyId light = stack(lab, 1, 1, kSleepless)[0];
     const BodyId heavy = stack(lab, 1, 1, {.mass = 100, .can_sleep = false}, 1 + drop)[0];
-    lab.run(drop > 0 ? 2 : 0);
+    lab.run(drop > 0 ? 1 : 0,
+            [&] { ASSERT_LT(lab.velocity(heavy).y, 0.2) << "it must not bounce"; });
     expect_to_stand(lab, heavy, 0.005F);
     EXPECT_NEAR(lab.position(heavy).y, 1.5, 0.003);
     EXPECT_LT(glm::distance(lab.position(light), 0.5F * kUp), 0.02);
@@ -116,7 +126,8 @@ class Sleep : public testing::Test {
   }
 
   Lab lab;
-  BodyId shelf = lab.spawn({.shape = Shape::box({20, 1, 20}), .position = -0.5F * kUp, .properties = kKinematic});
+  BodyId shelf = lab.spawn(
+      {.shape = Shape::box({20, 1, 20}), .position = -0.5F * kUp, .properties = kKinematic});
   std::vector<BodyId> boxes = stack(lab, 3, 0.5F);
 };
 
@@ -184,7 +195,8 @@ TEST(Sleepless, ADriftingBallNeverStops) {
 TEST(Sleepless, ABarelyTiltedPencilTopples) {
   Lab lab;
   lab.add_floor();
-  const BodyId pencil = lab.spawn({.shape = Shape::capsule(0.05F, 4), .position = 2.F * kUp,
+  const BodyId pencil = lab.spawn({.shape = Shape::capsule(0.05F, 4),
+                                   .position = 2.F * kUp,
                                    .rotation = glm::angleAxis(0.002F, Vec3(0, 0, 1))});
   lab.run(10);
   EXPECT_NEAR(lab.position(pencil).y, 0.05, 0.002);

@@ -71,6 +71,7 @@ void NarrowPhase::update(Pair& pair) {
   merge_patches(slop);
   inherit_forces(pair.manifolds, fresh_);
   pair.manifolds = fresh_;
+  pair.is_buried = !fresh_.empty() && fresh_[0].deepest().gap < -pair.size / 4;
 
   pair.stance.reset();
   if (slow) {
@@ -135,8 +136,10 @@ void NarrowPhase::add_patch(const Pair& pair, const Mover& a, const Mover& b, fl
   const float reach = margin + closing;
   // Enough steps for the gentlest approach that is followed to end a whole slop deep.
   constexpr float kHorizon = 4;
-  const float noticeable_gap = contact_gap - slop / kHorizon;
-  const bool may_close = start.gap - closing < noticeable_gap && !is_loaded(pair, start.normal);
+  const bool is_apart = start.gap > slop;
+  const float noticeable_gap = is_apart ? 0 : contact_gap - slop / kHorizon;
+  const bool may_close =
+      start.gap - closing < noticeable_gap && (is_apart || !is_loaded(pair, start.normal));
 
   std::optional<Touch> touch;
   if (may_close) touch = first_touch(a, b, start, {contact_gap - slop, slop / 2, kHorizon});

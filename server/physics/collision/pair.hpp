@@ -22,12 +22,15 @@ struct Pair {
   std::vector<Manifold> manifolds;
   float size = 0;  // The inner radius of the smaller body.
   bool is_trigger = false;
-  bool touching = false;  // As last reported by an event.
-  bool strikes = false;   // It is expected to close hard in this step.
+  bool touching = false;   // As last reported by an event.
+  bool strikes = false;    // It is expected to close hard in this step.
+  bool is_buried = false;  // One lies deep inside the other.
   float last_force = 0;
   std::optional<Stance> stance;
   int place_in_a = 0;
   int place_in_b = 0;
+  Vec3 touch_point{0};  // Where it was last touching, for its events.
+  Vec3 touch_normal{0};
 
   void part() {
     manifolds.clear();

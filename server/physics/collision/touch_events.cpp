@@ -14,27 +14,27 @@ Event trigger_event(Event::Kind kind, const Pair& pair) {
 
 /// Its first body is the older one, whichever the pair holds first.
 Event contact_event(Event::Kind kind, const Pair& pair) {
-  Event event{.kind = kind, .a = pair.a->id, .b = pair.b->id};
-  if (!pair.manifolds.empty()) {
-    const Manifold& main = *std::ranges::max_element(pair.manifolds, {}, &Manifold::impulse);
-    const float near = main.deepest().gap + pair.slop();
-    Vector arms = zero();
-    float count = 0;
-    for (const ContactPoint& point : main.points()) {
-      if (point.gap > near) continue;
-      arms += point.arm_a;
-      ++count;
-    }
-    const float when = kind == Event::Kind::kContactBegin ? main.first_time : 0;
-    event.point = to_glm(pair.a->centre() + leg_at(*pair.a, when).shift + arms / count);
-    event.normal = to_glm(main.normal);
-    for (const Manifold& manifold : pair.manifolds) event.impulse += manifold.impulse;
+  const bool is_reversed = pair.b->id < pair.a->id;
+  return {.kind = kind,
+          .a = std::min(pair.a->id, pair.b->id),
+          .b = std::max(pair.a->id, pair.b->id),
+          .point = pair.touch_point,
+          .normal = is_reversed ? Vec3(0) - pair.touch_normal : pair.touch_normal};
+}
+
+void locate_touch(Pair& pair) {
+  const Manifold& main = *std::ranges::max_element(pair.manifolds, {}, &Manifold::impulse);
+  const float near = main.deepest().gap + pair.slop();
+  Vector arms = zero();
+  float count = 0;
+  for (const ContactPoint& point : main.points()) {
+    if (point.gap > near) continue;
+    arms += point.arm_a;
+    ++count;
   }
-  if (event.b < event.a) {
-    std::swap(event.a, event.b);
-    event.normal = Vec3(0) - event.normal;
-  }
-  return event;
+  pair.touch_point =
+      to_glm(pair.a->centre() + leg_at(*pair.a, main.first_time).shift + arms / count);
+  pair.touch_normal = to_glm(main.normal);
 }
 
 }  // namespace
@@ -49,17 +49,18 @@ void report_contact(Pair& pair, std::vector<Event>& events) {
     return manifold.impulse > 0 || manifold.deepest().gap < touching_gap;
   });
   if (!touching) return report_parting(pair, events);
-  if (!pair.touching) events.push_back(contact_event(Event::Kind::kContactBegin, pair));
+  locate_touch(pair);
+  if (pair.touching) return;
   pair.touching = true;
+  Event& begin = events.emplace_back(contact_event(Event::Kind::kContactBegin, pair));
+  for (const Manifold& manifold : pair.manifolds) begin.impulse += manifold.impulse;
 }
 
 void report_parting(Pair& pair, std::vector<Event>& events) {
   if (!pair.touching) return;
   pair.touching = false;
-  Event event = pair.is_trigger ? trigger_event(Event::Kind::kTriggerExit, pair)
-                                : contact_event(Event::Kind::kContactEnd, pair);
-  event.impulse = 0;
-  events.push_back(event);
+  events.push_back(pair.is_trigger ? trigger_event(Event::Kind::kTriggerExit, pair)
+                                   : contact_event(Event::Kind::kContactEnd, pair));
 }
 
 void TriggerWatch::report(const AwakeBodies& awake, std::vector<Event>& events) {

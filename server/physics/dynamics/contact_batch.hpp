@@ -28,7 +28,8 @@ class ContactBatch {
   /// Notes how fast each point comes on. Returns whether any is about to hit hard.
   bool watch_approach(const SolverBodies& bodies, float substep_seconds, float step_seconds);
   void warm_start(SolverBodies& bodies);
-  /// Keeps gaps from closing in this substep, and pushes overlaps apart.
+  /// Keeps gaps from closing in this substep, and pushes overlaps apart. Friction has no part in
+  /// it: gripping against that push makes stacks shiver and walk.
   void push(SolverBodies& bodies, const Softness& softness, float substep_seconds);
   void measure_gaps(const SolverBodies& bodies, float substep_seconds);
   /// Takes back the speed that pushing gave, so that no overlap turns into energy.
@@ -37,6 +38,8 @@ class ContactBatch {
   bool aim_bounces();
   void bounce(SolverBodies& bodies);
   void grip(SolverBodies& bodies);
+  /// Whether the impulses have changed since it was last asked.
+  bool is_unsettled();
   void end_substep();
 
  private:
@@ -96,6 +99,7 @@ class ContactBatch {
   WideVector rolling_impulse_;
 
   Wide carried_impulse_;  // The normal impulse that this substep began with.
+  Wide checked_impulse_;
   Wide step_impulse_;
   Wide idle_substeps_;
   Mask was_jolted_;

@@ -48,7 +48,7 @@ inline void ContactBatch::prepare(const Contacts& contacts, const SolverBodies& 
   restitution_ = collect([&](int lane) { return contacts[lane]->restitution; });
   prepare_points(substep_seconds);
   prepare_friction(contacts, substep_seconds);
-  carried_impulse_ = total_impulse();
+  carried_impulse_ = checked_impulse_ = total_impulse();
   step_impulse_ = idle_substeps_ = Wide{};
   was_jolted_ = Mask{};
 }
@@ -278,7 +278,6 @@ inline void ContactBatch::push(SolverBodies& bodies, const Softness& softness,
       const Wide kept = is_apart ? point.impulse : point.impulse * (1 - softness.leak);
       return greater(kept - mass * (speed + slack), Wide{});
     });
-    solve_friction(a, b);
   });
 }
 
@@ -332,13 +331,20 @@ inline void ContactBatch::grip(SolverBodies& bodies) {
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) { solve_friction(a, b); });
 }
 
+inline bool ContactBatch::is_unsettled() {
+  constexpr float kNegligibleSpeed = 0.02F;
+  const Wide change = total_impulse() - checked_impulse_;
+  checked_impulse_ += change;
+  return any(magnitude(change) * yield_ > kNegligibleSpeed);
+}
+
 /// A load lasts, and is the best guess for the next substep. A jolt does not, unless it repeats.
 inline void ContactBatch::end_substep() {
   constexpr float kJoltSpeed = 0.3F;
   const Wide total = total_impulse();
   step_impulse_ += total;
   idle_substeps_ += step_impulse_ > 0 ? Wide{} : widen(1);
-  was_jolted_ = ((total - carried_impulse_) * yield_ > kJoltSpeed) & ~was_jolted_;
+  was_jolted_ = ((total - 2 * carried_impulse_) * yield_ > kJoltSpeed) & ~was_jolted_;
   if (!any(was_jolted_)) {
     carried_impulse_ = total;
     return;

@@ -142,7 +142,7 @@ void ContactSolver::warm_start() {
 }
 
 void ContactSolver::push() {
-  constexpr float kDampingRatio = 10;  // Overlaps ease apart instead of springing.
+  constexpr float kDampingRatio = 3;  // Overlaps ease apart instead of springing.
   const Softness softness = Softness::stiffest(substep_seconds_, kDampingRatio);
   run([&](ContactBatch& batch) { batch.push(bodies_, softness, substep_seconds_); });
 }
@@ -167,6 +167,12 @@ void ContactSolver::bounce() {
 
 void ContactSolver::grip() {
   run([&](ContactBatch& batch) { batch.grip(bodies_); });
+}
+
+bool ContactSolver::is_unsettled() {
+  bool unsettled = false;
+  run([&](ContactBatch& batch) { unsettled |= batch.is_unsettled(); });
+  return unsettled;
 }
 
 void ContactSolver::end_substep() {

@@ -22,6 +22,7 @@ class ContactSolver {
   void prepare(std::span<Pair* const> pairs, int substeps);
   void store();
   [[nodiscard]] bool has_bouncy_contact() const { return has_bouncy_contact_; }
+  [[nodiscard]] int batch_count() const { return static_cast<int>(batch_count_); }
 
   bool watch_approach();
   void warm_start();
@@ -31,6 +32,7 @@ class ContactSolver {
   bool aim_bounces();
   void bounce();
   void grip();
+  bool is_unsettled();
   void end_substep();
 
  private:

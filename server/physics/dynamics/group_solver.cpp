@@ -23,6 +23,7 @@ void GroupSolver::solve(const Group& group) {
   if (group.bodies.empty()) return;
   substep_seconds_ = step_seconds_ / static_cast<float>(group.substeps);
   load(group);
+  note_buried(group);
   contacts_.prepare(group.pairs, group.substeps);
   joints_.clear();
   for (Joint* joint : group.joints) joints_.emplace_back(*joint, bodies_, substep_seconds_);
@@ -78,45 +79,86 @@ void GroupSolver::load(const Group& group) {
   bodies_.moves.assign(members_.size(), {});
 }
 
+void GroupSolver::note_buried(const Group& group) {
+  constexpr float kEasingSpeed = 2;
+  buried_.clear();
+  for (const Pair* pair : group.pairs) {
+    if (!pair->is_buried) continue;
+    for (const auto& [body, other] : {std::pair(pair->a, pair->b), std::pair(pair->b, pair->a)}) {
+      if (!body->is_dynamic()) continue;
+      // It may go on falling, or take on the other's speed.
+      const Twist gain = body->acceleration * step_seconds_;
+      const float top = std::max(
+          {kEasingSpeed, (body->velocity.linear + gain.linear).length(),
+           other->is_dynamic() ? other->velocity.linear.length() : other->travel / step_seconds_});
+      buried_.push_back({body->solver_place, top,
+                         std::max(top / body->collider().radius,
+                                  (body->velocity.angular + gain.angular).length())});
+    }
+  }
+}
+
+void GroupSolver::calm_buried() {
+  for (const auto& [place, top_speed, top_spin] : buried_) {
+    Twist& velocity = bodies_.velocities[place];
+    velocity = {at_most(velocity.linear, top_speed), at_most(velocity.angular, top_spin)};
+  }
+}
+
 void GroupSolver::for_joints(void (JointSolver::*pass)()) {
   for (JointSolver& joint : joints_) (joint.*pass)();
 }
 
+/// One pass leaves a blow half solved. That shows as spin in a box that lands flat, and as a false
+/// bounce when a heavy body lands on a light one.
+template <typename Pass>
+void GroupSolver::repeat(bool until_settled, const Pass& pass) {
+  if (!until_settled) return pass();
+  constexpr int kPassesPerRound = 4;
+  constexpr int kMostRounds = 64;
+  constexpr int kBudget = 512;  // Rounds times batches and joints.
+  const int size = contacts_.batch_count() + static_cast<int>(joints_.size());
+  for (int left = std::clamp(kBudget / size, 2, kMostRounds); left > 0; --left) {
+    for (int i = 0; i < kPassesPerRound; ++i) pass();
+    if (!contacts_.is_unsettled()) return;
+  }
+}
+
 void GroupSolver::run_substep(int index, const Group& group) {
-  // One pass leaves a blow half solved, which shows as spin in a box that lands flat.
-  constexpr int kIterationsForHit = 8;
   const bool may_bounce = contacts_.has_bouncy_contact();
   const bool has_hit = (group.careful || may_bounce) && contacts_.watch_approach();
-  const int iterations = has_hit && group.careful ? kIterationsForHit : 1;
+  const bool takes_care = has_hit && group.careful;
 
   accelerate();
   for_joints(&JointSolver::warm_start);
   contacts_.warm_start();
-  for (int i = 0; i < iterations; ++i) {
+  repeat(takes_care, [&] {
     for_joints(&JointSolver::push);
     contacts_.push();
-  }
+  });
 
+  calm_buried();
   watch_courses(static_cast<float>(index) / static_cast<float>(group.substeps));
   integrate();
   for_joints(&JointSolver::measure);
   contacts_.measure_gaps();
 
-  for (int i = 0; i < iterations; ++i) {
-    for_joints(&JointSolver::relax);
+  repeat(takes_care, [&] {
+    // Sweeping back the other way carries a pull along a chain in both directions.
+    for (auto joint = joints_.rbegin(); joint != joints_.rend(); ++joint) joint->relax();
     contacts_.relax();
+  });
+  if (may_bounce && contacts_.aim_bounces()) {
+    repeat(group.careful, [&] {
+      contacts_.bounce();
+      for_joints(&JointSolver::relax);
+      contacts_.bounce();
+    });
+    contacts_.grip();
   }
-  if (may_bounce && contacts_.aim_bounces()) bounce(group.careful ? kIterationsForHit : 2);
+  calm_buried();
   for_joints(&JointSolver::end_substep);
   contacts_.end_substep();
-}
-
-void GroupSolver::bounce(int iterations) {
-  for (int i = 0; i < iterations; ++i) {
-    contacts_.bounce();
-    for_joints(&JointSolver::relax);
-  }
-  contacts_.grip();
 }
 
 void GroupSolver::accelerate() {

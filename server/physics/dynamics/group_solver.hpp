@@ -30,11 +30,21 @@ class GroupSolver {
     float angular;
   };
 
+  /// A body that lies deep in another. Pushes add up through a heap of those, to an explosion.
+  struct Buried {
+    int place;
+    float top_speed;
+    float top_spin;
+  };
+
   void load(const Group& group);
   void enrol(Body& body);
   void run_substep(int index, const Group& group);
   void accelerate();
-  void bounce(int iterations);
+  void note_buried(const Group& group);
+  void calm_buried();
+  template <typename Pass>
+  void repeat(bool until_settled, const Pass& pass);
   void watch_courses(float time);
   void integrate();
   void unload();
@@ -48,6 +58,7 @@ class GroupSolver {
   std::vector<Body*> members_;  // By place.
   std::vector<Course> courses_;
   std::vector<Damped> damped_;
+  std::vector<Buried> buried_;
 };
 
 }  // namespace tickwire::physics

@@ -6,7 +6,10 @@ namespace {
 constexpr int kBaseRate = 240;  // Substeps a second.
 constexpr int kDoublings = 4;
 /// Substeps times constraints. Beyond this an island gets softer instead of slower.
-constexpr int kBudget = 8192;
+constexpr float kBudget = 16384;
+constexpr int kLeastChurn = 16;
+constexpr int kSubstepsToWeigh = 4;
+constexpr float kFadeRate = 6;  // A second.
 constexpr int kMostCarefulConstraints = 64;
 
 /// The square of the rate at which a load that gives this acceleration sinks by less than a slop.
@@ -63,7 +66,7 @@ Islands::Island& Islands::note(const Body& a, const Body& b, bool bears_load) {
   const Body& other = a.is_dynamic() ? b : a;
   Island& island = island_of(member);
   ++island.constraints;
-  island.last_substeps = std::max(island.last_substeps, member.substeps);
+  island.effort = std::max(island.effort, member.effort);
   if (!other.is_dynamic() && bears_load) {
     island.anchored = true;
     island.restless |= !other.velocity.is_zero();
@@ -80,6 +83,7 @@ void Islands::note(Pair& pair) {
   const float expected = pair.strikes || pair.last_force == 0 ? mismatch(*pair.a, *pair.b) : 0;
   island.rate2 = std::max(island.rate2, rate2_for(std::max(load, expected), pair.slop()));
   island.strikes |= pair.strikes;
+  island.sliding += static_cast<int>(!pair.stance);
   pair.last_force = force;
 }
 
@@ -96,21 +100,33 @@ void Islands::note(const Joint& joint) {
   island.restless |= joint.is_driving();
 }
 
+void Islands::choose_group(Island& island) const {
+  // In a pile that is being stirred, nobody sees a few millimetres.
+  const bool churns = island.sliding > kLeastChurn && 4 * island.sliding > island.constraints;
+  const float needed = std::sqrt(island.rate2) * step_seconds_ / (churns ? 3 : 1);
+  // A new stack knows nothing of its weight, which travels down about a body a substep.
+  const bool is_new = island.effort == 0 && !churns;
+  const auto weighing =
+      static_cast<float>(is_new ? kSubstepsToWeigh * (island.constraints - 1) : 0);
+  // Each change shifts how deep things rest, so going down takes a clear margin and some time.
+  const bool has_margin = needed < 0.35F * island.effort;
+  const float kept = island.effort * (has_margin ? 1 - kFadeRate * step_seconds_ : 1);
+  const float wanted = std::max({needed, weighing, kept});
+
+  int doublings = 0;
+  auto substeps = static_cast<float>(base_substeps_);
+  for (; doublings < kDoublings && substeps < wanted; ++doublings, substeps *= 2) {
+    const float allowance = is_new ? 8 : (substeps < island.effort ? 1.3F : 1);
+    if (2 * substeps * static_cast<float>(island.constraints) > allowance * kBudget) break;
+  }
+  island.effort = has_margin && needed < kept ? std::clamp(kept, 1.F, substeps) : substeps;
+  const bool careful = island.strikes && island.constraints <= kMostCarefulConstraints;
+  island.group = 2 * doublings + static_cast<int>(careful);
+}
+
 Group& Islands::group_of(const Body& a, const Body& b) {
   Island& island = island_of(a.is_dynamic() ? a : b);
-  if (island.group < 0) {
-    const float wanted = std::sqrt(island.rate2) * step_seconds_;
-    int doublings = 0;
-    for (; doublings < kDoublings; ++doublings) {
-      const int substeps = base_substeps_ << doublings;
-      // Going down takes a clear margin, since each change shifts how deep things rest.
-      const float margin = substeps < island.last_substeps ? 0.7F : 1;
-      if (wanted <= margin * static_cast<float>(substeps)) break;
-      if (2 * substeps * island.constraints > kBudget) break;
-    }
-    const bool careful = island.strikes && island.constraints <= kMostCarefulConstraints;
-    island.group = 2 * doublings + static_cast<int>(careful);
-  }
+  if (island.group < 0) choose_group(island);
   return groups_[island.group];
 }
 
@@ -133,9 +149,9 @@ void Islands::build(const AwakeBodies& awake, std::span<Pair* const> pairs,
   for (Joint* joint : joints) group_of(*joint->a.body, *joint->b.body).joints.push_back(joint);
   for (Body* body : awake) {
     if (!body->is_dynamic()) continue;
-    const int group = island_of(*body).group;
-    (group < 0 ? loose_ : groups_[group].bodies).push_back(body);
-    body->substeps = group < 0 ? 0 : groups_[group].substeps;
+    const Island& island = island_of(*body);
+    (island.group < 0 ? loose_ : groups_[island.group].bodies).push_back(body);
+    body->effort = island.effort;
   }
 }
 

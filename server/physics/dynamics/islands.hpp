@@ -36,9 +36,10 @@ class Islands {
   struct Island {
     int parent = 0;
     int constraints = 0;
-    int last_substeps = 0;
+    int sliding = 0;  // Of its contacts, those whose bodies move against each other.
     int group = -1;
-    float rate2 = 0;  // The square of the substeps a second that it asks for.
+    float rate2 = 0;  // The square of the substeps a second that its loads ask for.
+    float effort = 0;
     bool strikes = false;
     bool anchored = false;  // It leans or hangs on something that cannot move.
     bool restless = false;
@@ -50,6 +51,7 @@ class Islands {
   Island& note(const Body& a, const Body& b, bool bears_load);
   void note(Pair& pair);
   void note(const Joint& joint);
+  void choose_group(Island& island) const;
   Group& group_of(const Body& a, const Body& b);
 
   int base_substeps_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <numbers>
 #include <vector>
 
 #include "physics/body.hpp"
@@ -13,9 +12,9 @@ struct Softness {
   float mass_scale = 1;  // The share of the wanted impulse that is applied.
   float leak = 0;        // The share of the impulse so far that is given back.
 
-  /// As stiff as a substep can follow: a quarter of a swing in each.
+  /// As stiff as a substep can follow. Any stiffer, and deep stacks ring.
   static Softness stiffest(float seconds, float damping_ratio) {
-    constexpr float kPhase = std::numbers::pi_v<float> / 2;
+    constexpr float kPhase = 1.1F;  // Of its swing, in a substep.
     const float damped = 2 * damping_ratio + kPhase;
     const float leak = 1 / (1 + kPhase * damped);
     return {kPhase / seconds / damped, 1 - leak, leak};

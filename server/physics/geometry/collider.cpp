@@ -44,6 +44,15 @@ void add_pieces(const Collider::Part& part, const Bounds& box, const Vector& tra
   part.surface->visit(box.placed(frame.inverse()), travel * frame.getBasis(), collector);
 }
 
+Bounds tight_bounds(const Placed& piece) {
+  Bounds bounds;
+  for (int axis = 0; axis < 3; ++axis) {
+    bounds.min[axis] = piece.support(-Matrix::getIdentity()[axis])[axis];
+    bounds.max[axis] = piece.support(Matrix::getIdentity()[axis])[axis];
+  }
+  return bounds.grown(piece.convex.rounding);
+}
+
 bool is_round(const Convex& convex) {
   return convex.rounding > 0 || convex.is(Convex::Kind::kCylinder);
 }
@@ -111,7 +120,7 @@ void Collider::measure() {
       continue;
     }
     const float reach = piece.frame.getOrigin().length() + convex.core_radius;
-    core_bounds_ = core_bounds_.merged(Placed{convex, piece.frame}.bounds());
+    core_bounds_ = core_bounds_.merged(tight_bounds({convex, piece.frame}));
     core_radius = std::max(core_radius, reach);
     radius = std::max(radius, reach + convex.rounding);
     inner_radius = smaller_size(inner_radius, convex.inner_radius);

@@ -41,6 +41,10 @@ inline Vector direction_or(const Vector& v, const Vector& otherwise) {
   return length2 > 1e-20F ? v / std::sqrt(length2) : otherwise;
 }
 
+inline Vector at_most(const Vector& v, float length) {
+  return v.length2() > squared(length) ? v * (length / v.length()) : v;
+}
+
 inline Vector perpendicular_to(const Vector& direction) {
   Vector first = zero();
   Vector second = zero();

@@ -1,0 +1,75 @@
+// Usage: step_bench [--alone] SCENE...
+// Times 600 whole ticks of each scene, snapshots included, beside the steps of stock Bullet.
+#include <algorithm>
+#include <ctime>
+#include <filesystem>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "room/room.hpp"
+#include "scene/load.hpp"
+#include "tests/bench/stock_bullet.hpp"
+
+namespace tickwire {
+namespace {
+
+constexpr int kTurns = 10;  // The two take turns, so that a drifting machine slows both.
+constexpr int kTicksPerTurn = 60;
+
+double cpu_ms() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
+}
+
+template <typename Engine>
+void take_turn(Engine& engine, std::vector<double>& times) {
+  for (int tick = 0; tick < kTicksPerTurn; ++tick) {
+    const double start = cpu_ms();
+    engine.step();
+    times.push_back(cpu_ms() - start);
+  }
+}
+
+double mean(std::span<const double> times) {
+  return std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
+}
+
+void report(const std::filesystem::path& scene, const char* engine, std::vector<double> times,
+            float height) {
+  const double last_second = mean(std::span(times).last(kTicksPerTurn));
+  std::ranges::sort(times);
+  fmt::print(R"({{"bench":"step","scene":"{}","engine":"{}","meanMs":{:.4f},"p99Ms":{:.4f},)"
+             R"("lastSecondMs":{:.4f},"lastBodyHeight":{:.3f}}})"
+             "\n",
+             scene.stem().string(), engine, mean(times), times[times.size() * 99 / 100],
+             last_second, height);
+}
+
+void measure(const std::filesystem::path& path, bool alone) {
+  const pb::Scene scene = load_scene(path);
+  Room room(scene, 60);
+  StockBullet stock(alone ? pb::Scene() : scene);
+  std::vector<double> own_times;
+  std::vector<double> stock_times;
+  for (int turn = 0; turn < kTurns; ++turn) {
+    take_turn(room, own_times);
+    take_turn(stock, stock_times);
+  }
+  pb::Command get_last;
+  get_last.mutable_get()->set_id(scene.bodies_size());
+  report(path, "tickwire", own_times, room.apply(get_last).body().position(1));
+  if (!alone) report(path, "stock Bullet", stock_times, stock.last_position().y);
+}
+
+}  // namespace
+}  // namespace tickwire
+
+int main(int argc, char** argv) {
+  const bool alone = argc > 1 && std::string_view(argv[1]) == "--alone";
+  for (const char* path : std::span(argv, argc).subspan(alone ? 2 : 1))
+    tickwire::measure(path, alone);
+}

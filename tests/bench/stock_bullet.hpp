@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "proto/body_state.hpp"
+#include "proto/scene.pb.h"
+
+namespace tickwire {
+
+/// A scene of boxes, spheres and capsules in Bullet as it comes: the baseline for the step.
+class StockBullet {
+ public:
+  explicit StockBullet(const pb::Scene& scene);
+  ~StockBullet();
+
+  void step();
+  [[nodiscard]] Vec3 last_position() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace tickwire
