@@ -15,6 +15,8 @@ using Tcp = Listener::Tcp;
 using boost::system::error_code;
 
 constexpr std::chrono::milliseconds kRetryInterval{100};
+// Each may soon cost a keyframe, so a crowd is let in over several ticks.
+constexpr int kMaxAcceptsATurn = 128;
 
 Tcp::endpoint resolve(asio::io_context& io, const std::string& host, std::uint16_t port) {
   error_code error;
@@ -39,6 +41,7 @@ Listener::Listener(asio::io_context& io, const std::string& host, std::uint16_t 
   const Tcp::endpoint endpoint = resolve(io, host, port);
   try {
     acceptor_ = Tcp::acceptor(io, endpoint);
+    acceptor_.non_blocking(true);
   } catch (const boost::system::system_error& error) {
     const bool bad_host = error.code() == boost::system::errc::address_not_available;
     throw std::runtime_error("cannot listen on " + to_string(endpoint) + ": " +
@@ -52,11 +55,22 @@ void Listener::start(OnAccept on_accept) {
   accept();
 }
 
+// A busy loop comes round only once a tick, which would let in 60 clients a second.
+void Listener::accept_waiting() {
+  for (int i = 1; i < kMaxAcceptsATurn; ++i) {
+    error_code error;
+    Tcp::socket socket = acceptor_.accept(peer_, error);
+    if (error) return;
+    on_accept_(std::move(socket), peer_);
+  }
+}
+
 void Listener::accept() {
   acceptor_.async_accept(peer_, [this](const error_code& error, Tcp::socket socket) {
     if (!acceptor_.is_open()) return;
     if (!error) {
       on_accept_(std::move(socket), peer_);
+      accept_waiting();
       return accept();
     }
     log_.warn("cannot accept on " + to_string(endpoint()) + " for now: " + error.message());

@@ -31,6 +31,7 @@ class Listener {
 
  private:
   void accept();
+  void accept_waiting();
 
   Tcp::acceptor acceptor_;
   boost::asio::steady_timer retry_;
