@@ -1,6 +1,7 @@
 #include "net/server.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <random>
 #include <utility>
@@ -74,7 +75,7 @@ class Server::Loop {
     await_packets();
     await_expiry();
     thread_ = start_simulation_thread(
-        simulation_, [this] { asio::post(state_.io, [this] { publish(); }); },
+        simulation_, [this] { request_publish(); },
         [this](const std::exception_ptr& failure) {
           asio::post(state_.io, [this, failure] { stop(failure); });
         });
@@ -119,7 +120,14 @@ class Server::Loop {
                  to_string(state_.http.endpoint()));
   }
 
+  // From the simulation thread. With a call queued for every tick, an overloaded loop would pile
+  // them up and come round to its sockets ever more rarely.
+  void request_publish() {
+    if (!publish_requested_.exchange(true)) asio::post(state_.io, [this] { publish(); });
+  }
+
   void publish() {
+    publish_requested_ = false;
     for (const TickOutput& output : simulation_.take_outputs()) {
       if (output.snapshot) stream_.publish(*output.snapshot);
       for (const auto& [sender, reply] : output.replies) clients_.reply(sender, reply);
@@ -175,6 +183,7 @@ class Server::Loop {
   Clock::time_point last_sweep_before_tick_;
   std::optional<Clock::time_point> farewell_ends_;
   std::exception_ptr failure_;
+  std::atomic<bool> publish_requested_ = false;
   std::jthread thread_;  // Last, so that it ends before anything that it uses.
 };
 
