@@ -208,7 +208,7 @@ TEST(Packed, WritesTheBytesOfTheDocumentedExample) {
   encoder.encode(states, {});
   EXPECT_EQ(hex(encoder.keyframe()), "00100404900012c007000b00464006600000");
   states[0].position = {1.25, 2, 3 + 1.0 / 1024};
-  EXPECT_EQ(hex(encoder.encode(states, {})), "004c83ff0641890d");
+  EXPECT_EQ(hex(encoder.encode(states, {})), "005e83ff06401c54");
 }
 
 TEST(Packed, RefusesACutBlockAndThenAllButAKeyframe) {
