@@ -54,7 +54,8 @@ TEST(Remove, ChurnNeverReusesAnIdAndLeaksNothing) {
   for (std::uint32_t id = 2; id < 70'002; ++id) {
     if (id == 1000) warmed_up = mallinfo2().uordblks + mallinfo2().hblkhd;
     spawn.mutable_spawn()->set_name("a name too long to lie inline " + std::to_string(id));
-    spawn.mutable_spawn()->mutable_shape()->mutable_sphere()->set_radius(0.4F + id * 1e-6F);
+    spawn.mutable_spawn()->mutable_shape()->mutable_sphere()->set_radius(
+        0.4F + static_cast<float>(id) * 1e-6F);
     ASSERT_EQ(game.room.apply(spawn).id(), id);
     join.mutable_add_joint()->mutable_a()->set_id(id);
     ASSERT_EQ(game.room.apply(join).id(), id - 1);
@@ -120,6 +121,20 @@ TEST(Set, ChangesMotionAndShapeWhileRunning) {
   game.must(R"({"set":{"id":2,"motion":"dynamic","shape":{"sphere":{"radius":0.2}}}})");
   game.run(120);
   EXPECT_NEAR(game.position("crate").y, 0.2, 0.005);
+}
+
+TEST(Set, GivesAPathThatLastsUntilTheMotionChanges) {
+  Playing game(kLoneBall);
+  game.must(R"({"set":{"id":1,"motion":"kinematic","path":{"waypoints":[{"position":[1,0,0]},)"
+            R"({"position":[1,9,0]}]}}})");
+  game.run(30);
+  game.must(R"({"set":{"id":1,"friction":1}})");
+  game.run(90);
+  EXPECT_THAT(game.position("ball"), IsNear(Vec3(1, 1, 0), 0.02));
+  game.must(R"({"set":{"id":1,"motion":"dynamic","velocity":[0,0,1]}})");
+  game.run(60);
+  EXPECT_THAT(game.position("ball"), IsNear(Vec3(1, 1, 1), 0.02));
+  EXPECT_FALSE(game.body("ball").has_path());
 }
 
 TEST(Set, NewDataReachesClientsWithoutWakingTheBody) {
