@@ -21,7 +21,7 @@ class Transaction {
   }
 
   void abort() {
-    for (auto undo = undos_.rbegin(); undo != undos_.rend(); ++undo) (*undo)();
+    for (; !undos_.empty(); undos_.pop_back()) undos_.back()();
   }
 
  private:

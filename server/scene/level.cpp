@@ -1,5 +1,6 @@
 #include "scene/level.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <unordered_map>
 
@@ -131,9 +132,8 @@ class LevelReader {
   };
 
   void visit_later(const std::vector<int>& nodes, const Placement& parent) {
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-      pending_.push_back({*node, parent});
-    }
+    for (const int node : nodes) pending_.push_back({node, parent});
+    std::reverse(pending_.end() - std::ssize(nodes), pending_.end());  // It is a stack.
   }
 
   /// A prefab with a shape is a whole body. One without only lends the node some fields.

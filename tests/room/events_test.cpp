@@ -58,10 +58,9 @@ TEST(Events, AJointThatBreaksIsGone) {
 }
 
 TEST(Events, ABodyThatLeavesTheBoundsIsRemoved) {
-  for (const std::string motion : {"dynamic", "kinematic"}) {
-    Playing game(in_space(
-        R"({"name":"stray","motion":")" + motion + R"(","velocity":[60,0,0],)" + kBall + "}",
-        R"(,"bounds":{"max":[9.5,9,9]})"));
+  const std::string stray = R"({"name":"stray","velocity":[60,0,0],)" + kBall + R"(,"motion":)";
+  for (const char* motion : {R"("dynamic")", R"("kinematic")"}) {
+    Playing game(in_space(stray + motion + "}", R"(,"bounds":{"max":[9.5,9,9]})"));
     EXPECT_THAT(game.run(9).removed, IsEmpty());
     const Snapshot& next = game.run();
     EXPECT_THAT(next.removed, ElementsAre(BodyId{1}));

@@ -47,7 +47,7 @@ TEST(BadScene, NamesTheFileTheBodyAndTheField) {
            {R"("data":{"a":[NaN]})", "data: numbers must be finite"},
            {R"("prefab":"crate")", R"(prefab: unknown prefab "crate")"},
            {R"("id":9)", "id: is given by the server"}}) {
-    expect_body_refused(kBall + "," + field, error);
+    expect_body_refused(std::string(kBall).append(",").append(field), error);
   }
 }
 
@@ -101,8 +101,9 @@ TEST(Scene, EachSolidRestsOnEachKindOfGround) {
           R"(,"position":[-1,0,0]}]}})"};
   for (const std::string& ground : grounds) {
     for (const std::string& solid : solids) {
-      Playing game(on_earth(R"({"motion":"static",)" + ground +
-                            R"(},{"name":"it","position":[0,1,0],)" + solid + "}"));
+      std::string bodies = R"({"motion":"static",)" + ground + "},";
+      bodies += R"({"name":"it","position":[0,1,0],)" + solid + "}";
+      Playing game(on_earth(bodies));
       game.run(120);
       EXPECT_NEAR(game.position("it").y, 0.5, 0.005) << solid << " on " << ground;
     }
@@ -148,7 +149,7 @@ TEST(Scene, AKinematicBodyFollowsItsPath) {
 
 TEST(BuiltinScene, KeepsMovingAndLosesNothingInFiveMinutes) {
   Room room(builtin_scene(), 60);
-  while (room.tick() < 5 * 60 * 60) {
+  while (room.tick() < Tick{5} * 60 * 60) {
     const auto snapshot = room.step();
     ASSERT_EQ(snapshot->events.size(), 0) << to_json(snapshot->events.front());
   }

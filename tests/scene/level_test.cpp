@@ -19,7 +19,7 @@ const Corners kSquare{{0, 0, 0}, {0, 0, 1}, {1, 0, 0}, {1, 0, 1}};
 Corners corners_of(const pb::Body& body) {
   const pb::Shape::Mesh& mesh = body.shape().mesh();
   Corners corners;
-  for (const int index : mesh.indices()) {
+  for (const std::size_t index : mesh.indices()) {
     const float* vertex = mesh.vertices().data() + 3 * index;
     corners.push_back(to_vec3(body.position()) +
                       to_quat(body.rotation()) * Vec3(vertex[0], vertex[1], vertex[2]));
