@@ -18,6 +18,7 @@ using Tick = std::uint64_t;
 /// Ids count from 1 and are never reused within an epoch.
 enum class BodyId : std::uint32_t {};
 enum class JointId : std::uint32_t {};
+enum class PlayerId : std::uint32_t {};
 
 struct Pose {
   Vec3 position{0};

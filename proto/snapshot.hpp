@@ -10,6 +10,13 @@
 
 namespace tickwire {
 
+/// What one player is told in the header of its frame.
+struct PlayerStatus {
+  PlayerId id{};
+  std::uint32_t last_input = 0;  // The sequence number of the newest input applied.
+  BodyId avatar{};               // Zero if it has none.
+};
+
 /// What one tick changed, so that its size follows what is awake and not the whole world.
 /// A world's first snapshot, tick 0, defines every body. Lists of bodies are sorted by id.
 struct Snapshot {
@@ -21,7 +28,12 @@ struct Snapshot {
   std::vector<BodyId> removed;
   /// Bodies that are awake, fell asleep, were teleported or were defined. Static ones are asleep.
   std::vector<BodyState> states;
+  /// For every client. With `removed`, they keep a GameState up to date.
   std::vector<pb::Event> events;
+  /// For admins. A `message` among them is also for the player that it names.
+  std::vector<pb::Event> private_events;
+  /// Every player, by id.
+  std::vector<PlayerStatus> players;
 };
 
 }  // namespace tickwire

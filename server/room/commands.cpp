@@ -58,7 +58,7 @@ void dispatch(const pb::Command& command, Tick tick, Context context) {
     case pb::Command::kSweep:       return run(sweep, command.sweep());
     case pb::Command::kOverlap:     return run(overlap, command.overlap());
     case pb::Command::kBatch:       return batch(command.batch(), tick, context);
-    case pb::Command::KIND_NOT_SET: break;
+    default: break;
       // clang-format on
   }
   throw InputError("the command is empty, or of a kind that this server does not know");

@@ -33,6 +33,8 @@ struct Room::State {
   }
 
   Stage stage;
+  std::unique_ptr<Rules> rules;
+  CommandListener listener;
   std::shared_ptr<const Snapshot> latest;
   BodyId first_unseen{};
 };
@@ -42,6 +44,14 @@ Room::Room(const pb::Scene& scene, int tick_rate)
                     [&] { return std::make_unique<State>(scene, tick_rate); })) {}
 
 Room::~Room() = default;
+
+void Room::set_rules(std::unique_ptr<Rules> rules) { state_->rules = std::move(rules); }
+
+void Room::set_listener(CommandListener listener) { state_->listener = std::move(listener); }
+
+void Room::feed(PlayerId, const pb::Input&) {}
+
+int Room::tick_rate() const { return state_->stage.settings.tick_rate; }
 
 pb::Result Room::apply(const pb::Command& command) {
   pb::Result result;
@@ -56,6 +66,7 @@ pb::Result Room::apply(const pb::Command& command) {
     return result;
   }
   transaction.commit();
+  if (state_->listener) state_->listener(command, result);
   return result;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
 #include "physics/definitions.hpp"
 #include "proto/command.pb.h"
 #include "proto/snapshot.hpp"
+#include "room/rules.hpp"
 
 namespace tickwire {
 
@@ -24,13 +26,27 @@ class Room {
   Room(const pb::Scene& scene, int tick_rate);
   ~Room();
 
+  using CommandListener = std::function<void(const pb::Command&, const pb::Result&)>;
+
+  /// Call both before the first command or step. The rules start just before that.
+  void set_rules(std::unique_ptr<Rules> rules);
+  /// It hears every command as it is applied, whether it came from outside, from the rules or
+  /// from an input queue. The same commands give the same ticks in a room without rules.
+  void set_listener(CommandListener listener);
+
   /// Takes effect at once, and shows in the next snapshot. A bad command changes nothing.
+  /// Players come and go this way too: `join`, `leave`, `setPlayer`, `playerMessage`.
   pb::Result apply(const pb::Command& command);
+  /// Queues a client's input, of which each step applies one. An input is dropped if its player
+  /// has left or its sequence number is not new, and numbers that are out of range are clamped.
+  void feed(PlayerId player, const pb::Input& input);
+  /// Never null: a paused room ticks on, with its world standing still.
   std::shared_ptr<const Snapshot> step();
 
   /// Of the latest tick. Before the first step that is tick 0, which defines every body.
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const;
   [[nodiscard]] Tick tick() const;
+  [[nodiscard]] int tick_rate() const;
   [[nodiscard]] std::uint64_t hash() const;
 
   /// Every body, by id.

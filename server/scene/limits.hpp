@@ -32,6 +32,7 @@ inline constexpr Range kSeconds = up_to(1e6F);
 
 inline constexpr int kTickRate = 1000;
 inline constexpr std::size_t kBodies = 1'000'000;  // At one time; joints likewise.
+inline constexpr std::size_t kSeats = 10'000;
 inline constexpr std::size_t kBatch = 100'000;
 inline constexpr std::size_t kNameBytes = 256;
 inline constexpr std::size_t kDataBytes = 65'536;

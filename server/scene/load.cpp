@@ -33,19 +33,24 @@ pb::Scene parse_scene(std::string_view text) {
   return scene;
 }
 
+std::filesystem::path beside(const std::filesystem::path& scene, std::string file) {
+  std::ranges::replace(file, '\\', '/');  // As written on Windows.
+  return scene.parent_path() / file;
+}
+
 pb::Scene read_scene(const std::filesystem::path& path) {
   const std::string text = read_file(path);
   if (text.starts_with("glTF") || path.extension() == ".gltf") {
     throw InputError(R"(is a level; name it in a scene file, as {"level": "FILE"})");
   }
   pb::Scene scene = parse_scene(text);
-  if (std::string level = scene.level(); !level.empty()) {
-    std::ranges::replace(level, '\\', '/');  // As written on Windows.
+  if (const std::string level = scene.level(); !level.empty()) {
     const Prefabs prefabs(scene);
     within([&] { return "level " + quote(level); },
-           [&] { add_level(path.parent_path() / level, prefabs, scene); });
+           [&] { add_level(beside(path, level), prefabs, scene); });
     scene.clear_level();
   }
+  if (!scene.script().empty()) scene.set_script(beside(path, scene.script()).string());
   scene.set_source(path.string());
   return scene;
 }

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "proto/body_state.hpp"
+#include "proto/event.pb.h"
+
+namespace tickwire {
+
+/// A game's rules, which a room calls on its own thread. They act through Room::apply, and must
+/// neither step the room nor throw. Hooks never nest: what one causes is heard after it returns.
+///
+/// A tick runs: on_event for the last step's events; commands from outside, each followed by the
+/// hooks that it causes; on_input for each player; on_tick; the step.
+class Rules {
+ public:
+  virtual ~Rules() = default;
+
+  /// First of all, and again after a reset, when the rules should forget everything.
+  /// on_join then follows for each player that is already there.
+  virtual void on_start() {}
+  /// The avatar has been spawned.
+  virtual void on_join(const pb::Player& /*player*/) {}
+  /// The player and its avatar are gone; `state` is what its values were.
+  virtual void on_leave(const pb::Player& /*player*/, const google::protobuf::Struct& /*state*/) {}
+  /// For each input that is applied, with `player`, `pressed` and `released` set.
+  virtual void on_input(const pb::Input& /*input*/) {}
+  virtual void on_message(const pb::GameMessage& /*message*/) {}
+  /// Just before the step that produces `tick`. Not while the room is paused, so timers should
+  /// count these calls.
+  virtual void on_tick(Tick /*tick*/) {}
+  /// Contacts, triggers, broken joints and bodies that left the world.
+  virtual void on_event(const pb::Event& /*event*/) {}
+};
+
+}  // namespace tickwire
