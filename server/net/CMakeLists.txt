@@ -1,4 +1,5 @@
 tickwire_library(net
-  SOURCES clients.cpp http.cpp listener.cpp log_throttle.cpp poller.cpp server.cpp
+  SOURCES channel.cpp clients.cpp http.cpp listener.cpp log_throttle.cpp origins.cpp poller.cpp
+          server.cpp site.cpp websocket.cpp
   PUBLIC tickwire::clock tickwire::stream
   PRIVATE Boost::headers spdlog::spdlog)

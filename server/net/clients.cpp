@@ -1,11 +1,6 @@
 #include "net/clients.hpp"
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <sys/socket.h>
-
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include <spdlog/spdlog.h>
@@ -15,40 +10,14 @@
 namespace tickwire {
 namespace {
 
-// What the kernel may hold unsent. It bounds the lag of a client that never acknowledges.
-constexpr int kMaxUnsent = 16 << 10;
 // One client's turn, so that somebody downloading a level does not hold up the rest.
 constexpr std::size_t kMaxBytesATurn = 256 << 10;
-// Finds the dead links of clients that are sent nothing.
-constexpr int kKeepAliveSeconds = 60;
-
-void set_option(const Descriptor& socket, int level, int name, int value) {
-  setsockopt(socket.get(), level, name, &value, sizeof value);
-}
-
-bool try_again_later() { return errno == EAGAIN || errno == EINTR; }
-
-ssize_t write_gathered(const Descriptor& socket, std::span<const std::string_view> views,
-                       std::size_t limit) {
-  constexpr int kFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
-  if (views.size() == 1) {  // The usual case, which spares the kernel copying a header.
-    return ::send(socket.get(), views[0].data(), std::min(views[0].size(), limit), kFlags);
-  }
-  std::array<iovec, Outbox::kMaxChunks> parts;
-  msghdr message{.msg_iov = parts.data()};
-  for (const std::string_view view : views) {
-    const std::size_t size = std::min(view.size(), limit);
-    parts[message.msg_iovlen++] = {const_cast<char*>(view.data()), size};
-    limit -= size;
-  }
-  return sendmsg(socket.get(), &message, kFlags);
-}
 
 }  // namespace
 
 struct Clients::Client {
   Sender id;
-  Descriptor socket;
+  Channel channel;
   std::uint32_t interest = EPOLLIN;
   bool blocked = false;  // Writing waits for the poller.
   bool closing = false;
@@ -62,17 +31,13 @@ Clients::Clients(Host& host, Simulation& simulation, std::size_t max_clients)
 
 Clients::~Clients() = default;
 
-void Clients::add(Descriptor socket, std::string address) {
-  set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
-  set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, kMaxUnsent);
-  set_option(socket, IPPROTO_TCP, TCP_KEEPIDLE, kKeepAliveSeconds);
-  set_option(socket, SOL_SOCKET, SO_KEEPALIVE, 1);
+void Clients::add(Channel channel, std::string address) {
   auto client = std::make_unique<Client>(
       Client{.id = Sender{++traffic_.accepted},
-             .socket = std::move(socket),
+             .channel = std::move(channel),
              .connection = Connection(host_, std::chrono::steady_clock::now()),
              .address = std::move(address)});
-  if (!poller_.add(client->socket.get(), client->interest, client.get())) {
+  if (!poller_.add(client->channel.descriptor(), client->interest, client.get())) {
     return close_log_.warn("dropped " + client->address + ": the kernel can watch no more sockets");
   }
   spdlog::debug("{} connected", client->address);
@@ -80,8 +45,8 @@ void Clients::add(Descriptor socket, std::string address) {
     client->connection.close(
         make_close(pb::Close::SERVER_FULL,
                    fmt::format("the server is full: it takes {} clients", max_clients_)));
-    serve(*client);
   }
+  serve(*client);
   clients_.push_back(std::move(client));
 }
 
@@ -102,13 +67,13 @@ void Clients::sweep() {
 void Clients::read(Client& client) {
   const std::size_t size = std::min(read_buffer_.size(), client.connection.read_allowance());
   if (size == 0) return;
-  const ssize_t count = recv(client.socket.get(), read_buffer_.data(), size, MSG_DONTWAIT);
-  if (count > 0) {
-    traffic_.bytes_received += count;
-    client.connection.receive({read_buffer_.data(), static_cast<std::size_t>(count)});
-  } else if (count == 0 || !try_again_later()) {
-    drop(client);
+  const auto [bytes, on_wire] = client.channel.read(std::span(read_buffer_).first(size));
+  traffic_.bytes_received += on_wire;
+  if (client.channel.got_text()) {
+    client.connection.close(
+        make_close(pb::Close::BAD_MESSAGE, "WebSocket messages must be binary"));
   }
+  client.connection.receive(bytes, on_wire - std::min(on_wire, bytes.size()));
 }
 
 void Clients::serve(Client& client) {
@@ -120,33 +85,30 @@ void Clients::serve(Client& client) {
   if (const auto& reason = connection.close_reason(); reason && !client.closing) {
     begin_closing(client, *reason);
   }
-  if (!client.blocked) write(client);
+  if (!client.blocked) client.blocked = !write(client);
+  if (client.channel.ended()) return drop(client);
 
   std::uint32_t interest = 0;
   if (connection.read_allowance() > 0) interest |= EPOLLIN;
   if (client.blocked) interest |= EPOLLOUT;
   if (std::exchange(client.interest, interest) != interest) {
-    poller_.change(client.socket.get(), interest, &client);
+    poller_.change(client.channel.descriptor(), interest, &client);
   }
 }
 
-void Clients::write(Client& client) {
-  for (std::size_t turn = kMaxBytesATurn;;) {
+bool Clients::write(Client& client) {
+  Channel& channel = client.channel;
+  for (std::size_t turn = kMaxBytesATurn; !channel.ended();) {
     const auto views = client.connection.output(views_);
-    if (views.empty()) {
-      // Closing outright would answer further input with a reset, which can destroy the reason.
-      if (client.closing) shutdown(client.socket.get(), SHUT_WR);
-      return;
-    }
+    if (views.empty()) return client.closing ? channel.finish() : channel.flush();
     if (turn == 0) break;  // Only now, so that the connection knows that output is waiting.
-    const ssize_t count = write_gathered(client.socket, views, turn);
-    if (count < 0 && !try_again_later()) return drop(client);
-    if (count < 0) break;
+    const std::size_t count = channel.write(views, turn);
+    if (count == 0) break;
     client.connection.wrote(count);
     traffic_.bytes_sent += count;
     turn -= count;
   }
-  client.blocked = true;
+  return false;
 }
 
 void Clients::begin_closing(Client& client, const pb::Close& reason) {
@@ -156,8 +118,7 @@ void Clients::begin_closing(Client& client, const pb::Close& reason) {
   if (reason.code() != pb::Close::SHUTTING_DOWN) {
     close_log_.warn(fmt::format("closing {}: {}", client.address, reason.reason()));
   }
-  // Lets the reason into the kernel even if the client is not reading.
-  set_option(client.socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, std::numeric_limits<int>::max());
+  client.channel.lift_unsent_limit();
   client.blocked = false;
 }
 

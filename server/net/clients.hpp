@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "clock/simulation.hpp"
-#include "net/descriptor.hpp"
+#include "net/channel.hpp"
 #include "net/log_throttle.hpp"
 #include "net/poller.hpp"
 #include "stream/connection.hpp"
@@ -30,8 +30,7 @@ class Clients {
   Clients(Host& host, Simulation& simulation, std::size_t max_clients);
   ~Clients();
 
-  /// Takes over a connected TCP socket.
-  void add(Descriptor socket, std::string address);
+  void add(Channel channel, std::string address);
   /// Reads from the sockets that have input, and writes to those that have room again.
   void sweep();
   /// Queues a reply for the next `send`, if its client is still there.
@@ -51,7 +50,8 @@ class Clients {
 
   void read(Client& client);
   void serve(Client& client);
-  void write(Client& client);
+  /// Returns whether all was written.
+  bool write(Client& client);
   void begin_closing(Client& client, const pb::Close& reason);
   void drop(Client& client);
   void remove_gone();

@@ -65,7 +65,8 @@ class Server::Loop {
               .trouble = service.trouble},
         simulation_(service.source, service.tick_rate),
         clients_(host_, simulation_, service.max_clients),
-        http_(service.http),
+        http_(service.web, state.http.endpoint().address().is_loopback(), service.http,
+              std::bind_front(&Loop::upgrade, this)),
         bell_(state.io, checked(dup(clients_.poller().bell()), "dup")),
         rest_(state.io),
         expiry_(state.io) {}
@@ -112,12 +113,19 @@ class Server::Loop {
       stop();
     });
     state_.game.start([this](Listener::Tcp::socket socket, const auto& peer) {
-      clients_.add(Descriptor(socket.release()), to_string(peer));
+      clients_.add(Channel(Descriptor(socket.release()), nullptr), to_string(peer));
     });
-    state_.http.start(
-        [this](Listener::Tcp::socket socket, const auto&) { http_.serve(std::move(socket)); });
+    state_.http.start([this](Listener::Tcp::socket socket, const auto& peer) {
+      http_.serve(std::move(socket), to_string(peer));
+    });
     spdlog::info("listening on {} (game) and http://{}", to_string(state_.game.endpoint()),
                  to_string(state_.http.endpoint()));
+  }
+
+  void upgrade(Descriptor socket, std::string address, std::string_view request) {
+    if (farewell_ends_) return;
+    clients_.add(Channel(std::move(socket), std::make_unique<WebSocket>(request)),
+                 std::move(address));
   }
 
   // From the simulation thread. With a call queued for every tick, an overloaded loop would pile

@@ -22,6 +22,7 @@ struct Service {
   std::optional<std::string> admin_token;
   std::function<std::string()> trouble;  // Why it is unhealthy, or else empty.
   HttpHandler http;
+  WebOptions web;
   std::function<void(const TickTiming&)> on_tick;
 };
 

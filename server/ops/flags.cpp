@@ -47,7 +47,15 @@ void add_flags(CLI::App& app, ServeOptions& options) {
   add_flag(app, "bind", options.bind, "The address to listen on; 0.0.0.0 lets other machines in")
       ->type_name("ADDRESS");
   add_port(app, "port", options.port, "The game's TCP port");
-  add_port(app, "http-port", options.http_port, "The port for health checks and metrics");
+  add_port(app, "http-port", options.http_port, "The port for browsers, health checks and metrics");
+  add_flag(app, "web", options.web, "A folder with your own page, to serve on the HTTP port")
+      ->type_name("DIR");
+  add_flag(app, "allow-origin", options.allowed_origins,
+           "Let pages from here connect, such as https://game.example; may be repeated")
+      ->type_name("ORIGIN")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("");
   add_flag(app, "max-clients", options.max_clients, "Clients beyond this many are refused")
       ->type_name("N")
       ->check(CLI::Range(1, kMaxClients).description(""));

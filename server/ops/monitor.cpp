@@ -32,18 +32,17 @@ std::string Monitor::trouble(TimePoint now) const {
   return now - last_tick_ > kHungAfter ? "the simulation has stopped ticking" : "";
 }
 
-HttpResponse Monitor::answer(std::string_view path, const ServerStatus& status,
-                             TimePoint now) const {
-  if (path == "/readyz" && status.stopping) return {503, "shutting down\n"};
+std::optional<HttpResponse> Monitor::answer(std::string_view path, const ServerStatus& status,
+                                            TimePoint now) const {
+  if (path == "/readyz" && status.stopping) return HttpResponse{503, "shutting down\n"};
   if (path == "/healthz" || path == "/readyz") {
     const std::string why = trouble(now);
     return why.empty() ? HttpResponse{200, "ok\n"} : HttpResponse{503, why + "\n"};
   }
   if (path == "/metrics") {
-    return {200, metrics_.render(status), "text/plain; version=0.0.4; charset=utf-8"};
+    return HttpResponse{200, metrics_.render(status), "text/plain; version=0.0.4; charset=utf-8"};
   }
-  if (path == "/") return {503, "this server was built without the viewer\n"};
-  return {404, "not found\n"};
+  return std::nullopt;
 }
 
 }  // namespace tickwire

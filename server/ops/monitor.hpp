@@ -10,7 +10,7 @@
 
 namespace tickwire {
 
-/// Watches the ticks go by: it logs dropped time, and answers the HTTP port.
+/// Watches the ticks go by: it logs dropped time, and answers health checks and /metrics.
 class Monitor {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
@@ -20,8 +20,9 @@ class Monitor {
   void observe(const TickTiming& timing, TimePoint now);
   /// Why the server is unhealthy, or else empty.
   [[nodiscard]] std::string trouble(TimePoint now) const;
-  [[nodiscard]] HttpResponse answer(std::string_view path, const ServerStatus& status,
-                                    TimePoint now) const;
+  /// None for a path that is not one of its own.
+  [[nodiscard]] std::optional<HttpResponse> answer(std::string_view path,
+                                                   const ServerStatus& status, TimePoint now) const;
 
  private:
   int tick_rate_;

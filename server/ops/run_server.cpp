@@ -31,6 +31,13 @@ std::size_t make_room_for(std::size_t clients) {
   return fit;
 }
 
+/// The same from build/bin as from /usr/bin.
+std::filesystem::path viewer_folder() {
+  std::error_code no_proc;
+  const auto program = std::filesystem::read_symlink("/proc/self/exe", no_proc);
+  return no_proc ? "" : program.parent_path().parent_path() / "share/tickwire/web";
+}
+
 }  // namespace
 
 void run_server(Server& server, Service service, const ServeOptions& options,
@@ -44,6 +51,7 @@ void run_server(Server& server, Service service, const ServeOptions& options,
   service.http = [&](std::string_view path) {
     return monitor.answer(path, server.status(), Clock::now());
   };
+  service.web = {options.web, viewer_folder(), options.allowed_origins};
   service.on_tick = [&](const TickTiming& timing) {
     monitor.observe(timing, Clock::now());
     after_tick();

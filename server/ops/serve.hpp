@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "proto/snapshot.hpp"
 
@@ -19,6 +20,8 @@ struct ServeOptions {
   std::uint16_t port = 7777;  // For both ports, 0 picks a free one.
   std::uint16_t http_port = 7778;
   std::size_t max_clients = 10'000;
+  std::string web;  // Empty for the viewer alone.
+  std::vector<std::string> allowed_origins;
   std::string log_level = "info";
 };
 

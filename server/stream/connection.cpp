@@ -49,8 +49,8 @@ std::size_t Connection::read_allowance() const {
   return role_ == pb::ADMIN ? kMaxAdminMessage : std::max<std::ptrdiff_t>(allowance_, 0);
 }
 
-void Connection::receive(std::string_view bytes) {
-  allowance_ -= std::ssize(bytes);
+void Connection::receive(std::string_view bytes, std::size_t overhead) {
+  allowance_ -= static_cast<std::ptrdiff_t>(bytes.size() + overhead);
   try {
     while (!close_) {
       const auto message = reader_.next(bytes);

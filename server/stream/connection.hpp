@@ -44,7 +44,8 @@ class Connection {
 
   /// How much to read next. While it is zero, the transport's flow control holds the client up.
   [[nodiscard]] std::size_t read_allowance() const;
-  void receive(std::string_view bytes);
+  /// `overhead` is what the transport read beside them, which counts against the allowance too.
+  void receive(std::string_view bytes, std::size_t overhead = 0);
 
   /// Fills `views` with the next bytes to write, and returns the part of it that it used.
   [[nodiscard]] std::span<std::string_view> output(std::span<std::string_view> views);

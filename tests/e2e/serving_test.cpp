@@ -68,7 +68,6 @@ TEST(Serving, AnswersHealthChecksAndMetrics) {
   const auto get = [&](const char* path) { return http_get(server.http_port(), path); };
   EXPECT_THAT(get("/healthz"), StartsWith("HTTP/1.1 200"));
   EXPECT_THAT(get("/readyz"), StartsWith("HTTP/1.1 200"));
-  EXPECT_THAT(get("/"), StartsWith("HTTP/1.1 503"));
   EXPECT_THAT(get("/metrics"), HasSubstr("\ntickwire_bodies 2\n"));
 }
 

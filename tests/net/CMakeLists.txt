@@ -1,8 +1,8 @@
-add_library(tickwire_test_sockets STATIC socket_client.cpp)
+add_library(tickwire_test_sockets STATIC socket_client.cpp websocket_client.cpp)
 add_library(tickwire::test_sockets ALIAS tickwire_test_sockets)
 target_link_libraries(tickwire_test_sockets PUBLIC tickwire::test_fakes)
 target_compile_options(tickwire_test_sockets PRIVATE -O0)
 
 tickwire_test(net
-  SOURCES server_test.cpp
+  SOURCES server_test.cpp site_test.cpp
   LINK tickwire::net tickwire::test_sockets tickwire::test_support)

@@ -40,12 +40,12 @@ void SocketClient::read_until(const std::function<bool()>& condition) {
   while (!condition()) {
     const std::string bytes = read();
     if (bytes.empty()) throw std::runtime_error("closed: " + close.value_or(pb::Close()).reason());
-    receive(bytes);
+    take(bytes);
   }
 }
 
 pb::Close SocketClient::read_to_close() {
-  for (std::string bytes = read(); !bytes.empty(); bytes = read()) receive(bytes);
+  for (std::string bytes = read(); !bytes.empty(); bytes = read()) take(bytes);
   shutdown(socket(), SHUT_WR);
   return close.value_or(pb::Close());
 }

@@ -13,6 +13,8 @@ namespace tickwire::test {
 class SocketClient : public Viewer {
  public:
   explicit SocketClient(std::uint16_t port, std::string_view first_bytes = {});
+  SocketClient(SocketClient&&) = default;
+  virtual ~SocketClient() = default;
 
   void send(std::string_view bytes);
   /// The next bytes, or none once the server has hung up. Throws if it stays silent.
@@ -25,6 +27,8 @@ class SocketClient : public Viewer {
   [[nodiscard]] int socket() const { return socket_.get(); }
 
  private:
+  virtual void take(std::string_view bytes) { receive(bytes); }
+
   Descriptor socket_;
 };
 

@@ -13,24 +13,21 @@ constexpr Monitor::TimePoint kStart;
 TEST(Monitor, IsHealthyUntilTicksStopAndAgainWhenTheyResume) {
   Monitor monitor(60, kStart);
   for (const char* path : {"/healthz", "/readyz"}) {
-    EXPECT_EQ(monitor.answer(path, {}, kStart + 9s).status, 200);
-    EXPECT_EQ(monitor.answer(path, {}, kStart + 11s).status, 503);
+    EXPECT_EQ(monitor.answer(path, {}, kStart + 9s).value().status, 200);
+    EXPECT_EQ(monitor.answer(path, {}, kStart + 11s).value().status, 503);
   }
   monitor.observe({}, kStart + 12s);
-  EXPECT_EQ(monitor.answer("/healthz", {}, kStart + 13s).status, 200);
+  EXPECT_EQ(monitor.answer("/healthz", {}, kStart + 13s).value().status, 200);
 }
 
 TEST(Monitor, IsHealthyButNotReadyWhileStopping) {
   const Monitor monitor(60, kStart);
-  EXPECT_EQ(monitor.answer("/healthz", {.stopping = true}, kStart).status, 200);
-  EXPECT_EQ(monitor.answer("/readyz", {.stopping = true}, kStart).status, 503);
+  EXPECT_EQ(monitor.answer("/healthz", {.stopping = true}, kStart).value().status, 200);
+  EXPECT_EQ(monitor.answer("/readyz", {.stopping = true}, kStart).value().status, 503);
 }
 
-TEST(Monitor, SaysThatTheViewerIsMissingAndKnowsNoOtherPath) {
-  const Monitor monitor(60, kStart);
-  EXPECT_EQ(monitor.answer("/", {}, kStart).status, 503);
-  EXPECT_THAT(monitor.answer("/", {}, kStart).body, HasSubstr("without the viewer"));
-  EXPECT_EQ(monitor.answer("/other", {}, kStart).status, 404);
+TEST(Monitor, LeavesOtherPathsToTheFiles) {
+  EXPECT_FALSE(Monitor(60, kStart).answer("/", {}, kStart));
 }
 
 TEST(Monitor, ShowsCountsAndTimesAsMetrics) {
@@ -38,7 +35,7 @@ TEST(Monitor, ShowsCountsAndTimesAsMetrics) {
   monitor.observe({.lateness = 100us, .work = 3ms, .dropped_ticks = 15}, kStart);
   const ServerStatus status{
       .tick = 9, .clients = 2, .traffic = {.closes = {{pb::Close::TOO_SLOW, 4}}}};
-  const std::string text = monitor.answer("/metrics", status, kStart).body;
+  const std::string text = monitor.answer("/metrics", status, kStart).value().body;
   for (const std::string line :
        {"ticks_total 9", "clients 2", "dropped_seconds_total 0.25",
         "closes_total{reason=\"TOO_SLOW\"} 4", "tick_work_seconds_bucket{le=\"0.002\"} 0",
