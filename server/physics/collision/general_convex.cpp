@@ -77,6 +77,20 @@ Candidate best_face(const Placed& a, const Placed& b) {
   return best;
 }
 
+/// Two cores in b's frame, where the nearest point of the smaller piece keeps its precision.
+struct GjkPair {
+  GjkPair(const Placed& first, const Placed& second, const Vector& retreat)
+      : scale(20 / smaller_size(first.convex.inner_radius, second.convex.inner_radius)),
+        a{first.convex,
+          Frame(first.frame.getBasis(), (first.centre() - second.centre() - retreat) * scale),
+          scale},
+        b{second.convex, Frame(second.frame.getBasis()), scale} {}
+
+  float scale;
+  GjkCore a;
+  GjkCore b;
+};
+
 /// GJK needs cores that are well apart, so `b` is first drawn back along the best normal so far.
 /// The direction between the nearest points then separates the pieces at least as well.
 /// Returns whether another round could gain more.
@@ -85,45 +99,64 @@ bool improve(const Placed& a, const Placed& b, Separation& best) {
   const float size = smaller_size(a.convex.inner_radius, b.convex.inner_radius);
   const float clearance = 0.1F * size;
   const float retreat = std::max(0.F, clearance - best.gap - rounding);
-  const float scale = 20 / size;
-  const Vector apart = a.centre() - b.centre() - best.normal * retreat;
-  const GjkCore core_a{a.convex, Frame(a.frame.getBasis(), apart * scale), scale};
-  const GjkCore core_b{b.convex, Frame(b.frame.getBasis()), scale};
-
-  // In b's frame, where the nearest point of the smaller piece keeps its precision.
+  const GjkPair cores(a, b, best.normal * retreat);
   btGjkEpaSolver3::sResults found;
-  if (!btGjkEpaSolver3_Distance(core_b, core_a, best.normal * b.frame.getBasis(), found)) {
+  if (!btGjkEpaSolver3_Distance(cores.b, cores.a, best.normal * b.frame.getBasis(), found)) {
     return false;
   }
   const Vector normal = b.frame.getBasis() * found.normal;
-  const float measured = found.distance / scale - retreat * normal.dot(best.normal) - rounding;
+  const float measured =
+      found.distance / cores.scale - retreat * normal.dot(best.normal) - rounding;
   // GJK's distance errs upward; a gap along its normal errs downward, the more for long pieces.
   const float allowed_error = 5e-4F * std::max(a.convex.core_radius, b.convex.core_radius);
   const float gap = std::min(measured, gap_along(a, b, normal) + allowed_error);
   const bool is_better = gap > best.gap + 0.1F * slop_for(size);
   if (is_better) best = {.normal = normal, .gap = gap};
-  best.witness = b.centre() + found.witnesses[0] / scale - best.normal * b.convex.rounding;
+  best.witness = b.centre() + found.witnesses[0] / cores.scale - best.normal * b.convex.rounding;
   return is_better && retreat > 0;
+}
+
+void refine(const Placed& a, const Placed& b, Separation& best) {
+  constexpr int kRounds = 4;
+  for (int round = 0; round < kRounds && improve(a, b, best); ++round) {
+  }
+}
+
+/// Refining finds the best direction near its start. Where that leaves a real overlap, a better one
+/// may lie elsewhere, as when a sharp tip points past an edge. This search is slower, but global.
+void search_all_directions(const Placed& a, const Placed& b, Separation& best) {
+  const GjkPair cores(a, b, zero());
+  const Vector guess = best.normal * b.frame.getBasis();
+  btGjkEpaSolver3::sResults found;
+  if (!btGjkEpaSolver3_Distance(cores.b, cores.a, guess, found) &&
+      !btGjkEpaSolver3_Penetration(cores.b, cores.a, guess, found)) {
+    return;
+  }
+  const Vector normal = b.frame.getBasis() * direction_or(found.normal, guess);
+  const float gap = gap_along(a, b, normal);
+  if (gap < best.gap + 0.1F * slop_between(a.convex, b.convex)) return;
+  best = {.normal = normal, .gap = gap};
+  refine(a, b, best);
 }
 
 }  // namespace
 
 Separation separate_any(const Placed& a, const Placed& b, float enough) {
   const Candidate of_a = best_face(a, b);
-  if (of_a.is_certain && of_a.separation.gap > -slop_between(a.convex, b.convex)) {
-    return of_a.separation;
-  }
-  if (of_a.separation.gap > enough) return of_a.separation;
+  const auto is_settled = [&](const Candidate& face) {
+    return face.is_certain && face.separation.gap > -slop_between(a.convex, b.convex);
+  };
+  if (is_settled(of_a) || of_a.separation.gap > enough) return of_a.separation;
 
   Separation best = of_a.separation;
   const Candidate of_b = best_face(b, a);
   if (of_b.separation.gap > best.gap + 0.05F * slop_between(a.convex, b.convex)) {
     best = of_b.separation.reversed();
-    if (of_b.is_certain || best.gap > enough) return best;
+    if (is_settled(of_b) || best.gap > enough) return best;
   }
-  constexpr int kRounds = 4;
-  for (int round = 0; round < kRounds && improve(a, b, best); ++round) {
-  }
+  refine(a, b, best);
+  const float core_gap = best.gap + a.convex.rounding + b.convex.rounding;
+  if (core_gap < -1.5F * slop_between(a.convex, b.convex)) search_all_directions(a, b, best);
   return best;
 }
 
