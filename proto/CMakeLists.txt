@@ -1,10 +1,10 @@
-add_library(tickwire_schema STATIC scene.proto game.proto command.proto event.proto recording.proto wire.proto)
+add_library(tickwire_schema STATIC mover.proto scene.proto game.proto command.proto event.proto recording.proto wire.proto)
 protobuf_generate(TARGET tickwire_schema)
 target_include_directories(tickwire_schema SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}>)
 target_link_libraries(tickwire_schema PUBLIC protobuf::libprotobuf)
 
 tickwire_library(proto
-  SOURCES admin_token.cpp framing.cpp game_state.cpp vectors.cpp
+  SOURCES admin_token.cpp foresight.cpp framing.cpp game_state.cpp mover.cpp vectors.cpp
   PUBLIC tickwire_schema glm::glm)
 
 # Messages as JSON.
