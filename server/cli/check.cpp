@@ -46,11 +46,11 @@ void add_prefabs(const pb::Scene& scene, std::vector<Specimen>& specimens) {
   const Prefabs prefabs(scene);
   for (const auto& [name, prefab] : prefabs.all()) {
     if (!prefab.shape) continue;
-    const physics::BodyDef body = read_body(prefab.body, *prefab.shape);
+    const physics::BodyDef body = read_body(prefab.body, prefab.shape->solid);
     specimens.push_back({.label = fmt::format("prefabs[{}]", quote(name)),
                          .body = body,
                          .speed = glm::length(body.velocity),
-                         .compound = prefab.body.shape().has_compound()});
+                         .compound = prefab.shape->message->has_compound()});
   }
 }
 

@@ -143,6 +143,13 @@ struct QueryFilter {
   bool triggers = false;
 };
 
+/// Where a ray is to take a body to be, unless its count of teleports has changed since.
+struct Placement {
+  BodyId id{};
+  std::uint32_t teleports = 0;
+  Pose pose;
+};
+
 struct Hit {
   BodyId body{};
   Vec3 point{0};

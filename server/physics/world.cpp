@@ -129,8 +129,18 @@ BodyState World::state(BodyId id) const { return simulation_->bodies.at(id).stat
 JointState World::state(JointId id) const { return read(simulation_->joints.at(id)); }
 std::uint64_t World::hash() const { return simulation_->journal.hash(); }
 
-std::optional<Hit> World::ray(Vec3 from, Vec3 to, const QueryFilter& filter) const {
-  return cast_ray(simulation_->space, to_bullet(from), to_bullet(to - from), filter);
+std::optional<Hit> World::ray(Vec3 from, Vec3 to, const QueryFilter& filter,
+                              std::span<const Placement> elsewhere) const {
+  std::vector<Displaced> displaced;
+  displaced.reserve(elsewhere.size());
+  for (const Placement& placement : elsewhere) {
+    const auto found = simulation_->bodies.find(placement.id);
+    if (found == simulation_->bodies.end()) continue;
+    const Body& body = found->second;
+    if (body.teleports == placement.teleports)
+      displaced.push_back({body.id, &body, placement.pose});
+  }
+  return cast_ray(simulation_->space, to_bullet(from), to_bullet(to - from), filter, displaced);
 }
 
 std::optional<Hit> World::sweep(const Shape& shape, const Pose& from, Vec3 to,

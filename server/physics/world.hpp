@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "physics/definitions.hpp"
@@ -57,8 +58,9 @@ class World {
   /// Of every body's state. It costs only as much as has changed since it was last asked for.
   [[nodiscard]] std::uint64_t hash() const;
 
-  /// A ray does not hit a solid that it starts inside.
-  [[nodiscard]] std::optional<Hit> ray(Vec3 from, Vec3 to, const QueryFilter& filter = {}) const;
+  /// A ray does not hit a solid that it starts inside. `elsewhere` is sorted by id.
+  [[nodiscard]] std::optional<Hit> ray(Vec3 from, Vec3 to, const QueryFilter& filter = {},
+                                       std::span<const Placement> elsewhere = {}) const;
   /// A sweep hits a body that it starts inside at distance zero, unless it is moving out or along.
   [[nodiscard]] std::optional<Hit> sweep(const Shape& shape, const Pose& from, Vec3 to,
                                          const QueryFilter& filter = {}) const;

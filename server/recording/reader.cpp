@@ -8,6 +8,7 @@
 
 #include "proto/input_error.hpp"
 #include "proto/packed.hpp"
+#include "proto/shared_shape.hpp"
 #include "recording/format.hpp"
 
 namespace tickwire {
@@ -78,7 +79,15 @@ struct RecordingReader::State {
                           static_cast<float>(header.tick_rate()));
     }
     for (pb::Body& body : *tick.mutable_defined()) {
-      snapshot->defined.push_back(std::make_shared<const pb::Body>(std::move(body)));
+      auto& defined = snapshot->defined;
+      const auto lender = tick.shape_from().find(static_cast<std::uint32_t>(defined.size()));
+      if (lender == tick.shape_from().end()) {
+        defined.push_back(std::make_shared<const pb::Body>(std::move(body)));
+      } else if (lender->second < defined.size() && !tick.shape_from().contains(lender->second)) {
+        defined.push_back(with_shared_shape(std::move(body), shape_in(defined[lender->second])));
+      } else {
+        throw InputError("is damaged", "a body's shape is missing");
+      }
     }
     snapshot->events.assign(tick.events().begin(), tick.events().end());
     return snapshot;

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <mutex>
 #include <thread>
+#include <unordered_map>
 #include <variant>
 
 #include <spdlog/spdlog.h>
@@ -34,21 +35,32 @@ bool changes_the_world(const pb::Command& command) {
     return std::ranges::any_of(command.batch().commands(), changes_the_world);
   }
   return !(command.has_get() || command.has_get_joint() || command.has_ray() ||
-           command.has_sweep() || command.has_overlap());
+           command.has_sweep() || command.has_overlap() || command.has_get_player() ||
+           command.has_get_players() || command.has_get_state());
 }
 
 /// Definitions are shared with the room, so they are left out.
 std::size_t memory_of(const Snapshot& snapshot) {
   constexpr std::size_t kEventBytes = 400;  // With the messages inside it.
   return sizeof snapshot + snapshot.states.size() * sizeof(BodyState) +
-         snapshot.events.size() * kEventBytes;
+         snapshot.players.size() * sizeof(PlayerStatus) +
+         (snapshot.events.size() + snapshot.private_events.size()) * kEventBytes;
 }
 
 void fill(pb::Record::Tick& tick, const TickItem& item, PackedEncoder& encoder) {
   const Snapshot& snapshot = *item.snapshot;
   tick.set_hash(item.hash);
   tick.set_packed(encoder.encode(snapshot.states, snapshot.removed));
-  for (const auto& body : snapshot.defined) *tick.add_defined() = *body;
+  std::unordered_map<const pb::Shape*, std::uint32_t> first_with;
+  for (const auto& body : snapshot.defined) {
+    const auto index = static_cast<std::uint32_t>(tick.defined_size());
+    pb::Body& copy = *tick.add_defined() = *body;
+    if (!body->has_shape()) continue;
+    const auto [first, is_first] = first_with.try_emplace(&body->shape(), index);
+    if (is_first) continue;
+    copy.clear_shape();
+    (*tick.mutable_shape_from())[index] = first->second;
+  }
   tick.mutable_events()->Add(snapshot.events.begin(), snapshot.events.end());
 }
 

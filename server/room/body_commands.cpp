@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "proto/shared_shape.hpp"
 #include "room/commands.hpp"
 #include "scene/bodies.hpp"
 #include "scene/shapes.hpp"
@@ -7,15 +8,14 @@
 namespace tickwire::commands {
 namespace {
 
-/// Snapshots carry a body's state apart from its definition.
-std::shared_ptr<const pb::Body> to_definition(pb::Body body, BodyId id) {
-  body.set_id(number_of(id));
+/// Snapshots carry a body's state apart from its definition, and the shape is shared.
+pb::Body without_state_or_shape(pb::Body body) {
   body.clear_position();
   body.clear_rotation();
   body.clear_velocity();
   body.clear_angular_velocity();
-  normalise_rotations(*body.mutable_shape());
-  return std::make_shared<const pb::Body>(std::move(body));
+  body.clear_shape();
+  return body;
 }
 
 /// New properties wake a body, which new data should not. They are its optional fields.
@@ -28,51 +28,71 @@ bool changes_properties(const pb::Body& changes) {
 
 }  // namespace
 
-void redefine(BodyId id, BodyEntry entry, Context context) {
+BodyPlan plan_body(const pb::Body& message, const Stage& stage, PlayerId owner) {
+  stage.bodies.check_new(message);
+  refuse_player(message);
+  pb::Body body = stage.prefabs.fill(message);
+  body.set_player(number_of(owner));
+  SharedShape shape = stage.prefabs.shape_of(message);
+  physics::BodyDef definition = read_body(body, shape.solid);
+  check_in_bounds(definition.position, definition.properties.motion, stage.settings);
+  std::optional<physics::Path> path = read_path(body);
+  return {without_state_or_shape(std::move(body)), std::move(shape), std::move(definition),
+          std::move(path)};
+}
+
+BodyId add_body(const BodyPlan& plan, Context context) {
+  Stage& stage = context.stage;
+  stage.bodies.check_new(plan.definition);
+  const BodyId id = stage.bodies.next_id();
+  pb::Body definition = plan.definition;
+  definition.set_id(number_of(id));
+  stage.bodies.add({with_shared_shape(std::move(definition), plan.shape.message), plan.shape,
+                    plan.body.properties},
+                   context.transaction);
+  context.transaction.on_commit([&stage, body = plan.body, path = plan.path] {
+    const BodyId spawned = stage.world.spawn(body);
+    if (path) stage.world.follow(spawned, *path);
+    stage.defined.push_back(spawned);
+  });
+  return id;
+}
+
+void remove_body(BodyId id, Context context) {
+  context.stage.forget_body(id, context.transaction);
+  context.transaction.on_commit([&world = context.stage.world, id] { world.remove(id); });
+}
+
+void redefine(BodyId id, pb::Body body, BodyEntry entry, Context context) {
+  entry.definition =
+      with_shared_shape(without_state_or_shape(std::move(body)), entry.shape.message);
   context.stage.bodies.replace(id, std::move(entry), context.transaction);
   context.transaction.on_commit([&stage = context.stage, id] { stage.defined.push_back(id); });
 }
 
 void spawn(const pb::Body& command, Context context) {
-  Stage& stage = context.stage;
-  stage.bodies.check_new(command);
-  pb::Body body = stage.prefabs.fill(command);
-  physics::BodyDef definition = read_body(body, stage.prefabs.shape_of(command));
-  check_in_bounds(definition.position, definition.properties.motion, stage.settings);
-  std::optional<physics::Path> path = read_path(body);
-
-  const BodyId id = stage.bodies.next_id();
-  stage.bodies.add({to_definition(std::move(body), id), definition.shape, definition.properties},
-                   context.transaction);
-  context.result.set_id(number_of(id));
-  context.transaction.on_commit(
-      [&stage, definition = std::move(definition), path = std::move(path)] {
-        const BodyId spawned = stage.world.spawn(definition);
-        if (path) stage.world.follow(spawned, *path);
-        stage.defined.push_back(spawned);
-      });
+  context.result.set_id(number_of(add_body(plan_body(command, context.stage), context)));
 }
 
 void remove(const pb::Ref& command, Context context) {
-  const BodyId id = context.stage.bodies.find(command);
-  context.stage.forget_body(id, context.transaction);
-  context.transaction.on_commit([&world = context.stage.world, id] { world.remove(id); });
+  remove_body(context.stage.bodies.find(command), context);
 }
 
 void set(const pb::Body& command, Context context) {
   const BodyId id = context.stage.bodies.find(command);
   if (!command.prefab().empty()) throw InputError("prefab", "can only be given on spawning");
   const BodyEntry& old = context.stage.bodies.at(id);
+  if (command.player() != old.definition->player()) refuse_player(command);
   pb::Body body = *old.definition;
   if (command.has_motion() && command.motion() != pb::Body::KINEMATIC) body.clear_path();
   overlay(body, command);
-  const physics::BodyDef changed =
-      read_body(body, command.has_shape() ? read_shape(command.shape()) : old.shape);
+  const SharedShape shape = command.has_shape() ? SharedShape(command.shape()) : old.shape;
+  const physics::BodyDef changed = read_body(body, shape.solid);
   const auto path = command.has_path() ? read_path(body) : std::nullopt;
 
-  const bool new_shape = changed.shape != old.shape;
+  const bool new_shape = changed.shape != old.shape.solid;
   const bool new_properties = changes_properties(command);
-  redefine(id, {to_definition(std::move(body), id), changed.shape, changed.properties}, context);
+  redefine(id, std::move(body), {.shape = shape, .properties = changed.properties}, context);
   physics::World& world = context.stage.world;
   context.transaction.on_commit([&world, id, changed, new_shape, new_properties] {
     // In this order the world never holds a dynamic body or a trigger that has no volume.

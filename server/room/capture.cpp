@@ -40,7 +40,11 @@ void describe(const Stage& stage, const physics::Event& event, pb::Event& out) {
 void forget_the_lost(Stage& stage, const std::vector<physics::Event>& events) {
   Transaction transaction;
   for (const physics::Event& event : events) {
-    if (event.kind == Kind::kLeftWorld) stage.forget_body(event.a, transaction);
+    if (event.kind == Kind::kLeftWorld) {
+      const PlayerId owner{stage.bodies.at(event.a).definition->player()};
+      if (owner != PlayerId{}) stage.fallen.push_back(owner);
+      stage.forget_body(event.a, transaction);
+    }
     if (event.kind == Kind::kJointBroken && stage.joints.contains(event.joint)) {
       stage.forget_joint(event.joint, transaction);
     }
@@ -48,8 +52,9 @@ void forget_the_lost(Stage& stage, const std::vector<physics::Event>& events) {
   transaction.commit();
 }
 
-std::vector<BodyId> take_sorted(std::vector<BodyId>& source) {
-  std::vector<BodyId> ids = std::exchange(source, {});
+template <class Id>
+std::vector<Id> take_sorted(std::vector<Id>& source) {
+  std::vector<Id> ids = std::exchange(source, {});
   std::ranges::sort(ids);
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
   return ids;
@@ -70,25 +75,57 @@ void add_definitions(Stage& stage, Snapshot& snapshot) {
   std::ranges::inplace_merge(states, states.begin() + reported, {}, &BodyState::id);
 }
 
+void add_game_events(Stage& stage, Snapshot& snapshot) {
+  News news = std::exchange(stage.news, {});
+  std::vector<pb::Event>& events = snapshot.events = std::move(news.changes);
+  const auto& players = stage.players.entries();
+  for (const PlayerId id : take_sorted(stage.changed_players)) {
+    if (!players.contains(id)) continue;
+    *events.emplace_back().mutable_player_changed() = players.at(id).player;
+  }
+  for (auto& [owner, values] : stage.values.take_changes()) {
+    pb::Values& state = *events.emplace_back().mutable_state();
+    state.set_player(number_of(owner.player));
+    if (owner.body != BodyId{}) stage.bodies.describe(owner.body, *state.mutable_body());
+    *state.mutable_values() = std::move(values);
+  }
+  std::ranges::move(news.messages, std::back_inserter(events));
+  snapshot.private_events = std::move(news.private_events);
+}
+
+void add_players(Stage& stage, Snapshot& snapshot) {
+  snapshot.players.reserve(stage.players.entries().size());
+  for (const auto& [id, entry] : stage.players.entries()) {
+    snapshot.players.push_back(
+        {.id = id, .last_input = entry.held.sequence, .avatar = BodyId{entry.player.avatar()}});
+  }
+}
+
 }  // namespace
 
-std::shared_ptr<const Snapshot> capture(Stage& stage, Tick tick, BodyId first_unseen) {
+Capture capture(Stage& stage, BodyId first_unseen) {
   physics::StepReport report = stage.world.take_report();
+  // The contacts that a reset ended mean nothing to the game that it began.
+  std::erase_if(report.events, [&](const physics::Event& event) {
+    return event.kind != Kind::kJointBroken && event.a < stage.first_body;
+  });
   forget_the_lost(stage, report.events);
   auto snapshot = std::make_shared<Snapshot>();
-  snapshot->tick = tick;
+  snapshot->tick = stage.tick;
   snapshot->states = std::move(report.states);
   add_definitions(stage, *snapshot);
   snapshot->removed = take_sorted(stage.removed);
   std::erase_if(snapshot->removed, [&](BodyId id) { return id >= first_unseen; });
-  snapshot->events.reserve(report.events.size());
+  add_players(stage, *snapshot);
+  add_game_events(stage, *snapshot);
   for (const physics::Event& event : report.events) {
     describe(stage, event, snapshot->events.emplace_back());
-    snapshot->events.back().set_tick(tick);
   }
+  for (pb::Event& event : snapshot->events) event.set_tick(stage.tick);
+  for (pb::Event& event : snapshot->private_events) event.set_tick(stage.tick);
   stage.bodies.end_tick();
   stage.joints.end_tick();
-  return snapshot;
+  return {std::move(snapshot), report.events.size()};
 }
 
 }  // namespace tickwire

@@ -15,7 +15,7 @@ struct Context {
 };
 
 /// Calls the command's handler. Its errors start with the command's name.
-void dispatch(const pb::Command& command, Tick tick, Context context);
+void dispatch(const pb::Command& command, Context context);
 
 void spawn(const pb::Body& command, Context context);
 void remove(const pb::Ref& command, Context context);
@@ -37,10 +37,40 @@ void ray(const pb::Ray& command, Context context);
 void sweep(const pb::Sweep& command, Context context);
 void overlap(const pb::Overlap& command, Context context);
 
-/// Parts that handlers share. A list that is empty leaves that part of the body as it is.
+void join(const pb::Join& command, Context context);
+void leave(const pb::Leave& command, Context context);
+void respawn(const pb::Respawn& command, Context context);
+void set_player(const pb::SetPlayer& command, Context context);
+void get_player(const pb::PlayerRef& command, Context context);
+void get_players(const pb::Empty& command, Context context);
+void input(const pb::Input& command, Context context);
+void steer(const pb::Steer& command, Context context);
+
+void set_state(const pb::Values& command, Context context);
+void get_state(const pb::Values& command, Context context);
+void send(const pb::GameMessage& command, Context context);
+void player_message(const pb::GameMessage& command, Context context);
+
+void pause(const pb::Empty& command, Context context);
+void resume(const pb::Empty& command, Context context);
+void step(const pb::Step& command, Context context);
+void reset(const pb::Empty& command, Context context);
+
+// Parts that handlers share.
+
+BodyPlan plan_body(const pb::Body& message, const Stage& stage, PlayerId owner = {});
+BodyId add_body(const BodyPlan& plan, Context context);
+void remove_body(BodyId id, Context context);
+void redefine(BodyId id, pb::Body body, BodyEntry entry, Context context);
+/// A list that is empty leaves that part of the body as it is.
 void place_body(BodyId id, const Floats& position, const Floats& rotation, Context context);
 void set_body_velocity(BodyId id, const Floats& velocity, const Floats& angular_velocity,
                        Context context);
-void redefine(BodyId id, BodyEntry entry, Context context);
+/// It does nothing to a body that has no mover.
+void steer_body(BodyId id, const PlainInput& input, Context context);
+
+/// `changes` are to the scene's avatar at the player's spawn point.
+void replace_avatar(PlayerEntry& entry, const pb::Body& changes, Context context);
+void tell_rules_of(const pb::Player& player, Context context);
 
 }  // namespace tickwire::commands

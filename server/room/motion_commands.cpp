@@ -35,7 +35,7 @@ physics::Push read_push(const BodyEntry& body, std::string_view linear_field, co
   }
   require_either(linear_field, linear, angular_field, angular);
   const float most = limit * body.properties.mass;
-  const float radius = body.shape.radius();
+  const float radius = body.shape.solid.radius();
   return {.linear = read_vector(linear_field, linear, most).value_or(Vec3{0}),
           .angular = read_vector(angular_field, angular, most * radius * radius).value_or(Vec3{0}),
           .point = read_vector("point", point)};
@@ -43,12 +43,11 @@ physics::Push read_push(const BodyEntry& body, std::string_view linear_field, co
 
 /// The world takes a body off its path by itself; this keeps the definition true.
 void forget_path(BodyId id, Context context) {
-  BodyEntry entry = context.stage.bodies.at(id);
+  const BodyEntry& entry = context.stage.bodies.at(id);
   if (!entry.definition->has_path()) return;
-  auto definition = std::make_shared<pb::Body>(*entry.definition);
-  definition->clear_path();
-  entry.definition = std::move(definition);
-  redefine(id, std::move(entry), context);
+  pb::Body body = *entry.definition;
+  body.clear_path();
+  redefine(id, std::move(body), entry, context);
 }
 
 }  // namespace

@@ -35,9 +35,20 @@ void answer(const std::optional<physics::Hit>& hit, Context context) {
 void ray(const pb::Ray& command, Context context) {
   const Vec3 from = require_vector("from", command.from());
   const Vec3 to = require_vector("to", command.to());
-  const physics::QueryFilter filter = read_filter(command, context.stage);
-  context.transaction.on_commit(
-      [=] { answer(context.stage.world.ray(from, to, filter), context); });
+  Stage& stage = context.stage;
+  physics::QueryFilter filter = read_filter(command, stage);
+  double ticks_back = 0;
+  if (command.seen_by() != 0) {
+    const PlayerEntry& shooter = stage.players.find(command.seen_by(), "seenBy");
+    ticks_back = shooter.view_lag;
+    if (!filter.ignore) filter.ignore = BodyId{shooter.player.avatar()};
+  }
+  if (command.has_at_tick()) {
+    ticks_back = static_cast<double>(stage.tick) - read_tick("atTick", command.at_tick());
+  }
+  context.transaction.on_commit([=, &stage] {
+    answer(stage.world.ray(from, to, filter, stage.history.rewind(ticks_back)), context);
+  });
 }
 
 void sweep(const pb::Sweep& command, Context context) {

@@ -1,5 +1,7 @@
 #include "room/room.hpp"
 
+#include <span>
+
 #include "room/capture.hpp"
 #include "room/commands.hpp"
 
@@ -8,9 +10,14 @@ namespace tickwire {
 struct Room::State {
   State(const pb::Scene& scene, int tick_rate) : stage(scene, tick_rate) {
     if (!scene.level().empty()) throw InputError("level", "needs a scene that comes from a file");
-    add_each("bodies", scene.bodies(), commands::spawn);
+    stage.scene_bodies.reserve(scene.bodies_size());
+    add_each("bodies", scene.bodies(), [&](const pb::Body& body, commands::Context context) {
+      commands::add_body(stage.scene_bodies.emplace_back(commands::plan_body(body, stage)),
+                         context);
+    });
     add_each("joints", scene.joints(), commands::add_joint);
-    publish(0);
+    stage.scene_joints.assign(scene.joints().begin(), scene.joints().end());
+    publish();
   }
 
   /// A scene's bodies and joints go through the same handlers as commands.
@@ -27,16 +34,94 @@ struct Room::State {
     }
   }
 
-  void publish(Tick tick) {
-    latest = capture(stage, tick, first_unseen);
+  pb::Result execute(const pb::Command& command) {
+    pb::Result result;
+    Transaction transaction;
+    try {
+      commands::dispatch(command, {stage, transaction, result});
+    } catch (const InputError& error) {
+      transaction.abort();
+      result.Clear();
+      result.set_tick(stage.tick + 1);
+      result.set_error(error.what());
+      return result;
+    }
+    transaction.commit();
+    return result;
+  }
+
+  pb::Result apply(const pb::Command& command) {
+    catch_up();
+    pb::Result result = execute(command);
+    if (listener) listener(command, result);
+    stage.hooks.run(rules.get());
+    return result;
+  }
+
+  /// Reacts to the last step. That waits until the room is next used, so that until then its hash
+  /// and its bodies are those of its snapshot. A replay respawns by itself, so nobody is told.
+  void catch_up() {
+    for (const PlayerId fallen : std::exchange(stage.fallen, {})) {
+      pb::Command command;
+      command.mutable_respawn()->set_player(number_of(fallen));
+      if (!stage.game.avatar.empty()) execute(command);
+    }
+    stage.hooks.run(rules.get());
+  }
+
+  /// Hooks may add and remove players on the way.
+  void apply_inputs() {
+    auto& players = stage.players.entries();
+    for (auto next = players.begin(); next != players.end();) {
+      const PlayerId id = next->first;
+      PlayerEntry& entry = next->second;
+      std::optional<PlainInput> input = entry.queue.pop();
+      const bool unheard =
+          stage.playback.running() && entry.held.buttons != entry.announced_buttons;
+      if (!input && unheard) input = entry.held;
+      if (input) {
+        input->write(*input_command.mutable_input());
+        input_command.mutable_input()->set_player(number_of(id));
+        apply(input_command);
+      }
+      next = players.upper_bound(id);
+    }
+  }
+
+  void step() {
+    catch_up();
+    apply_inputs();
+    if (stage.playback.running()) {
+      stage.hooks.add([tick = stage.tick + 1](Rules& hooks) { hooks.on_tick(tick); });
+      stage.hooks.run(rules.get());
+    }
+    if (stage.playback.running()) {  // on_tick may have paused it.
+      stage.world.step();
+      if (stage.playback.steps > 0) --stage.playback.steps;
+    }
+    ++stage.tick;
+    const std::size_t world_events = publish();
+    if (!rules) return;
+    for (const pb::Event& event : std::span(latest->events).last(world_events)) {
+      stage.hooks.add([&event](Rules& hooks) { hooks.on_event(event); });
+    }
+  }
+
+  /// Returns how many of the snapshot's events, at its end, came from the physics world.
+  std::size_t publish() {
+    Capture captured = capture(stage, first_unseen);
+    latest = std::move(captured.snapshot);
+    stage.history.record(*latest);
     first_unseen = stage.bodies.next_id();
+    return captured.world_events;
   }
 
   Stage stage;
-  std::unique_ptr<Rules> rules;
-  CommandListener listener;
   std::shared_ptr<const Snapshot> latest;
   BodyId first_unseen{};
+  pb::Command input_command;  // Kept for its memory.
+  CommandListener listener;
+  std::unique_ptr<Rules> rules;  // Last, so that the room is whole while they are destroyed.
 };
 
 Room::Room(const pb::Scene& scene, int tick_rate)
@@ -45,49 +130,55 @@ Room::Room(const pb::Scene& scene, int tick_rate)
 
 Room::~Room() = default;
 
-void Room::set_rules(std::unique_ptr<Rules> rules) { state_->rules = std::move(rules); }
+void Room::set_rules(std::unique_ptr<Rules> rules) {
+  state_->rules = std::move(rules);
+  state_->stage.hooks.add(&Rules::on_start);
+}
 
 void Room::set_listener(CommandListener listener) { state_->listener = std::move(listener); }
 
-void Room::feed(PlayerId, const pb::Input&) {}
+pb::Result Room::apply(const pb::Command& command) { return state_->apply(command); }
 
-int Room::tick_rate() const { return state_->stage.settings.tick_rate; }
-
-pb::Result Room::apply(const pb::Command& command) {
-  pb::Result result;
-  Transaction transaction;
-  try {
-    commands::dispatch(command, tick() + 1, {state_->stage, transaction, result});
-  } catch (const InputError& error) {
-    transaction.abort();
-    result.Clear();
-    result.set_tick(tick() + 1);
-    result.set_error(error.what());
-    return result;
+void Room::feed(PlayerId player, const pb::Input& input) {
+  auto& players = state_->stage.players.entries();
+  if (const auto found = players.find(player); found != players.end()) {
+    found->second.queue.push(PlainInput::from(input));
   }
-  transaction.commit();
-  if (state_->listener) state_->listener(command, result);
-  return result;
 }
 
 std::shared_ptr<const Snapshot> Room::step() {
-  state_->stage.world.step();
-  state_->publish(tick() + 1);
+  state_->step();
   return state_->latest;
 }
 
 std::shared_ptr<const Snapshot> Room::snapshot() const { return state_->latest; }
 
-Tick Room::tick() const { return state_->latest->tick; }
+Tick Room::tick() const { return state_->stage.tick; }
+
+int Room::tick_rate() const { return state_->stage.settings.tick_rate; }
 
 std::uint64_t Room::hash() const { return state_->stage.world.hash(); }
+
+const pb::Player* Room::player(PlayerId id) const {
+  const auto& players = state_->stage.players.entries();
+  const auto found = players.find(id);
+  return found == players.end() ? nullptr : &found->second.player;
+}
+
+std::optional<BodyView> Room::find(const pb::Ref& body) const {
+  const Stage& stage = state_->stage;
+  const std::optional<BodyId> id = stage.bodies.look_up(body);
+  if (!id) return std::nullopt;
+  const BodyEntry& entry = stage.bodies.at(*id);
+  return BodyView{entry.definition.get(), &entry.shape.solid, stage.world.state(*id)};
+}
 
 std::vector<BodyView> Room::bodies() const {
   const Stage& stage = state_->stage;
   std::vector<BodyView> views;
   views.reserve(stage.bodies.entries().size());
   for (const auto& [id, entry] : stage.bodies.entries()) {
-    views.push_back({entry.definition.get(), &entry.shape, stage.world.state(id)});
+    views.push_back({entry.definition.get(), &entry.shape.solid, stage.world.state(id)});
   }
   return views;
 }

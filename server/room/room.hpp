@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "physics/definitions.hpp"
@@ -49,6 +50,10 @@ class Room {
   [[nodiscard]] int tick_rate() const;
   [[nodiscard]] std::uint64_t hash() const;
 
+  /// Null if it has left. It lasts until the room next changes.
+  [[nodiscard]] const pb::Player* player(PlayerId id) const;
+  /// By its name if that is given, and else by its id.
+  [[nodiscard]] std::optional<BodyView> find(const pb::Ref& body) const;
   /// Every body, by id.
   [[nodiscard]] std::vector<BodyView> bodies() const;
   /// The pairs that would collide and lie inside each other by more than `depth`.

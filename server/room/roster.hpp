@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -33,6 +34,12 @@ class Roster {
   [[nodiscard]] bool contains(Id id) const { return entries_.contains(id); }
   [[nodiscard]] const Entry& at(Id id) const { return entries_.at(id); }
 
+  [[nodiscard]] std::optional<Id> look_up(const pb::Ref& ref) const {
+    if (const auto named = ids_.find(ref.name()); named != ids_.end()) return named->second;
+    if (ref.name().empty() && contains(Id{ref.id()})) return Id{ref.id()};
+    return std::nullopt;
+  }
+
   /// By the `id` or the `name` of any message. Throws InputError.
   template <class Message>
   [[nodiscard]] Id find(const Message& message) const {
@@ -58,10 +65,14 @@ class Roster {
   /// Also of an entry that went lately, since events about it are still to come.
   void describe(Id id, pb::Ref& ref) const {
     ref.set_id(number_of(id));
+    const auto complete = [&](const auto& definition) {
+      ref.set_name(definition.name());
+      if constexpr (requires { definition.player(); }) ref.set_player(definition.player());
+    };
     if (const auto entry = entries_.find(id); entry != entries_.end()) {
-      ref.set_name(entry->second.definition->name());
+      complete(*entry->second.definition);
     } else if (const auto gone = departed_.find(id); gone != departed_.end()) {
-      ref.set_name(gone->second.name);
+      complete(*gone->second.definition);
     }
   }
 
@@ -101,7 +112,7 @@ class Roster {
 
   void remove(Id id, Transaction& transaction) {
     Entry old = extract(id);
-    departed_[id] = {.name = old.definition->name()};
+    departed_[id] = {.definition = old.definition};
     transaction.on_abort([this, id, old = std::move(old)] { insert(id, old); });
   }
 
@@ -113,7 +124,7 @@ class Roster {
 
  private:
   struct Departed {
-    std::string name;
+    decltype(Entry::definition) definition;
     bool saw_a_tick = false;
   };
 

@@ -15,7 +15,12 @@ std::vector<std::pair<BodyId, JointId>> attachments_of(const pb::Joint& joint) {
 }  // namespace
 
 Stage::Stage(const pb::Scene& scene, int tick_rate)
-    : settings(read_world(scene, tick_rate)), prefabs(scene), world(settings) {}
+    : settings(read_world(scene, tick_rate)),
+      prefabs(scene),
+      game(read_game(scene, prefabs, settings)),
+      world(settings),
+      history(static_cast<double>(game.max_rewind_seconds) * tick_rate),
+      players(game.seats, tick_rate) {}
 
 void Stage::enrol_joint(JointEntry joint, Transaction& transaction) {
   for (const auto& end : attachments_of(*joint.definition)) {
@@ -39,8 +44,20 @@ void Stage::forget_body(BodyId id, Transaction& transaction) {
        end = first_attachment()) {
     forget_joint(end->second, transaction);
   }
+  const auto owner = players.entries().find(PlayerId{bodies.at(id).definition->player()});
+  if (owner != players.entries().end()) {
+    pb::Player player = owner->second.player;
+    player.clear_avatar();
+    change_player(owner->second, std::move(player), transaction);
+  }
+  values.forget({.body = id}, transaction);
   bodies.remove(id, transaction);
   transaction.on_commit([this, id] { removed.push_back(id); });
+}
+
+void Stage::change_player(PlayerEntry& entry, pb::Player player, Transaction& transaction) {
+  transaction.on_commit([this, id = PlayerId{player.id()}] { changed_players.push_back(id); });
+  transaction.assign(entry.player, std::move(player));
 }
 
 }  // namespace tickwire

@@ -1,27 +1,49 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
 
 #include "physics/world.hpp"
+#include "room/history.hpp"
+#include "room/hook_queue.hpp"
+#include "room/news.hpp"
+#include "room/players.hpp"
 #include "room/roster.hpp"
+#include "room/value_store.hpp"
+#include "scene/game.hpp"
 #include "scene/prefabs.hpp"
 
 namespace tickwire {
 
 struct BodyEntry {
   std::shared_ptr<const pb::Body> definition;  // As snapshots carry it.
-  physics::Shape shape;
+  SharedShape shape;
   physics::Properties properties;
+};
+
+/// A body that has been checked, and can be spawned any number of times.
+struct BodyPlan {
+  pb::Body definition;  // With no id, shape, pose or velocities.
+  SharedShape shape;
+  physics::BodyDef body;
+  std::optional<physics::Path> path;
+};
+
+struct Playback {
+  [[nodiscard]] bool running() const { return !paused || steps > 0; }
+
+  bool paused = false;
+  Tick steps = 0;  // That are still to be taken while paused.
 };
 
 struct JointEntry {
   std::shared_ptr<const pb::Joint> definition;  // `a` and `b` hold their ids.
 };
 
-/// What commands act on: the physics world, and what the room knows of the things in it.
+/// What commands act on: the physics world, what the room knows of the things in it, and the game.
 struct Stage {
   Stage(const pb::Scene& scene, int tick_rate);
 
@@ -29,17 +51,33 @@ struct Stage {
   void enrol_joint(JointEntry joint, Transaction& transaction);
   void forget_joint(JointId id, Transaction& transaction);
   void forget_body(BodyId id, Transaction& transaction);
+  void change_player(PlayerEntry& entry, pb::Player player, Transaction& transaction);
 
   physics::WorldDef settings;
   Prefabs prefabs;
+  GameSettings game;
+  // What a reset goes back to.
+  std::vector<BodyPlan> scene_bodies;
+  std::vector<pb::Joint> scene_joints;
+  BodyId first_body{1};  // Since the last reset.
+
+  Tick tick = 0;
+  Playback playback;
   physics::World world;
   Roster<BodyId, BodyEntry> bodies{"body"};
   Roster<JointId, JointEntry> joints{"joint"};
   std::set<std::pair<BodyId, JointId>> attachments;
+  History history;
+  Players players;
+  ValueStore values;
+  HookQueue hooks;
+  std::vector<PlayerId> fallen;  // Their avatars left the world in the last step.
 
   // Since the last snapshot, in any order and with repeats.
   std::vector<BodyId> defined;
   std::vector<BodyId> removed;
+  std::vector<PlayerId> changed_players;
+  News news;
 };
 
 }  // namespace tickwire

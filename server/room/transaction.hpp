@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <utility>
 #include <vector>
 
 namespace tickwire {
@@ -15,6 +16,12 @@ class Transaction {
   void on_commit(Action action) { effects_.push_back(std::move(action)); }
   /// Runs, in reverse order, if any command is refused.
   void on_abort(Action action) { undos_.push_back(std::move(action)); }
+
+  /// Changes `target` at once, and changes it back on abort.
+  template <class T>
+  void assign(T& target, T value) {
+    on_abort([&target, old = std::exchange(target, std::move(value))] { target = old; });
+  }
 
   void commit() {
     for (const Action& effect : effects_) effect();

@@ -7,7 +7,8 @@ file(CONFIGURE OUTPUT builtin_scene.hpp
      CONTENT "inline constexpr const char* kBuiltinScene = R\"json(@json@)json\";\n" @ONLY)
 
 tickwire_library(scene
-  SOURCES bodies.cpp fields.cpp files.cpp joints.cpp level.cpp load.cpp prefabs.cpp shapes.cpp
+  SOURCES bodies.cpp data.cpp fields.cpp files.cpp game.cpp joints.cpp level.cpp load.cpp
+          prefabs.cpp shapes.cpp
           gltf/accessors.cpp gltf/extras.cpp gltf/meshes.cpp gltf/model.cpp
   PUBLIC tickwire::physics tickwire::proto
   PRIVATE TinyGLTF::TinyGLTF fmt::fmt)

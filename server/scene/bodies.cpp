@@ -1,10 +1,10 @@
 #include "scene/bodies.hpp"
 
 #include <cctype>
-#include <cmath>
 
 #include <fmt/core.h>
 
+#include "scene/data.hpp"
 #include "scene/fields.hpp"
 #include "scene/shapes.hpp"
 
@@ -36,20 +36,6 @@ glm::bvec3 read_axes(std::string_view field, std::string_view letters) {
     axes[axis] = true;
   }
   return axes;
-}
-
-void check_data(const google::protobuf::Value& value, int depth) {
-  if (!std::isfinite(value.number_value())) throw InputError("data", "numbers must be finite");
-  if (depth >= limits::kDataDepth && (value.has_struct_value() || value.has_list_value())) {
-    throw InputError("data", fmt::format("is nested over {} deep", limits::kDataDepth));
-  }
-  for (const auto& [key, inner] : value.struct_value().fields()) check_data(inner, depth + 1);
-  for (const auto& inner : value.list_value().values()) check_data(inner, depth + 1);
-}
-
-void check_data(const google::protobuf::Struct& data) {
-  check_count("data", data.ByteSizeLong(), 0, limits::kDataBytes, "bytes");
-  for (const auto& [key, value] : data.fields()) check_data(value, 1);
 }
 
 Vec3 read_velocity(std::string_view field, const Floats& list, float limit, Motion motion) {
@@ -126,7 +112,7 @@ physics::Properties read_properties(const pb::Body& body) {
   if (body.has_can_sleep()) out.can_sleep = body.can_sleep();
   if (body.has_layer()) out.layer = body.layer();
   if (body.has_mask()) out.mask = body.mask();
-  if (body.has_data()) check_data(body.data());
+  if (body.has_data()) check_data("data", body.data());
   return out;
 }
 
@@ -161,6 +147,10 @@ std::optional<physics::Path> read_path(const pb::Body& body) {
                                     [&] { return read_waypoint(point); }));
   }
   return path;
+}
+
+void refuse_player(const pb::Body& body) {
+  if (body.player() != 0) throw InputError("player", "is given by the server; use respawn");
 }
 
 void check_in_bounds(Vec3 position, Motion motion, const physics::WorldDef& world) {

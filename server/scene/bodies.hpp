@@ -16,6 +16,8 @@ physics::BodyDef read_body(const pb::Body& body, physics::Shape shape);
 physics::Properties read_properties(const pb::Body& body);
 std::optional<physics::Path> read_path(const pb::Body& body);
 
+/// Only the server says whose avatar a body is.
+void refuse_player(const pb::Body& body);
 /// Refuses a place from which a body would be removed at once.
 void check_in_bounds(Vec3 position, physics::Motion motion, const physics::WorldDef& world);
 

@@ -1,6 +1,7 @@
 #include "scene/fields.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include <fmt/core.h>
@@ -10,17 +11,22 @@ namespace {
 
 bool holds(limits::Range range, float value) { return value >= range.min && value <= range.max; }
 
-void check_length(std::string_view field, const Floats& list, int length, std::string_view form) {
-  if (list.size() == length) return;
-  throw InputError(field, fmt::format("must be {} numbers, {}, not {}", length, form, list.size()));
-}
-
 }  // namespace
 
 float read_number(std::string_view field, float value, limits::Range range) {
   if (holds(range, value)) return value;
   throw InputError(field,
                    fmt::format("must be from {:g} to {:g}, not {}", range.min, range.max, value));
+}
+
+void check_length(std::string_view field, const Floats& list, int length, std::string_view form) {
+  if (list.size() == length) return;
+  throw InputError(field, fmt::format("must be {} numbers, {}, not {}", length, form, list.size()));
+}
+
+double read_tick(std::string_view field, double tick) {
+  if (std::isfinite(tick) && tick >= 0) return tick;
+  throw InputError(field, fmt::format("must be a tick, not {}", tick));
 }
 
 void check_numbers(std::string_view field, const Floats& list, limits::Range range) {

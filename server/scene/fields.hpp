@@ -14,6 +14,9 @@
 namespace tickwire {
 
 float read_number(std::string_view field, float value, limits::Range range);
+/// A tick that may have a fraction.
+double read_tick(std::string_view field, double tick);
+void check_length(std::string_view field, const Floats& list, int length, std::string_view form);
 /// Any number of values.
 void check_numbers(std::string_view field, const Floats& list, limits::Range range);
 void check_count(std::string_view field, std::size_t count, std::size_t min, std::size_t max,

@@ -139,8 +139,8 @@ class LevelReader {
   /// A prefab with a shape is a whole body. One without only lends the node some fields.
   [[nodiscard]] bool says_how_it_moves(const pb::Body& body) const {
     if (body.has_motion() || body.prefab().empty()) return body.has_motion();
-    const pb::Body& prefab = prefabs_->all().at(body.prefab()).body;
-    return prefab.has_motion() || prefab.has_shape();
+    const Prefabs::Prefab& prefab = prefabs_->all().at(body.prefab());
+    return prefab.body.has_motion() || prefab.shape;
   }
 
   void add_node(const tinygltf::Node& node, const Placement& placement) {
@@ -154,7 +154,7 @@ class LevelReader {
     if (!says_how_it_moves(body)) body.set_motion(pb::Body::STATIC);
     const pb::Body whole = prefabs_->fill(body);
     const physics::Properties properties = within(place, [&] { return read_properties(whole); });
-    if (!whole.has_shape()) {
+    if (!prefabs_->has_shape(body)) {
       const bool solid = properties.trigger || properties.motion == physics::Motion::kDynamic;
       if (node.mesh < 0 || !add_shape(node, placement.stretch, solid, body)) return;
     }

@@ -18,6 +18,7 @@ constexpr Range either_way(float max) { return {-max, max}; }
 inline constexpr float kDistance = 1e6F;
 inline constexpr float kSpeed = 1e4F;
 inline constexpr float kSpin = 1e4F;
+inline constexpr float kAngle = 1e6F;
 inline constexpr float kGravity = 1e4F;
 inline constexpr float kAcceleration = 1e6F;  // The top speed in about a tick.
 inline constexpr float kForce = 1e15F;        // The greatest mass at the greatest acceleration.
@@ -29,13 +30,16 @@ inline constexpr Range kRestitution = up_to(1);  // More would make energy.
 inline constexpr Range kDamping = up_to(1e4F);
 inline constexpr Range kGravityScale = either_way(1000);
 inline constexpr Range kSeconds = up_to(1e6F);
+inline constexpr Range kRewind = up_to(5);
 
 inline constexpr int kTickRate = 1000;
 inline constexpr std::size_t kBodies = 1'000'000;  // At one time; joints likewise.
 inline constexpr std::size_t kSeats = 10'000;
 inline constexpr std::size_t kBatch = 100'000;
 inline constexpr std::size_t kNameBytes = 256;
-inline constexpr std::size_t kDataBytes = 65'536;
+inline constexpr std::size_t kDataBytes = 65'536;  // A body's data, one state, one message.
+inline constexpr std::size_t kStateBytes = std::size_t{1} << 20;  // A late joiner gets it all.
+inline constexpr std::size_t kMessageBytesATick = std::size_t{1} << 20;
 inline constexpr std::size_t kWaypoints = 100'000;
 inline constexpr std::size_t kHullPoints = 1'000'000;
 inline constexpr std::size_t kTriangles = 10'000'000;  // Of a mesh, a heightfield or a level.
@@ -46,5 +50,7 @@ inline constexpr std::size_t kFileBytes = std::size_t{1} << 30;
 inline constexpr int kDataDepth = 16;
 inline constexpr int kCompoundDepth = 8;
 inline constexpr int kPrefabDepth = 8;
+
+inline constexpr int kHookDepth = 8;
 
 }  // namespace tickwire::limits

@@ -8,7 +8,6 @@
 #include "proto/spelling.hpp"
 #include "scene/bodies.hpp"
 #include "scene/fields.hpp"
-#include "scene/shapes.hpp"
 
 namespace tickwire {
 namespace {
@@ -17,8 +16,9 @@ void check_prefab(const Prefabs::Prefab& prefab) {
   if (prefab.body.id() != 0 || !prefab.body.name().empty()) {
     throw InputError(prefab.body.id() != 0 ? "id" : "name", "belongs on a body, not on a prefab");
   }
+  refuse_player(prefab.body);
   // A prefab may leave the shape to its bodies. Any solid lets the other fields be checked.
-  read_body(prefab.body, prefab.shape.value_or(physics::Shape::sphere(1)));
+  read_body(prefab.body, prefab.shape ? prefab.shape->solid : physics::Shape::sphere(1));
   read_path(prefab.body);
 }
 
@@ -43,7 +43,8 @@ void Prefabs::add(const pb::Scene& scene, const std::string& name, int depth) {
   within(place, [&] {
     check_count("its name", name.size(), 1, limits::kNameBytes, "bytes");
     Prefab prefab{.body = fill(body)};
-    if (prefab.body.has_shape()) prefab.shape = shape_of(body);
+    prefab.body.clear_shape();
+    if (has_shape(body)) prefab.shape = shape_of(body);
     check_prefab(prefab);
     prefabs_.emplace(name, std::move(prefab));
   });
@@ -56,11 +57,15 @@ pb::Body Prefabs::fill(const pb::Body& body) const {
   return filled;
 }
 
-physics::Shape Prefabs::shape_of(const pb::Body& body) const {
+SharedShape Prefabs::shape_of(const pb::Body& body) const {
   if (!body.has_shape() && !body.prefab().empty()) {
     if (const auto& shape = find(body.prefab()).shape) return *shape;
   }
-  return read_shape(body.shape());
+  return SharedShape(body.shape());
+}
+
+bool Prefabs::has_shape(const pb::Body& body) const {
+  return body.has_shape() || (!body.prefab().empty() && find(body.prefab()).shape);
 }
 
 const Prefabs::Prefab& Prefabs::find(const std::string& name) const {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "physics/shape.hpp"
 #include "proto/scene.pb.h"
+#include "scene/shapes.hpp"
 
 namespace tickwire {
 
@@ -13,17 +13,18 @@ namespace tickwire {
 class Prefabs {
  public:
   struct Prefab {
-    pb::Body body;  // With its own prefab filled in.
-    std::optional<physics::Shape> shape;
+    pb::Body body;  // With its own prefab filled in, and no shape.
+    std::optional<SharedShape> shape;
   };
 
   /// Throws InputError, as does the rest.
   explicit Prefabs(const pb::Scene& scene);
 
-  /// The body with every field that it leaves out taken from its prefab.
+  /// The body with every field that it leaves out taken from its prefab, but for the shape.
   [[nodiscard]] pb::Body fill(const pb::Body& body) const;
   /// The body's own shape, or else its prefab's.
-  [[nodiscard]] physics::Shape shape_of(const pb::Body& body) const;
+  [[nodiscard]] SharedShape shape_of(const pb::Body& body) const;
+  [[nodiscard]] bool has_shape(const pb::Body& body) const;
 
   [[nodiscard]] const std::map<std::string, Prefab>& all() const { return prefabs_; }
 

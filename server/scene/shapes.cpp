@@ -141,6 +141,17 @@ Shape read_nested(const pb::Shape& shape, int depth) {
                    "compound");
 }
 
+/// Gives the children of a checked shape the unit rotations that they collide with.
+void normalise_rotations(pb::Shape& shape) {
+  if (!shape.has_compound()) return;
+  for (auto& child : *shape.mutable_compound()->mutable_children()) {
+    if (const auto unit = read_rotation("rotation", child.rotation())) {
+      assign(child.mutable_rotation(), *unit);
+    }
+    normalise_rotations(*child.mutable_shape());
+  }
+}
+
 }  // namespace
 
 Shape read_shape(const pb::Shape& shape) { return read_nested(shape, 0); }
@@ -152,14 +163,10 @@ void require_solid(const Shape& shape, std::string_view user) {
                                         user));
 }
 
-void normalise_rotations(pb::Shape& shape) {
-  if (!shape.has_compound()) return;
-  for (auto& child : *shape.mutable_compound()->mutable_children()) {
-    if (const auto unit = read_rotation("rotation", child.rotation())) {
-      assign(child.mutable_rotation(), *unit);
-    }
-    normalise_rotations(*child.mutable_shape());
-  }
+SharedShape::SharedShape(const pb::Shape& shape) : solid(read_shape(shape)) {
+  auto copy = std::make_shared<pb::Shape>(shape);
+  normalise_rotations(*copy);
+  message = std::move(copy);
 }
 
 }  // namespace tickwire

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "physics/shape.hpp"
 #include "proto/scene.pb.h"
 
@@ -11,7 +13,13 @@ physics::Shape read_shape(const pb::Shape& shape);
 /// Throws unless the shape has a volume, which `user` needs.
 void require_solid(const physics::Shape& shape, std::string_view user);
 
-/// Gives the children of a checked shape the unit rotations that they collide with.
-void normalise_rotations(pb::Shape& shape);
+/// A shape as physics has it and as clients are told of it. Copies share their memory.
+struct SharedShape {
+  /// As read_shape.
+  explicit SharedShape(const pb::Shape& shape);
+
+  physics::Shape solid;
+  std::shared_ptr<const pb::Shape> message;
+};
 
 }  // namespace tickwire

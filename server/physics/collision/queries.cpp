@@ -62,11 +62,17 @@ Vector point_of(const Mover& a, const Mover& b, const Touch& touch) {
   return sum / static_cast<float>(manifold.count);
 }
 
-void cast_ray_at(const Body& body, const Vector& from, const Vector& travel, Nearest& nearest) {
-  const Vector start = body.frame().invXform(from);
-  const Vector way = travel * body.frame().getBasis();
+bool comes_within(float radius, const Vector& offset, const Vector& travel) {
+  const float time = std::clamp(offset.dot(travel) / std::max(travel.length2(), 1e-12F), 0.F, 1.F);
+  return (offset - travel * time).length2() <= radius * radius;
+}
+
+void cast_ray_at(const Body& body, const Frame& placed, const Vector& from, const Vector& travel,
+                 Nearest& nearest) {
+  const Vector start = placed.invXform(from);
+  const Vector way = travel * placed.getBasis();
   const auto offer = [&](float time, const Vector& normal) {
-    nearest.offer(body, time, from + travel * time, body.frame().getBasis() * normal);
+    nearest.offer(body, time, from + travel * time, placed.getBasis() * normal);
   };
   body.collider().visit_parts(Bounds{start, start}.swept(way), [&](const Collider::Part& part) {
     const Frame& frame = part.piece.frame;
@@ -99,11 +105,17 @@ float gap_between(PieceMatcher& matcher, const Body& body, const Collider& colli
 }  // namespace
 
 std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& travel,
-                            const QueryFilter& filter) {
+                            const QueryFilter& filter, std::span<const Displaced> displaced) {
   Nearest nearest(travel);
   space.visit({from, from}, travel, [&](const Body& body) {
-    if (passes(filter, body)) cast_ray_at(body, from, travel, nearest);
+    if (passes(filter, body) && !std::ranges::binary_search(displaced, body.id, {}, &Displaced::id))
+      cast_ray_at(body, body.frame(), from, travel, nearest);
   });
+  for (const auto& [id, body, pose] : displaced) {
+    if (passes(filter, *body) &&
+        comes_within(body->shape.radius(), to_bullet(pose.position) - from, travel))
+      cast_ray_at(*body, to_bullet(pose), from, travel, nearest);
+  }
   return nearest.hit();
 }
 

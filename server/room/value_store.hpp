@@ -1,0 +1,55 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+
+#include <google/protobuf/struct.pb.h>
+
+#include "proto/body_state.hpp"
+#include "room/transaction.hpp"
+
+namespace tickwire {
+
+/// A player, a body, or with neither the room.
+struct Owner {
+  PlayerId player{};
+  BodyId body{};
+
+  auto operator<=>(const Owner&) const = default;
+};
+
+/// A room's replicated keys and values, within their limits, and which of them have changed.
+class ValueStore {
+ public:
+  using Struct = google::protobuf::Struct;
+
+  [[nodiscard]] Struct get(Owner owner) const;
+  /// Null removes a key. Throws InputError.
+  void set(Owner owner, const Struct& changes, Transaction& transaction);
+  /// These go unreported: clients drop the values with their owner, or at a reset.
+  void forget(Owner owner, Transaction& transaction);
+  void forget_all(Transaction& transaction);
+
+  /// Each key that was changed since the last call, with its last value or null.
+  [[nodiscard]] std::map<Owner, Struct> take_changes();
+
+ private:
+  using Value = google::protobuf::Value;
+
+  struct Table {
+    std::map<std::string, Value> values;
+    std::size_t bytes = 0;
+  };
+
+  /// Returns the value that was there.
+  std::optional<Value> exchange(Owner owner, const std::string& key, std::optional<Value> value);
+
+  std::map<Owner, Table> tables_;
+  std::size_t bytes_ = 0;
+  std::map<Owner, Struct> changes_;
+};
+
+}  // namespace tickwire
