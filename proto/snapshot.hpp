@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "proto/body_state.hpp"
 #include "proto/event.pb.h"
+#include "proto/foresight.hpp"
 #include "proto/scene.pb.h"
 
 namespace tickwire {
@@ -13,8 +15,9 @@ namespace tickwire {
 /// What one player is told in the header of its frame.
 struct PlayerStatus {
   PlayerId id{};
-  std::uint32_t last_input = 0;  // The sequence number of the newest input applied.
-  BodyId avatar{};               // Zero if it has none.
+  std::uint32_t last_input = 0;    // The sequence number of the newest input applied.
+  BodyId avatar{};                 // Zero if it has none.
+  std::optional<Foresight> mover;  // If the avatar is a character, and the player is not away.
 };
 
 /// What one tick changed, so that its size follows what is awake and not the whole world.
