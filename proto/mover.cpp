@@ -53,8 +53,8 @@ class Stride {
 
   std::optional<Obstacle> take(const Intent& intent) {
     leave_overlaps();
-    const float gain =
-        (state_.grounded ? settings_.acceleration : settings_.air_acceleration) * seconds_;
+    const bool has_grip = state_.grounded && state_.velocity.y <= 0;
+    const float gain = (has_grip ? settings_.acceleration : settings_.air_acceleration) * seconds_;
     wish_ = intent.direction() * settings_.speed;
     state_.velocity += at_most(wish_ - level(state_.velocity), gain);
     if (intent.jump && settings_.jump_speed > 0 && (state_.grounded || is_wedged())) {
@@ -208,8 +208,10 @@ class Stride {
         return ground;
       }
       const float rising = std::max(state_.velocity.y, 0.F);
+      // A steep slope is no ski jump. Nor does it break a fall, unless it makes a crease.
+      const float most_rise = i == 0 ? state_.velocity.y : rising;
       meet(*obstacle, obstacle->normal, corner);
-      state_.velocity.y = std::min(state_.velocity.y, rising);  // No slope is a ski jump.
+      state_.velocity.y = std::min(state_.velocity.y, most_rise);
       move = corner.allowed(move);
       // Nor can a steep one be climbed by pressing against it.
       if (rising == 0 && move.y > 0) move = corner.allowed(-fall * seconds_ * kUp);

@@ -11,9 +11,9 @@ tickwire_library(physics
           dynamics/islands.cpp dynamics/joint.cpp dynamics/joint_rows.cpp
           dynamics/joint_solver.cpp dynamics/path_driver.cpp
           geometry/collider.cpp geometry/convex.cpp geometry/polytope.cpp geometry/surface.cpp
-  PUBLIC glm::glm
+          movers/movers.cpp movers/probe.cpp
+  PUBLIC tickwire::proto
   PRIVATE ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
-target_include_directories(tickwire_physics PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(tickwire_physics SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 # Wide values never cross a call, so the warning about how they are passed does not apply.
 target_compile_options(tickwire_physics PRIVATE -fno-math-errno -Wno-psabi)

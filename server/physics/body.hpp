@@ -46,6 +46,9 @@ struct Body : btCollisionObject {
   void finish_move();
 
   [[nodiscard]] bool is_dynamic() const { return properties.motion == Motion::kDynamic; }
+  [[nodiscard]] bool walks() const {
+    return is_character && properties.motion == Motion::kKinematic;
+  }
   [[nodiscard]] bool is_awake() const { return awake_place != kUnlisted; }
   [[nodiscard]] const Collider& collider() const { return shape.collider(); }
   [[nodiscard]] const Frame& frame() const { return getWorldTransform(); }
@@ -90,6 +93,8 @@ struct Body : btCollisionObject {
 
   BodyId id;
   std::uint32_t teleports = 0;
+  bool is_character = false;
+  BodyId stands_on{};
   int unreported_place = kUnlisted;
   int unhashed_place = kUnlisted;
   std::uint64_t hash = 0;

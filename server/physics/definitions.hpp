@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "physics/shape.hpp"
 #include "proto/body_state.hpp"
+#include "proto/foresight.hpp"
 
 namespace tickwire::physics {
 
@@ -50,6 +52,8 @@ struct BodyDef {
   Vec3 angular_velocity{0};
   Properties properties;
 };
+
+using MoverSettings = std::variant<std::monostate, CharacterSettings, BallSettings>;
 
 struct Waypoint {
   Vec3 position{0};

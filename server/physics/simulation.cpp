@@ -13,6 +13,7 @@ void Simulation::step() {
   drive_kinematics();
   for (Body* body : awake_) set_gravity(*body);
   apply_forces();
+  movers.drive();
   for (Body* body : awake_) {
     foresee_move(*body, step_seconds);
     space.fit(*body);
@@ -76,13 +77,28 @@ void Simulation::apply_forces() {
     const auto found = bodies.find(force.body);
     if (found == bodies.end()) return true;
     Body& body = found->second;
-    if (!body.is_awake()) set_gravity(body);
     wake(body);
-    const Vector arm =
-        force.point ? body.frame().getBasis() * *force.point - body.centre_offset : zero();
-    body.acceleration += body.response(force.wrench, arm);
+    apply_force(body, force.wrench,
+                force.point ? body.frame().getBasis() * *force.point - body.centre_offset : zero());
     return --force.steps_left == 0;
   });
+}
+
+void Simulation::apply_force(Body& body, const Twist& force, const Vector& lever) {
+  if (body.walks()) return apply_impulse(body, force * step_seconds, lever);
+  if (!body.is_awake()) wake(body);
+  body.acceleration += body.response(force, lever);
+}
+
+void Simulation::apply_impulse(Body& body, const Twist& impulse, const Vector& lever) {
+  if (body.walks()) {
+    const MoverState state = movers.state(body);
+    return movers.set_velocity(
+        body, state.velocity + state.carry + to_glm(impulse.linear) / body.properties.mass);
+  }
+  Twist velocity = body.velocity;
+  body.set_velocity(velocity += body.response(impulse, lever));
+  wake(body);
 }
 
 void Simulation::find_contacts() {
@@ -103,8 +119,8 @@ void Simulation::find_contacts_of(Body& body) {
     } else {
       pair->part();
     }
-    if (pair->manifolds.empty()) {
-      report_parting(*pair, events);
+    if (pair->manifolds.empty() || !pair->needs_solving()) {
+      if (pair->touching || !pair->manifolds.empty()) report_contact(*pair, events);
       continue;
     }
     active_pairs_.push_back(pair);
@@ -122,7 +138,6 @@ void Simulation::find_contacts_of(Body& body) {
 void Simulation::rouse(Body& body) {
   if (body.is_awake() || !body.is_dynamic()) return;
   wake(body);
-  set_gravity(body);
   foresee_move(body, step_seconds);
 }
 
@@ -145,6 +160,7 @@ void Simulation::move_bodies() {
 
 void Simulation::wake(Body& body) {
   if (&body == &ground) return;
+  if (!body.is_awake()) set_gravity(body);
   body.rest_seconds = 0;
   awake_.add(body);
   journal.note(body);
@@ -160,6 +176,7 @@ void Simulation::wake_around(Body& body) {
 void Simulation::remove(Body& body) {
   wake_around(body);
   while (!body.joints.empty()) break_off(*body.joints.back());
+  movers.set(body, {});
   space.remove(body);
   awake_.remove(body);
   journal.forget(body);

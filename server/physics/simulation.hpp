@@ -11,6 +11,7 @@
 #include "physics/dynamics/group_solver.hpp"
 #include "physics/dynamics/path_driver.hpp"
 #include "physics/journal.hpp"
+#include "physics/movers/movers.hpp"
 
 namespace tickwire::physics {
 
@@ -32,6 +33,9 @@ class Simulation {
   void wake(Body& body);
   /// Wakes all that may rest or hang on a body.
   void wake_around(Body& body);
+  void apply_impulse(Body& body, const Twist& impulse, const Vector& lever);
+  /// For the step that is under way.
+  void apply_force(Body& body, const Twist& force, const Vector& lever);
   void remove(Body& body);
   void remove(Joint& joint);
   /// Removes a joint, with an event.
@@ -47,6 +51,7 @@ class Simulation {
   std::vector<Force> forces;
   Space space{events};
   Journal journal;
+  Movers movers{*this};
   std::uint32_t bodies_made = 0;
   std::uint32_t joints_made = 0;
 

@@ -53,6 +53,7 @@ void World::teleport(BodyId id, const Pose& pose) {
   disturb(*simulation_, body, [&] {
     body.place(to_bullet(pose.position), to_bullet(pose.rotation));
     ++body.teleports;
+    body.stands_on = {};
     for (const Link& link : body.links) link.pair->part();
   });
   const auto driver = simulation_->drivers.find(id);
@@ -61,6 +62,7 @@ void World::teleport(BodyId id, const Pose& pose) {
 
 void World::set_velocity(BodyId id, Vec3 velocity, Vec3 angular_velocity) {
   Body& body = simulation_->bodies.at(id);
+  if (body.walks()) return simulation_->movers.set_velocity(body, velocity);
   simulation_->drivers.erase(id);
   body.set_velocity({to_bullet(velocity), to_bullet(angular_velocity)});
   simulation_->wake(body);
@@ -68,11 +70,8 @@ void World::set_velocity(BodyId id, Vec3 velocity, Vec3 angular_velocity) {
 
 void World::apply_impulse(BodyId id, const Push& impulse) {
   Body& body = simulation_->bodies.at(id);
-  Twist velocity = body.velocity;
-  velocity += body.response(wrench_of(impulse),
-                            impulse.point ? to_bullet(*impulse.point) - body.centre() : zero());
-  body.set_velocity(velocity);
-  simulation_->wake(body);
+  simulation_->apply_impulse(body, wrench_of(impulse),
+                             impulse.point ? to_bullet(*impulse.point) - body.centre() : zero());
 }
 
 void World::apply_force(BodyId id, const Push& force, float seconds) {
@@ -85,7 +84,7 @@ void World::apply_force(BodyId id, const Push& force, float seconds) {
 
 void World::follow(BodyId id, const Path& path) {
   const Body& body = simulation_->bodies.at(id);
-  if (path.waypoints.empty()) return set_velocity(id, Vec3(0), Vec3(0));
+  if (path.waypoints.empty() || body.walks()) return set_velocity(id, Vec3(0), Vec3(0));
   simulation_->drivers.insert_or_assign(id, PathDriver(path, pose_of(body)));
 }
 
@@ -93,6 +92,22 @@ void World::move_to(BodyId id, const Pose& pose, float seconds) {
   follow(id,
          {.waypoints = {{.position = pose.position, .rotation = pose.rotation, .seconds = seconds}},
           .repeat = Path::Repeat::kOnce});
+}
+
+void World::set_mover(BodyId id, const MoverSettings& settings) {
+  Body& body = simulation_->bodies.at(id);
+  disturb(*simulation_, body, [&] { simulation_->movers.set(body, settings); });
+  if (body.is_character) simulation_->drivers.erase(id);
+}
+
+void World::steer(BodyId id, const Intent& intent) { simulation_->movers.steer(id, intent); }
+
+MoverState World::mover_state(BodyId id) const {
+  return simulation_->movers.state(simulation_->bodies.at(id));
+}
+
+Foresight World::foresight(BodyId id) const {
+  return simulation_->movers.foresight(simulation_->bodies.at(id));
 }
 
 JointId World::add_joint(const JointDef& definition) {

@@ -44,6 +44,14 @@ class World {
   /// Drives a kinematic body to a pose in `seconds`, or in one step, and stops it there.
   void move_to(BodyId id, const Pose& pose, float seconds = 0);
 
+  /// A character works while its body is kinematic, and follows no path. Impulses, forces and a new
+  /// velocity knock it about. A ball works while its body is dynamic.
+  void set_mover(BodyId id, const MoverSettings& settings);
+  /// These need a mover. An intent is held until the next.
+  void steer(BodyId id, const Intent& intent);
+  [[nodiscard]] MoverState mover_state(BodyId id) const;
+  [[nodiscard]] Foresight foresight(BodyId id) const;
+
   /// Ids are given in order, from 1.
   JointId add_joint(const JointDef& definition);
   void set_joint(JointId id, const JointSettings& settings);

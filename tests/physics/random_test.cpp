@@ -114,11 +114,13 @@ TEST(Random, AHeapOnRoughGroundFallsAsleep) {
   for_seeds(4, [](Dice& dice) {
     Lab lab;
     std::vector<float> heights;
+    heights.reserve(std::size_t{21} * 21);
     for (int i = 0; i < 21 * 21; ++i)
       heights.push_back(0.1F * static_cast<float>(std::hypot(i % 21 - 10, i / 21 - 10)) * 3 +
                         dice.between(0, 0.2F));
     lab.spawn({.shape = Shape::heightfield(21, 21, heights, 1), .properties = kStatic});
     std::vector<BodyId> heap;
+    heap.reserve(60);
     for (int i = 0; i < 60; ++i) {
       heap.push_back(lab.spawn({.shape = dice.solid(dice.between(0.3F, 0.7F)),
                                 .position = Vec3(i % 3 - 1, 2 + i / 9, i / 3 % 3 - 1) * 1.2F,

@@ -83,7 +83,8 @@ void Backstop::check(Body& body) {
   const Bounds covered = bounds_of_move(body);
   std::vector<std::pair<float, Body*>> breaches;
   for (const auto& [other, pair] : body.links) {
-    if (pair->is_trigger || !covered.overlaps(bounds_of_move(*other))) continue;
+    if (pair->is_trigger || !pair->needs_solving() || !covered.overlaps(bounds_of_move(*other)))
+      continue;
     if (const auto time = time_of_breach(*pair)) breaches.emplace_back(*time, other);
   }
   std::ranges::stable_sort(breaches, {}, &std::pair<float, Body*>::first);
@@ -109,7 +110,7 @@ std::optional<float> Backstop::time_of_breach(const Pair& pair) {
   std::optional<float> earliest;
   for_each_span(a, b, [&](float from, float to, const Glide& of_a, const Glide& of_b) {
     matcher_.match(
-        a.collider(), of_a, b.collider(), of_b, 0, [&](const Mover& one, const Mover& two) {
+        a.collider(), of_a, b.collider(), of_b, 0, [&](const Traveller& one, const Traveller& two) {
           const float allowance =
               smaller_size(one.convex.inner_radius, two.convex.inner_radius) / 2;
           const Separation start = separate(one.start(), two.start());

@@ -66,7 +66,7 @@ void NarrowPhase::update(Pair& pair) {
   patches_.clear();
   matcher_.match(
       a.collider(), glide_of(a, b.origin()), b.collider(), glide_of(b, b.origin()), margin,
-      [&](const Mover& of_a, const Mover& of_b) { add_patch(pair, of_a, of_b, margin); });
+      [&](const Traveller& of_a, const Traveller& of_b) { add_patch(pair, of_a, of_b, margin); });
   if (patches_.size() > 1) drop_hidden_edges(slop);
   merge_patches(slop);
   inherit_forces(pair.manifolds, fresh_);
@@ -86,7 +86,7 @@ void NarrowPhase::update(Pair& pair) {
 }
 
 /// The contact as it will be at the touch, with its gaps traced back to the start of the step.
-NarrowPhase::Patch NarrowPhase::patch_at(const Mover& a, const Mover& b, const Touch& touch,
+NarrowPhase::Patch NarrowPhase::patch_at(const Traveller& a, const Traveller& b, const Touch& touch,
                                          float reach) {
   const Frame frame_a = a.glide.frame_at(touch.time);
   const Frame frame_b = b.glide.frame_at(touch.time);
@@ -123,7 +123,8 @@ NarrowPhase::Patch NarrowPhase::patch_at(const Mover& a, const Mover& b, const T
 
 /// A contact that is found ahead of time acts as an endless plane, which would deflect a near miss.
 /// So a new one that is about to close is first followed to where the pieces really meet.
-void NarrowPhase::add_patch(const Pair& pair, const Mover& a, const Mover& b, float margin) {
+void NarrowPhase::add_patch(const Pair& pair, const Traveller& a, const Traveller& b,
+                            float margin) {
   const float travel =
       a.glide.move.linear.distance(b.glide.move.linear) + pair.a->swing + pair.b->swing;
   const Separation start = separate(a.start(), b.start(), margin + travel);

@@ -33,8 +33,8 @@ class NarrowPhase {
     const Convex* piece = nullptr;  // Of body b.
   };
 
-  static Patch patch_at(const Mover& a, const Mover& b, const Touch& touch, float reach);
-  void add_patch(const Pair& pair, const Mover& a, const Mover& b, float margin);
+  static Patch patch_at(const Traveller& a, const Traveller& b, const Touch& touch, float reach);
+  void add_patch(const Pair& pair, const Traveller& a, const Traveller& b, float margin);
   void drop_hidden_edges(float slop);
   void merge_patches(float slop);
 

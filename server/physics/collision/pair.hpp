@@ -24,6 +24,7 @@ struct Pair {
   bool is_trigger = false;
   bool touching = false;   // As last reported by an event.
   bool strikes = false;    // It is expected to close hard in this step.
+  bool shoved = false;     // By a character, before this step.
   bool is_buried = false;  // One lies deep inside the other.
   float last_force = 0;
   std::optional<Stance> stance;
@@ -37,6 +38,14 @@ struct Pair {
     stance.reset();
   }
 
+  /// A character's mover keeps it off the ground and off walls, with no help from the solver.
+  [[nodiscard]] bool needs_solving() const {
+    if (!a->walks() && !b->walks()) return true;
+    return a->is_dynamic() ? b->stands_on != a->id : b->is_dynamic() && a->stands_on != b->id;
+  }
+  [[nodiscard]] bool reports() const {
+    return a->properties.report_contacts || b->properties.report_contacts;
+  }
   [[nodiscard]] float slop() const { return slop_for(size); }
   [[nodiscard]] float force() const {
     float total = 0;

@@ -40,19 +40,26 @@ void unlink(Body& body, int place) {
 
 }  // namespace
 
+bool may_touch(const Body& a, const Body& b) {
+  if ((a.properties.mask & b.properties.layer) == 0 ||
+      (b.properties.mask & a.properties.layer) == 0)
+    return false;
+  const Body& fewer = a.joints.size() < b.joints.size() ? a : b;
+  return has_trigger(a, b) || std::ranges::none_of(fewer.joints, [&](const Joint* joint) {
+           return &joint->other(fewer) == (&fewer == &a ? &b : &a) && !joint->lets_bodies_collide();
+         });
+}
+
 bool interact(const Body& a, const Body& b) {
   const Properties& of_a = a.properties;
   const Properties& of_b = b.properties;
-  if ((of_a.mask & of_b.layer) == 0 || (of_b.mask & of_a.layer) == 0) return false;
+  if (!may_touch(a, b)) return false;
   if (has_trigger(a, b)) {
     return of_a.trigger != of_b.trigger &&
            (of_a.motion != Motion::kStatic || of_b.motion != Motion::kStatic);
   }
-  const Body& fewer = a.joints.size() < b.joints.size() ? a : b;
-  return (a.is_dynamic() || b.is_dynamic()) &&
-         std::ranges::none_of(fewer.joints, [&](const Joint* joint) {
-           return &joint->other(fewer) == (&fewer == &a ? &b : &a) && !joint->lets_bodies_collide();
-         });
+  const bool reports = of_a.report_contacts || of_b.report_contacts;
+  return a.is_dynamic() || b.is_dynamic() || (reports && (a.walks() || b.walks()));
 }
 
 btBroadphasePair* PairCache::addOverlappingPair(btBroadphaseProxy* first,

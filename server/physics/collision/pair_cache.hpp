@@ -18,6 +18,8 @@ inline Bounds roomy_bounds(const Body& body) {
   return {body.getBroadphaseHandle()->m_aabbMin, body.getBroadphaseHandle()->m_aabbMax};
 }
 
+/// Whether their layers and joints let two bodies meet.
+bool may_touch(const Body& a, const Body& b);
 /// Whether the two collide, or one is a trigger that senses the other.
 bool interact(const Body& a, const Body& b);
 

@@ -36,7 +36,7 @@ class Nearest {
 };
 
 /// The time at which `b` reaches `a`, which keeps still.
-std::optional<Touch> arrival(const Mover& a, const Mover& b, const Separation& start,
+std::optional<Touch> arrival(const Traveller& a, const Traveller& b, const Separation& start,
                              float horizon) {
   // It stops just short, where the normal is still well defined, and goes the rest in one stride.
   const float short_by = slop_between(a.convex, b.convex) / 10;
@@ -51,7 +51,7 @@ std::optional<Touch> arrival(const Mover& a, const Mover& b, const Separation& s
 }
 
 /// The point of `a` that `b` touches.
-Vector point_of(const Mover& a, const Mover& b, const Touch& touch) {
+Vector point_of(const Traveller& a, const Traveller& b, const Touch& touch) {
   const Frame frame = b.glide.frame_at(touch.time);
   const Separation separation = separate(a.start(), {b.convex, frame});
   const float reach = separation.gap + slop_between(a.convex, b.convex);
@@ -85,8 +85,8 @@ void cast_ray_at(const Body& body, const Frame& placed, const Vector& from, cons
     const Convex point;
     const Glide still{.frame = frame};
     const Glide flying{Frame(Matrix::getIdentity(), start), start, {way}};
-    const Mover target{part.piece.convex, still};
-    const Mover tip{point, flying};
+    const Traveller target{part.piece.convex, still};
+    const Traveller tip{point, flying};
     const Separation first = separate(target.start(), tip.start());
     if (first.gap < 0 || way.dot(first.normal) >= 0) return;
     if (const auto touch = arrival(target, tip, first, nearest.time())) {
@@ -121,25 +121,62 @@ std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& trav
 
 std::optional<Hit> cast_shape(Space& space, const Collider& collider, const Frame& from,
                               const Vector& travel, const QueryFilter& filter) {
+  return cast_shape(space, collider, from, travel,
+                    [&](const Body& body) { return passes(filter, body); });
+}
+
+std::optional<Hit> cast_ray(const Body& body, const Vector& from, const Vector& travel) {
+  Nearest nearest(travel);
+  cast_ray_at(body, body.frame(), from, travel, nearest);
+  return nearest.hit();
+}
+
+std::optional<Hit> cast_shape(Space& space, const Collider& collider, const Frame& from,
+                              const Vector& travel, const Accepts& accepts) {
   Nearest nearest(travel);
   PieceMatcher matcher;
   const Vector& base = from.getOrigin();
   const Glide flying{seen_from(from, base), zero(), {travel}};
   space.visit(collider.bounds(from), travel, [&](const Body& body) {
-    if (!passes(filter, body)) return;
+    if (!accepts(body)) return;
     const Glide still{.frame = seen_from(body.frame(), base)};
-    matcher.match(body.collider(), still, collider, flying, 0, [&](const Mover& a, const Mover& b) {
-      const Separation start = separate(a.start(), b.start());
-      // What it would only brush, as it slides along a floor or over a seam, is no hit.
-      const float slop = slop_between(a.convex, b.convex);
-      const float past_end = 1 + 2 * slop / std::max(travel.length(), slop);
-      if (!first_touch(a, b, start, {std::min(start.gap, 0.F) - slop, slop / 2, past_end})) return;
-      const auto touch = arrival(a, b, start, nearest.time());
-      if (touch)
-        nearest.offer(body, touch->time, base + point_of(a, b, *touch), touch->separation.normal);
-    });
+    matcher.match(
+        body.collider(), still, collider, flying, 0, [&](const Traveller& a, const Traveller& b) {
+          const Separation start = separate(a.start(), b.start());
+          // What it would only brush, as it slides along a floor or over a seam, is no hit.
+          const float slop = slop_between(a.convex, b.convex);
+          const float past_end = 1 + 2 * slop / std::max(travel.length(), slop);
+          if (!first_touch(a, b, start, {std::min(start.gap, 0.F) - slop, slop / 2, past_end}))
+            return;
+          const auto touch = arrival(a, b, start, nearest.time());
+          if (touch)
+            nearest.offer(body, touch->time, base + point_of(a, b, *touch),
+                          touch->separation.normal);
+        });
   });
   return nearest.hit();
+}
+
+void visit_near(Space& space, const Collider& collider, const Frame& frame, float reach,
+                const Accepts& accepts,
+                const std::function<void(const Body&, const Nearness&)>& visit) {
+  PieceMatcher matcher;
+  const Vector& base = frame.getOrigin();
+  const float margin = std::max(reach, 0.F);
+  space.visit(collider.bounds(frame).grown(margin), zero(), [&](const Body& body) {
+    if (!accepts(body)) return;
+    matcher.match(body.collider(), {.frame = seen_from(body.frame(), base)}, collider,
+                  {.frame = seen_from(frame, base)}, margin,
+                  [&](const Traveller& a, const Traveller& b) {
+                    const Separation separation = separate(a.start(), b.start(), reach);
+                    if (separation.gap >= reach) return;
+                    Outline side;
+                    find_side(a.start(), separation.normal, side);
+                    const bool is_face = side.normal.dot(separation.normal) > 0.9999F;
+                    visit(body, {base + point_of(a, b, {0, separation}), separation.normal,
+                                 separation.gap, is_face});
+                  });
+  });
 }
 
 std::vector<BodyId> find_overlaps(Space& space, const Collider& collider, const Frame& frame,

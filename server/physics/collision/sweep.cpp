@@ -4,7 +4,7 @@ namespace tickwire::physics {
 namespace {
 
 /// The most by which turning can carry a piece along a normal in unit time.
-float turning_bound(const Mover& mover, const Vector& normal) {
+float turning_bound(const Traveller& mover, const Vector& normal) {
   const Vector& turn = mover.glide.move.angular;
   const Convex& convex = mover.convex;
   const Placed start = mover.start();
@@ -27,12 +27,12 @@ Frame Glide::frame_at(float time) const {
   return Frame(turned * frame.getBasis(), centre_at(time) + turned * (frame.getOrigin() - centre));
 }
 
-float closing_bound(const Mover& a, const Mover& b, const Vector& normal) {
+float closing_bound(const Traveller& a, const Traveller& b, const Vector& normal) {
   return (a.glide.move.linear - b.glide.move.linear).dot(normal) + turning_bound(a, normal) +
          turning_bound(b, normal);
 }
 
-std::optional<Touch> first_touch(const Mover& a, const Mover& b, const Separation& start,
+std::optional<Touch> first_touch(const Traveller& a, const Traveller& b, const Separation& start,
                                  const TouchSearch& search) {
   // Only a piece that whirls right beside another needs more than a few.
   constexpr int kMaxAdvances = 200;
@@ -53,7 +53,7 @@ float PieceMatcher::least_gap(const Collider& a, const Frame& frame_a, const Col
                               const Frame& frame_b, float enough) {
   float least = enough;
   match(a, {.frame = frame_a}, b, {.frame = frame_b}, std::max(enough, 0.F),
-        [&](const Mover& of_a, const Mover& of_b) {
+        [&](const Traveller& of_a, const Traveller& of_b) {
           least = std::min(least, separate(of_a.start(), of_b.start(), least).gap);
         });
   return least;

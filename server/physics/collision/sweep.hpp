@@ -19,7 +19,7 @@ struct Glide {
 };
 
 /// A convex piece on its way.
-struct Mover {
+struct Traveller {
   const Convex& convex;
   const Glide& glide;
 
@@ -27,7 +27,7 @@ struct Mover {
 };
 
 /// The most by which the gap along a normal can shrink in unit time.
-float closing_bound(const Mover& a, const Mover& b, const Vector& normal);
+float closing_bound(const Traveller& a, const Traveller& b, const Vector& normal);
 
 struct Touch {
   float time;
@@ -41,7 +41,7 @@ struct TouchSearch {
 };
 
 /// Conservative advancement from the separation at time 0: it may stop early, but never late.
-std::optional<Touch> first_touch(const Mover& a, const Mover& b, const Separation& start,
+std::optional<Touch> first_touch(const Traveller& a, const Traveller& b, const Separation& start,
                                  const TouchSearch& search);
 
 /// Lists the pieces of two colliders that may come near each other. It keeps its buffers.
@@ -52,7 +52,7 @@ class PieceMatcher {
   void match(const Collider& a, const Glide& glide_a, const Collider& b, const Glide& glide_b,
              float margin, const Visitor& visit) {
     if (a.sole_convex() != nullptr && b.sole_convex() != nullptr) {
-      return visit(Mover{*a.sole_convex(), glide_a}, Mover{*b.sole_convex(), glide_b});
+      return visit(Traveller{*a.sole_convex(), glide_a}, Traveller{*b.sole_convex(), glide_b});
     }
     find_near(b, glide_b, a.bounds(glide_b.frame.inverseTimes(glide_a.frame)), a.core_radius,
               glide_a, margin, pieces_b_);
@@ -63,7 +63,7 @@ class PieceMatcher {
                 piece_b.convex.core_radius, of_b, margin, pieces_a_);
       for (const Piece& piece_a : pieces_a_) {
         const Glide of_a = glide_of(piece_a, glide_a);
-        visit(Mover{piece_a.convex, of_a}, Mover{piece_b.convex, of_b});
+        visit(Traveller{piece_a.convex, of_a}, Traveller{piece_b.convex, of_b});
       }
     }
   }

@@ -1,5 +1,7 @@
 #include "physics/collision/touch_events.hpp"
 
+#include <utility>
+
 #include "physics/collision/trajectory.hpp"
 
 namespace tickwire::physics {
@@ -37,23 +39,39 @@ void locate_touch(Pair& pair) {
   pair.touch_normal = to_glm(main.normal);
 }
 
+void report_touch(Pair& pair, float impulse, std::vector<Event>& events) {
+  if (std::exchange(pair.touching, true)) return;
+  events.emplace_back(contact_event(Event::Kind::kContactBegin, pair)).impulse = impulse;
+}
+
 }  // namespace
 
 void report_contact(Pair& pair, std::vector<Event>& events) {
-  if (!pair.a->properties.report_contacts && !pair.b->properties.report_contacts) {
-    return report_parting(pair, events);
-  }
+  if (!pair.reports()) return report_parting(pair, events);
   // It takes a wider gap to end a contact than to begin one, so that a resting one never flickers.
-  const float touching_gap = pair.touching ? 3 * pair.slop() : 0;
+  const bool has_character = pair.a->walks() || pair.b->walks();
+  const float touching_gap =
+      pair.slop() * (pair.touching ? 3.F : static_cast<float>(has_character));
   const bool touching = std::ranges::any_of(pair.manifolds, [&](const Manifold& manifold) {
     return manifold.impulse > 0 || manifold.deepest().gap < touching_gap;
   });
+  if (std::exchange(pair.shoved, false)) return;
   if (!touching) return report_parting(pair, events);
   locate_touch(pair);
-  if (pair.touching) return;
-  pair.touching = true;
-  Event& begin = events.emplace_back(contact_event(Event::Kind::kContactBegin, pair));
-  for (const Manifold& manifold : pair.manifolds) begin.impulse += manifold.impulse;
+  float impulse = 0;
+  for (const Manifold& manifold : pair.manifolds) impulse += manifold.impulse;
+  report_touch(pair, impulse, events);
+}
+
+void report_shove(const Body& character, const Body& other, const Vector& point,
+                  const Vector& impulse, std::vector<Event>& events) {
+  const auto link = std::ranges::find(character.links, &other, &Link::other);
+  if (link == character.links.end() || !link->pair->reports()) return;
+  Pair& pair = *link->pair;
+  pair.shoved = true;
+  pair.touch_point = to_glm(point);
+  pair.touch_normal = to_glm((pair.a == &character ? impulse : zero() - impulse).normalized());
+  report_touch(pair, impulse.length(), events);
 }
 
 void report_parting(Pair& pair, std::vector<Event>& events) {
@@ -89,7 +107,7 @@ std::optional<float> TriggerWatch::time_of_entry(const Pair& pair) {
   std::optional<float> earliest;
   for_each_span(*pair.a, *pair.b, [&](float from, float to, const Glide& of_a, const Glide& of_b) {
     matcher_.match(pair.a->collider(), of_a, pair.b->collider(), of_b, 0,
-                   [&](const Mover& a, const Mover& b) {
+                   [&](const Traveller& a, const Traveller& b) {
                      const auto touch = first_touch(a, b, separate(a.start(), b.start()), search);
                      if (!touch) return;
                      earliest = std::min(earliest.value_or(1), std::lerp(from, to, touch->time));

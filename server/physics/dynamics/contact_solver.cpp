@@ -32,6 +32,15 @@ template <typename Work>
 /// Equal values give that value, and zero on either side gives zero.
 float geometric_mean(float a, float b) { return a == b ? a : std::sqrt(a * b); }
 
+/// A character shoves by its own strength, and must not also strike with a kinematic body's endless
+/// mass. So one that comes nearer counts as standing still, where its move will end.
+void hold_character(const Body& body, float side, Manifold& manifold, int& place) {
+  const float approach = side * body.move.linear.dot(manifold.normal);
+  if (!body.walks() || approach <= 0) return;
+  place = 0;
+  for (ContactPoint& point : manifold.points()) point.gap -= approach;
+}
+
 }  // namespace
 
 ContactSolver::ContactSolver(SolverBodies& bodies, float step_seconds, bool use_avx2)
@@ -69,7 +78,9 @@ void ContactSolver::gather_contacts(std::span<Pair* const> pairs) {
     has_bouncy_contact_ |= contact.restitution > 0;
     for (Manifold& manifold : pair->manifolds) {
       contact.manifold = &manifold;
-      contacts_.push_back(contact);
+      Contact& added = contacts_.emplace_back(contact);
+      if (pair->a->is_character) hold_character(*pair->a, 1, manifold, added.a);
+      if (pair->b->is_character) hold_character(*pair->b, -1, manifold, added.b);
     }
   }
 }
