@@ -219,7 +219,13 @@ void MessageBuilder::skip() {
   ++frame.count;
 }
 
+const Field* MessageBuilder::next_field() const {
+  if (frames_.empty() || frames_.back().type == Frame::Type::kMap) return nullptr;
+  return frames_.back().slot.field;
+}
+
 bool MessageBuilder::wants_collection() const {
+  if (frames_.empty()) return false;
   const Frame& frame = frames_.back();
   return frame.type == Frame::Type::kMessage && frame.slot.field->is_repeated();
 }

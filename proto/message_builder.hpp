@@ -32,6 +32,11 @@ class MessageBuilder {
   /// Passes over a value that was refused.
   void skip();
 
+  /// The field that the next value is for, or null at the root and for the value of a map.
+  [[nodiscard]] const google::protobuf::FieldDescriptor* next_field() const;
+  /// Whether the next value is all of a list or a map, and not an element.
+  [[nodiscard]] bool wants_collection() const;
+
   [[nodiscard]] std::vector<Step> place() const;
   /// `bodies[1] "ball": shape.sphere.radius`, with the names that the messages have by now.
   static std::string describe(const std::vector<Step>& place);
@@ -58,7 +63,6 @@ class MessageBuilder {
   };
 
   [[nodiscard]] Slot next_slot(Kind kind);
-  [[nodiscard]] bool wants_collection() const;
   void enter(google::protobuf::Message& message, Kind kind);
 
   google::protobuf::Message* root_;

@@ -1,6 +1,7 @@
 add_subdirectory(physics)
 add_subdirectory(scene)
 add_subdirectory(room)
+add_subdirectory(rules)
 add_subdirectory(recording)
 add_subdirectory(stream)
 add_subdirectory(clock)

@@ -1,0 +1,19 @@
+# The C++ build of Lua raises errors as exceptions, so they unwind our functions properly.
+find_path(LUA_INCLUDE_DIR lua.hpp PATH_SUFFIXES lua5.4 REQUIRED)
+find_library(LUA_CXX_LIBRARY NAMES liblua5.4-c++.a lua5.4-c++ REQUIRED)
+add_library(lua INTERFACE IMPORTED GLOBAL)
+target_include_directories(lua INTERFACE ${LUA_INCLUDE_DIR})
+target_link_libraries(lua INTERFACE ${LUA_CXX_LIBRARY})
+
+file(READ prelude.lua prelude)
+file(CONFIGURE OUTPUT prelude.lua.inc CONTENT "R\"lua(@prelude@)lua\"" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prelude.lua)
+
+tickwire_library(rules
+  SOURCES bridge/from_lua.cpp bridge/to_lua.cpp bridge/world.cpp lua_rules.cpp program.cpp
+          sandbox/budget.cpp sandbox/library.cpp sandbox/matcher.cpp sandbox/order.cpp
+          sandbox/patterns.cpp sandbox/sandbox.cpp sandbox/text.cpp script.cpp script_log.cpp
+          sources.cpp timers.cpp
+  PUBLIC tickwire::room Threads::Threads
+  PRIVATE lua spdlog::spdlog)
+target_include_directories(tickwire_rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,192 @@
+#include "rules/bridge/from_lua.hpp"
+
+#include <array>
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "proto/command.pb.h"
+#include "proto/input_error.hpp"
+#include "proto/message_builder.hpp"
+#include "rules/sandbox/budget.hpp"
+#include "rules/sandbox/order.hpp"
+#include "rules/sandbox/text.hpp"
+
+namespace tickwire::rules {
+namespace {
+
+namespace gp = google::protobuf;
+using Kind = MessageBuilder::Kind;
+
+constexpr int kDeepest = 64;
+constexpr std::int64_t kStepsAValue = 20;
+
+/// Tells a Lua value to a MessageBuilder. It reads tables raw, so no script runs meanwhile.
+class Reader {
+ public:
+  Reader(lua_State* lua, gp::Message& root) : lua_(lua), builder_(root) {}
+
+  void read(int index, const gp::Descriptor* type) {
+    try {
+      value(lua_absindex(lua_, index), type, 0);
+    } catch (const InputError& error) {
+      const std::string place = MessageBuilder::describe(builder_.place());
+      if (place.empty() || too_deep_) throw;
+      throw InputError(place, error.what());
+    }
+  }
+
+ private:
+  /// `type` is that of the message that is wanted, where that is known.
+  void value(int index, const gp::Descriptor* type, int depth) {
+    charge(lua_, kStepsAValue);
+    luaL_checkstack(lua_, 4, nullptr);
+    if (type == pb::Ref::descriptor()) return reference(index);
+    if (type == pb::PlayerRef::descriptor() && (!lua_istable(lua_, index) || has(index, "id"))) {
+      return object_of("player", index);
+    }
+    if (!lua_istable(lua_, index) || wants_id(index)) return scalar_or_id(index);
+    too_deep_ = depth == kDeepest;
+    if (too_deep_) {
+      throw InputError(fmt::format("nested over {} deep; does a table hold itself?", kDeepest));
+    }
+    table(index, depth + 1);
+  }
+
+  void child(int index, int depth) {
+    const gp::FieldDescriptor* field = builder_.next_field();
+    value(index, field != nullptr && !builder_.wants_collection() ? field->message_type() : nullptr,
+          depth);
+  }
+
+  void table(int index, int depth) {
+    const int first = lua_gettop(lua_) + 1;
+    const int count = push_sorted_keys(lua_, index);
+    const bool list = count == 0 ? wants_list(index) : lua_type(lua_, first) != LUA_TSTRING;
+    builder_.open(list ? Kind::kList : Kind::kObject);
+    for (int i = 0; i < count; ++i) {
+      const int key = first + i;
+      if (list ? lua_type(lua_, key) != LUA_TNUMBER || lua_tointeger(lua_, key) != i + 1
+               : lua_type(lua_, key) != LUA_TSTRING) {
+        throw InputError("a table's keys must be all strings, or else 1, 2, 3 and so on");
+      }
+      if (!list) builder_.key(text(key));
+      lua_pushvalue(lua_, key);
+      lua_rawget(lua_, index);
+      child(first + count, depth);
+      lua_pop(lua_, 1);
+    }
+    builder_.close();
+    lua_pop(lua_, count);
+  }
+
+  [[nodiscard]] bool wants_list(int empty_table) const {
+    if (builder_.wants_collection()) return !builder_.next_field()->is_map();
+    if (lua_getmetatable(lua_, empty_table) == 0) return false;
+    luaL_getmetatable(lua_, kListType);
+    const bool marked = lua_rawequal(lua_, -1, -2) != 0;
+    lua_pop(lua_, 2);
+    return marked;
+  }
+
+  /// A player or a body may stand where the schema has its id.
+  [[nodiscard]] bool wants_id(int table) const {
+    const gp::FieldDescriptor* field = builder_.next_field();
+    return field != nullptr && field->type() == gp::FieldDescriptor::TYPE_UINT32 &&
+           has(table, "id");
+  }
+
+  void reference(int index) {
+    if (!lua_istable(lua_, index)) {
+      return object_of(lua_type(lua_, index) == LUA_TSTRING ? "name" : "id", index);
+    }
+    if (has(index, "seat")) throw InputError("is a player; its body is player.avatar");
+    const char* key = has(index, "id") ? "id" : "name";
+    push_field(index, key);
+    object_of(key, lua_gettop(lua_));
+    lua_pop(lua_, 1);
+  }
+
+  void object_of(const char* key, int index) {
+    builder_.open(Kind::kObject);
+    builder_.key(key);
+    scalar_or_id(index);
+    builder_.close();
+  }
+
+  void scalar_or_id(int index) {
+    if (!lua_istable(lua_, index) || !has(index, "id")) return scalar(index);
+    push_field(index, "id");
+    scalar(-1);
+    lua_pop(lua_, 1);
+  }
+
+  void scalar(int index) {
+    switch (lua_type(lua_, index)) {
+      case LUA_TNUMBER:
+        return lua_isinteger(lua_, index) != 0 ? number(lua_tointeger(lua_, index))
+                                               : number(lua_tonumber(lua_, index));
+      case LUA_TSTRING:
+        return builder_.scalar(Kind::kString, text(index));
+      case LUA_TBOOLEAN:
+        return builder_.scalar(Kind::kBool, lua_toboolean(lua_, index) != 0 ? "true" : "false");
+      case LUA_TNIL:
+      case LUA_TLIGHTUSERDATA:
+        return builder_.scalar(Kind::kNull, "null");
+      default:
+        throw InputError(fmt::format("cannot be a {}", luaL_typename(lua_, index)));
+    }
+  }
+
+  template <class Number>
+  void number(Number value) {
+    std::array<char, 32> digits;  // The longest double takes 24.
+    builder_.scalar(Kind::kNumber,
+                    {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr});
+  }
+
+  [[nodiscard]] std::string_view text(int index) const {
+    const std::string_view text = check_text(lua_, index);
+    // Each byte is checked, copied and perhaps sent, and is held outside the script's memory.
+    if (text.size() > kStepsAValue) charge(lua_, static_cast<std::int64_t>(text.size()));
+    return text;
+  }
+
+  void push_field(int table, const char* key) const {
+    lua_pushstring(lua_, key);
+    lua_rawget(lua_, table);
+  }
+
+  [[nodiscard]] bool has(int table, const char* key) const {
+    push_field(table, key);
+    const bool found = !lua_isnil(lua_, -1);
+    lua_pop(lua_, 1);
+    return found;
+  }
+
+  lua_State* lua_;
+  MessageBuilder builder_;
+  bool too_deep_ = false;
+};
+
+}  // namespace
+
+void read_table(lua_State* lua, int index, gp::Message& message) {
+  Reader(lua, message).read(index, message.GetDescriptor());
+}
+
+pb::Ref read_ref(lua_State* lua, int index) {
+  pb::Ref ref;
+  // Ids and names come in every tick, and need no builder.
+  if (const lua_Integer id = lua_isinteger(lua, index) != 0 ? lua_tointeger(lua, index) : 0;
+      id > 0 && id <= UINT32_MAX) {
+    ref.set_id(id);
+  } else if (lua_type(lua, index) == LUA_TSTRING) {
+    ref.set_name(std::string(check_text(lua, index)));
+  } else {
+    read_table(lua, index, ref);
+  }
+  return ref;
+}
+
+}  // namespace tickwire::rules

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <lua.hpp>
+
+#include "proto/scene.pb.h"
+
+namespace tickwire::rules {
+
+/// The name of the metatable that marks a table as a list even when it is empty.
+inline constexpr const char* kListType = "list";
+
+/// Fills an empty message from a table, as read_json does from text. Throws an InputError that
+/// names the field.
+void read_table(lua_State* lua, int index, google::protobuf::Message& message);
+
+/// From an id, a name, or a table that has either. Throws InputError.
+pb::Ref read_ref(lua_State* lua, int index);
+
+}  // namespace tickwire::rules

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include <lua.hpp>
+
+#include "proto/game.pb.h"
+#include "room/room.hpp"
+
+namespace tickwire::rules {
+
+/// The name of the metatable of vectors, which the prelude fills.
+inline constexpr const char* kVectorType = "vec";
+
+/// Must come before anything else here.
+void attach_room(lua_State* lua, Room& room);
+Room& room_of(lua_State* lua);
+
+/// A table with the fields' JSON names. Wherever the schema has a player, it has that one's table.
+void push_message(lua_State* lua, const google::protobuf::Message& message);
+/// Adds to the table on top of the stack.
+void add_field(lua_State* lua, const google::protobuf::Message& message,
+               const google::protobuf::FieldDescriptor* field);
+/// Nil for a message that is not set.
+void push_field(lua_State* lua, const google::protobuf::Message& message,
+                const google::protobuf::FieldDescriptor* field);
+
+/// A list, which is a vector if it has three numbers.
+void push_floats(lua_State* lua, std::span<const float> numbers);
+void push_input(lua_State* lua, const pb::Input& input);
+
+/// A player has one table for as long as it stays, in which a script may keep its own fields.
+/// Nil for id 0.
+void push_player(lua_State* lua, std::uint32_t id);
+void push_player(lua_State* lua, const pb::Player& player);
+/// Leaves the table with the last of what it showed, and pushes it for the last time.
+void push_leaver(lua_State* lua, const pb::Player& player, const google::protobuf::Struct& state);
+
+}  // namespace tickwire::rules

@@ -1,0 +1,167 @@
+-- The part of a script's surroundings that is written in Lua. It runs before each script.
+local Vector, List, find_module = ...
+
+local globals, error, getmetatable, pairs, rawset, setmetatable, tostring, type =
+  _G, error, getmetatable, pairs, rawset, setmetatable, tostring, type
+local atan, cos, sin, sqrt = math.atan, math.cos, math.sin, math.sqrt
+
+-- Vectors. Each function also takes plain lists of three numbers.
+
+local function new(x, y, z)
+  return setmetatable({ x, y, z }, Vector)
+end
+
+vec = setmetatable({}, {
+  __call = function(_, x, y, z)
+    if type(x) == "table" then return new(x[1], x[2], x[3]) end
+    return new(x or 0, y or 0, z or 0)
+  end,
+})
+local vec = vec
+local axes = { x = 1, y = 2, z = 3 }
+
+function Vector.__index(v, key)
+  local axis = axes[key]
+  if axis then return v[axis] end
+  return vec[key]
+end
+
+function Vector.__newindex(v, key, value) rawset(v, axes[key] or key, value) end
+function Vector.__add(a, b) return new(a[1] + b[1], a[2] + b[2], a[3] + b[3]) end
+function Vector.__sub(a, b) return new(a[1] - b[1], a[2] - b[2], a[3] - b[3]) end
+function Vector.__unm(v) return new(-v[1], -v[2], -v[3]) end
+function Vector.__div(v, n) return new(v[1] / n, v[2] / n, v[3] / n) end
+function Vector.__eq(a, b) return a[1] == b[1] and a[2] == b[2] and a[3] == b[3] end
+function Vector.__tostring(v) return ("(%g, %g, %g)"):format(v[1], v[2], v[3]) end
+function Vector.__concat(a, b) return tostring(a) .. tostring(b) end
+
+function Vector.__mul(v, n)
+  if type(v) == "number" then v, n = n, v end
+  return new(v[1] * n, v[2] * n, v[3] * n)
+end
+
+function vec.dot(a, b) return a[1] * b[1] + a[2] * b[2] + a[3] * b[3] end
+function vec.length(v) return sqrt(v[1] * v[1] + v[2] * v[2] + v[3] * v[3]) end
+function vec.flat(v) return new(v[1], 0, v[3]) end
+function vec.lerp(a, b, t) return a + Vector.__sub(b, a) * t end
+function vec.yaw(v) return atan(-v[1], -v[3]) end
+
+function vec.distance(a, b)
+  local x, y, z = a[1] - b[1], a[2] - b[2], a[3] - b[3]
+  return sqrt(x * x + y * y + z * z)
+end
+
+function vec.cross(a, b)
+  return new(a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1])
+end
+
+function vec.unit(v)
+  local length = vec.length(v)
+  return length > 0 and Vector.__div(v, length) or new(0, 0, 0)
+end
+
+function vec.rotate(v, rotation)
+  local twice = vec.cross(rotation, v) * 2
+  return v + twice * rotation[4] + vec.cross(rotation, twice)
+end
+
+function vec.facing(look)
+  local yaw, pitch = look[1], look[2] or 0
+  return new(-sin(yaw) * cos(pitch), sin(pitch), -cos(yaw) * cos(pitch))
+end
+
+function quat(axis, angle)
+  local v = vec.unit(axis) * sin(angle / 2)
+  return { v[1], v[2], v[3], cos(angle / 2) }
+end
+
+-- Small helpers.
+
+local world = world
+
+function seconds(count) return math.floor(count * world.tickRate + 0.5) end
+function list(items) return setmetatable(items or {}, List) end
+
+local function describe(value, depth)
+  if type(value) == "string" then return ("%q"):format(value) end
+  local metatable = getmetatable(value)
+  if type(value) ~= "table" or metatable and metatable.__tostring then return tostring(value) end
+  if depth == 0 then return "{...}" end
+  local parts = {}
+  for key, item in pairs(value) do
+    local label = type(key) == "string" and key or "[" .. describe(key, 0) .. "]"
+    parts[#parts + 1] = (key == #parts + 1 and "" or label .. " = ") .. describe(item, depth - 1)
+  end
+  return "{" .. table.concat(parts, ", ") .. "}"
+end
+
+function inspect(value) return describe(value, 6) end
+
+-- It slows down over the last stretch, so that it comes to rest instead of circling.
+local SLOWING_DISTANCE = 0.5
+
+function world.walkTo(body, target, pace)
+  local from = world.position(body)
+  local x, z = target[1] - from[1], target[3] - from[3]
+  local distance = sqrt(x * x + z * z)
+  local forward = math.min(pace or 1, distance / SLOWING_DISTANCE)
+  world.steer({
+    [type(body) == "string" and "name" or "id"] = body,
+    move = { 0, -forward },
+    look = { atan(-x, -z), 0 },
+  })
+  return distance
+end
+
+-- The stock one closes a failed coroutine by itself, where no budget could stop a __close method.
+local create, resume, close, status =
+  coroutine.create, coroutine.resume, coroutine.close, coroutine.status
+
+local function pass_on(thread, ok, ...)
+  if ok then return ... end
+  if status(thread) == "dead" then close(thread) end
+  error((...), 0)
+end
+
+function coroutine.wrap(body) -- luacheck: ignore 122
+  local thread = create(body)
+  return function(...) return pass_on(thread, resume(thread, ...)) end
+end
+
+-- Modules, and going back to the last script when a new one fails.
+
+local modules, loading = {}, {}
+
+function require(name) -- luacheck: ignore 121
+  if modules[name] == nil then
+    if loading[name] then error(("module %q requires itself"):format(name), 2) end
+    local chunk = find_module(name)
+    loading[name] = true
+    local _ <close> = setmetatable({}, { __close = function() loading[name] = nil end })
+    local module = chunk(name)
+    modules[name] = module == nil or module
+  end
+  return modules[name]
+end
+
+local loader, next = {}, next
+local saved_globals, saved_modules
+
+function loader.begin(...)
+  saved_globals, saved_modules, modules, loading = {}, modules, {}, {}
+  for key, value in next, globals do saved_globals[key] = value end
+  for _, hook in next, { ... } do rawset(globals, hook, nil) end
+end
+
+function loader.commit()
+  saved_globals, saved_modules = nil, nil
+end
+
+function loader.undo()
+  for key in next, globals do rawset(globals, key, nil) end
+  for key, value in next, saved_globals do rawset(globals, key, value) end
+  modules = saved_modules
+  loader.commit()
+end
+
+return loader

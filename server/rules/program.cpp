@@ -1,0 +1,142 @@
+#include "rules/program.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "proto/input_error.hpp"
+#include "proto/spelling.hpp"
+#include "rules/bridge/from_lua.hpp"
+#include "rules/bridge/to_lua.hpp"
+#include "rules/bridge/world.hpp"
+#include "rules/sandbox/library.hpp"
+#include "rules/sandbox/order.hpp"
+#include "rules/sandbox/text.hpp"
+
+namespace tickwire::rules {
+namespace {
+
+constexpr std::string_view kPrelude =
+#include "prelude.lua.inc"
+    ;
+
+// Its address is the registry's key for the loader that the prelude returns.
+const char kLoaderKey = 0;
+
+}  // namespace
+
+bool push_global(lua_State* lua, const char* name) {
+  lua_pushglobaltable(lua);
+  lua_pushstring(lua, name);
+  const bool defined = lua_rawget(lua, -2) != LUA_TNIL;
+  defined ? lua_remove(lua, -2) : lua_pop(lua, 2);
+  return defined;
+}
+
+Program::Program(Room& room, ScriptLog& log, std::uint32_t seed) : log_(&log) {
+  Allowance allowance(1'000'000'000);
+  const std::string error = sandbox_.call(allowance, [&](lua_State* lua) {
+    const auto push_method = [&](lua_CFunction method) {
+      lua_pushlightuserdata(lua, this);
+      lua_pushcclosure(lua, method, 1);
+    };
+    open_library(lua, seed);
+    open_world(lua, room);
+    timers_.open(lua);
+    push_method(print);
+    lua_setglobal(lua, "print");
+
+    if (luaL_loadbufferx(lua, kPrelude.data(), kPrelude.size(), "=prelude", "t") != LUA_OK) {
+      lua_error(lua);
+    }
+    luaL_newmetatable(lua, kVectorType);
+    luaL_newmetatable(lua, kListType);
+    push_method(find_module);
+    lua_call(lua, 3, 1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &kLoaderKey);
+  });
+  if (!error.empty()) throw std::logic_error(error);
+}
+
+std::string Program::load(std::shared_ptr<const Sources> sources,
+                          std::span<const char* const> hooks, Allowance& allowance) {
+  // The prelude keeps what it needs to go back, and is then told whether to.
+  const auto tell_loader = [&](const char* stage) {
+    Allowance own(allowance.granted);
+    return sandbox_.call(own, [&](lua_State* lua) {
+      lua_rawgetp(lua, LUA_REGISTRYINDEX, &kLoaderKey);
+      lua_getfield(lua, -1, stage);
+      lua_remove(lua, -2);
+      luaL_checkstack(lua, static_cast<int>(hooks.size()), nullptr);
+      for (const char* hook : hooks) push_text(lua, hook);
+    });
+  };
+  std::swap(sources, sources_);
+  const Timers::Id first_timer = timers_.next_id();
+  std::string error = tell_loader("begin");
+  if (!error.empty()) return error;
+  error = sandbox_.call(allowance, [&](lua_State* lua) {
+    push_chunk(lua, sources_->main);
+    lua_call(lua, 0, 0);
+    warn_of_misspelled(lua, hooks);
+  });
+  std::pair stale_timers{first_timer, timers_.next_id()};
+  if (error.empty()) {
+    std::swap(stale_timers, top_level_timers_);
+  } else if (sources) {
+    sources_ = sources;
+  }
+  tell_loader(error.empty() ? "commit" : "undo");
+  timers_.cancel(stale_timers.first, stale_timers.second);
+  return error;
+}
+
+Program& Program::of(lua_State* lua) {
+  return *static_cast<Program*>(lua_touserdata(lua, lua_upvalueindex(1)));
+}
+
+int Program::print(lua_State* lua) {
+  std::string line;
+  for (int i = 1, count = lua_gettop(lua); i <= count; ++i) {
+    const std::string_view text = push_as_text(lua, i);
+    charge_bytes(lua, 400 + text.size());
+    line.append(i > 1 ? "\t" : "").append(text);
+    lua_pop(lua, 1);
+  }
+  of(lua).log_->print(line);
+  return 0;
+}
+
+int Program::find_module(lua_State* lua) {
+  const std::string_view name = check_text(lua, 1);
+  const auto& modules = of(lua).sources_->modules;
+  const auto module = modules.find(name);
+  if (module == modules.end()) {
+    fail(lua, fmt::format(R"(module {} not found; require "a.b", with the name written out, )"
+                          "loads a/b.lua from the script's folder",
+                          quote(name)));
+  }
+  charge(lua, static_cast<std::int64_t>(module->second.text.size()));
+  push_chunk(lua, module->second);
+  return 1;
+}
+
+void Program::warn_of_misspelled(lua_State* lua, std::span<const char* const> hooks) {
+  const std::vector<std::string> names(hooks.begin(), hooks.end());
+  lua_pushglobaltable(lua);
+  int warnings = 0;
+  for (int i = push_sorted_keys(lua, -1); i > 0 && warnings < 10; --i) {
+    const std::string_view name = lua_type(lua, -i) == LUA_TSTRING ? check_text(lua, -i) : "";
+    if (!name.starts_with("on") || std::ranges::count(names, name) != 0) continue;
+    charge(lua, 2000);
+    if (const std::string hint = suggest(name, names); hint.ends_with('?')) {
+      log_->warn(fmt::format("{}: {} is not a hook; {}", sources_->main.name, quote(name), hint));
+      ++warnings;
+    }
+  }
+  lua_settop(lua, 0);
+}
+
+}  // namespace tickwire::rules

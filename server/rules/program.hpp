@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "rules/script_log.hpp"
+#include "rules/sources.hpp"
+#include "rules/timers.hpp"
+
+namespace tickwire::rules {
+
+/// Pushes a global without asking any metatable, and says whether it is there. If not, it pushes
+/// nothing.
+bool push_global(lua_State* lua, const char* name);
+
+/// One room's Lua state, with all that a script finds in it, and the script that is loaded there.
+class Program {
+ public:
+  Program(Room& room, ScriptLog& log, std::uint32_t seed);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  /// Runs the script's top level in place of the last one's. Globals other than hooks stay, as do
+  /// timers that hooks have made. If it fails, the error is returned and the last script stays.
+  std::string load(std::shared_ptr<const Sources> sources, std::span<const char* const> hooks,
+                   Allowance& allowance);
+
+  [[nodiscard]] Sandbox& sandbox() { return sandbox_; }
+  [[nodiscard]] Timers& timers() { return timers_; }
+
+ private:
+  static Program& of(lua_State* lua);
+  static int print(lua_State* lua);
+  static int find_module(lua_State* lua);
+  void warn_of_misspelled(lua_State* lua, std::span<const char* const> hooks);
+
+  ScriptLog* log_;
+  Sandbox sandbox_;
+  Timers timers_{sandbox_};
+  std::shared_ptr<const Sources> sources_;
+  std::pair<Timers::Id, Timers::Id> top_level_timers_{};
+};
+
+}  // namespace tickwire::rules

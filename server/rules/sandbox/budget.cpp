@@ -1,0 +1,152 @@
+#include "rules/sandbox/budget.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <ctime>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "rules/sandbox/text.hpp"
+
+namespace tickwire::rules {
+namespace {
+
+using std::chrono::nanoseconds;
+
+constexpr int kInstructionsACheck = 100;
+constexpr nanoseconds kLongestStep{125};  // About twenty times the usual.
+constexpr nanoseconds kShortestCpuTime = std::chrono::milliseconds(50);  // Many clock samples.
+
+// The allocator cannot raise an error that names a line, so it refuses only far past the limit.
+constexpr std::size_t kRefusedBytes = 2 * Budget::kMemoryBytes;
+// A script that was stopped at the limit needs room to run, or it could never let go of anything.
+constexpr std::size_t kSlackBytes = std::size_t{1} << 20;
+constexpr std::size_t kStringHeaderBytes = 32;
+
+// Lua's own limit on C recursion starts anew in each coroutine that is being closed.
+constexpr int kDeepestClose = 4;
+
+nanoseconds read(clockid_t clock, int (*reader)(clockid_t, timespec*) = clock_gettime) {
+  timespec time{};
+  reader(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + nanoseconds(time.tv_nsec);
+}
+
+/// Lua never turns hooks back on in a coroutine that an error from a hook has ended.
+bool& has_lost_its_hook(lua_State* thread) {
+  return *static_cast<bool*>(lua_getextraspace(thread));
+}
+
+}  // namespace
+
+Allowance::Allowance(std::int64_t given_steps)
+    : granted(given_steps),
+      steps(given_steps),
+      cpu_time(std::max(given_steps * kLongestStep, kShortestCpuTime)) {}
+
+Budget& Budget::of(lua_State* lua) {
+  void* budget = nullptr;
+  lua_getallocf(lua, &budget);
+  return *static_cast<Budget*>(budget);
+}
+
+void* Budget::allocate(void* budget, void* block, std::size_t old_size, std::size_t size) {
+  Budget& self = *static_cast<Budget*>(budget);
+  const std::size_t type = block == nullptr ? std::exchange(old_size, 0) : LUA_TNIL;
+  auto* serial = block == nullptr ? nullptr : static_cast<std::uint64_t*>(block) - 1;
+  if (size == 0) {
+    self.bytes_ -= old_size;
+    std::free(serial);
+    return nullptr;
+  }
+  if (size > old_size && size - old_size > kRefusedBytes - self.bytes_) return nullptr;
+  if (type == LUA_TSTRING && size > kStringBytes + kStringHeaderBytes) return nullptr;
+  serial = static_cast<std::uint64_t*>(std::realloc(serial, sizeof *serial + size));
+  if (serial == nullptr) return nullptr;
+  self.bytes_ += size - old_size;
+  if (type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD) *serial = ++self.serial_;
+  return serial + 1;
+}
+
+std::uint64_t Budget::serial_of(lua_State* lua, int index) {
+  if (lua_iscfunction(lua, index)) {
+    if (lua_getupvalue(lua, index, 1) == nullptr) return 0;  // It is a bare pointer.
+    lua_pop(lua, 1);
+  } else if (lua_isuserdata(lua, index)) {
+    return 0;
+  }
+  const void* block = lua_isthread(lua, index) ? lua_getextraspace(lua_tothread(lua, index))
+                                               : lua_topointer(lua, index);
+  return static_cast<const std::uint64_t*>(block)[-1];
+}
+
+std::string Budget::out_of_memory() {
+  return fmt::format("out of memory: a script may hold {} MiB, and a string {} MiB",
+                     kMemoryBytes >> 20, kStringBytes >> 20);
+}
+
+void Budget::begin(lua_State* thread, Allowance& allowance) {
+  allowance_ = &allowance;
+  stop_report_.clear();
+  coarse_time_ = read(CLOCK_MONOTONIC_COARSE);
+  cpu_time_ = {};
+  lua_sethook(thread, count_hook, LUA_MASKCOUNT, kInstructionsACheck);
+}
+
+void Budget::end() {
+  sample_time();
+  allowance_ = nullptr;
+}
+
+void Budget::count_hook(lua_State* lua, lua_Debug* /*where*/) {
+  has_lost_its_hook(lua) = true;
+  of(lua).charge(lua, kInstructionsACheck);
+  has_lost_its_hook(lua) = false;
+}
+
+void Budget::charge(lua_State* lua, std::int64_t steps) {
+  if (!stop_report_.empty()) stop(lua, {});
+  allowance_->steps -= std::clamp<std::int64_t>(steps, 0, allowance_->granted + 1);
+  if (allowance_->steps < 0) {
+    stop(lua, fmt::format("stopped after {} steps; is a loop endless?", allowance_->granted));
+  }
+  sample_time();
+  if (allowance_->cpu_time.count() < 0) stop(lua, "stopped for using too much processor time");
+  if (bytes_ > kMemoryBytes) check_memory(lua);
+}
+
+void Budget::stop(lua_State* lua, const std::string& reason) {
+  if (stop_report_.empty()) stop_report_ = report(lua, position(lua) + reason);
+  lua_sethook(lua, count_hook, LUA_MASKCOUNT, 1);
+  lua_pushnil(lua);
+  lua_error(lua);
+  std::abort();  // lua_error never returns, but is not declared so.
+}
+
+// The thread's CPU clock costs a system call, so it is read only when the coarse clock has moved.
+// Wall time alone would blame the script for a machine that is busy.
+void Budget::sample_time() {
+  const nanoseconds now = read(CLOCK_MONOTONIC_COARSE);
+  if (now == std::exchange(coarse_time_, now)) return;
+  const nanoseconds before = std::exchange(cpu_time_, read(CLOCK_THREAD_CPUTIME_ID));
+  allowance_->cpu_time -=
+      before.count() == 0 ? read(CLOCK_MONOTONIC_COARSE, clock_getres) : cpu_time_ - before;
+}
+
+void Budget::check_memory(lua_State* lua) {
+  if (bytes_ <= tolerated_bytes_) return;
+  lua_gc(lua, LUA_GCCOLLECT);
+  tolerated_bytes_ = std::max(kMemoryBytes, bytes_ + kSlackBytes);
+  if (bytes_ > kMemoryBytes) stop(lua, out_of_memory());
+}
+
+int Budget::close(lua_State* thread) {
+  if (has_lost_its_hook(thread) || closing_ == kDeepestClose) return LUA_OK;
+  ++closing_;
+  const int status = lua_resetthread(thread);
+  --closing_;
+  return status;
+}
+
+}  // namespace tickwire::rules

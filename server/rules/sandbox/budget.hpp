@@ -1,0 +1,71 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include <lua.hpp>
+
+namespace tickwire::rules {
+
+/// Work that a script may still do. A step is an instruction, or about as much work in a library.
+struct Allowance {
+  explicit Allowance(std::int64_t given_steps = 0);
+
+  std::int64_t granted;
+  std::int64_t steps;
+  /// The backstop for instructions whose cost has no bound, such as comparing long strings.
+  std::chrono::nanoseconds cpu_time;
+};
+
+/// Counts the steps, time and memory of one Lua state, whose allocator it is.
+class Budget {
+ public:
+  static constexpr std::size_t kMemoryBytes = std::size_t{32} << 20;
+  static constexpr std::size_t kStringBytes = std::size_t{1} << 20;
+  /// Lua's errors are C++ exceptions, which take microseconds.
+  static constexpr std::int64_t kStepsAnError = 500;
+
+  static Budget& of(lua_State* lua);
+  static void* allocate(void* budget, void* block, std::size_t old_size, std::size_t size);
+  /// Tables, closures and threads are numbered as they are made, which is the same in every run.
+  static std::uint64_t serial_of(lua_State* lua, int index);
+  static std::string out_of_memory();
+
+  /// What runs on `thread`, and on the coroutines that it resumes, is paid from `allowance`.
+  void begin(lua_State* thread, Allowance& allowance);
+  void end();
+
+  /// Raises an error once the allowance is spent, and so does every instruction after that.
+  void charge(lua_State* lua, std::int64_t steps);
+  /// Why and where the script was stopped since `begin`. Empty if it was not.
+  [[nodiscard]] const std::string& stop_report() const { return stop_report_; }
+
+  /// Runs the __close methods that a dead or suspended coroutine still owes. As lua_resetthread.
+  int close(lua_State* thread);
+
+ private:
+  static void count_hook(lua_State* lua, lua_Debug* where);
+  [[noreturn]] void stop(lua_State* lua, const std::string& reason);
+  void sample_time();
+  void check_memory(lua_State* lua);
+
+  Allowance* allowance_ = nullptr;
+  std::string stop_report_;
+  std::chrono::nanoseconds coarse_time_{};
+  std::chrono::nanoseconds cpu_time_{};  // Zero until a call has seen the coarse clock move.
+  std::size_t bytes_ = 0;
+  std::size_t tolerated_bytes_ = kMemoryBytes;
+  std::uint64_t serial_ = 0;
+  int closing_ = 0;
+};
+
+inline void charge(lua_State* lua, std::int64_t steps) { Budget::of(lua).charge(lua, steps); }
+
+/// For copying or scanning so many bytes.
+inline void charge_bytes(lua_State* lua, std::size_t bytes) {
+  charge(lua, static_cast<std::int64_t>(bytes / 16) + 1);
+}
+
+}  // namespace tickwire::rules

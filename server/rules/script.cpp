@@ -1,0 +1,82 @@
+#include "rules/script.hpp"
+
+#include <chrono>
+#include <condition_variable>
+#include <utility>
+
+#include "proto/input_error.hpp"
+#include "rules/script_log.hpp"
+#include "rules/sources.hpp"
+
+namespace tickwire {
+namespace {
+
+// Polling the contents works wherever a file can be read, which inotify does not: through Docker's
+// mounts, and with editors that save by renaming.
+constexpr std::chrono::milliseconds kPollPeriod{100};
+
+using Level = RulesOptions::Level;
+
+/// What a reload would find, or why it would fail.
+struct Reading {
+  explicit Reading(const std::filesystem::path& file) {
+    try {
+      sources = rules::read_sources(file);
+    } catch (const InputError& failure) {
+      error = failure.what();
+    }
+  }
+
+  bool operator==(const Reading&) const = default;
+
+  rules::Sources sources;
+  std::string error;
+};
+
+void watch(Script& script, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any sleeper;
+  Reading last(script.file());
+  bool pending = true;
+  while (!sleeper.wait_for(lock, stop, kPollPeriod, [&] { return stop.stop_requested(); })) {
+    // A file that is being saved may be empty or half there, so it must first hold still.
+    if (Reading now(script.file()); now != last) {
+      last = std::move(now);
+      pending = true;
+    } else if (std::exchange(pending, false)) {
+      try {
+        if (script.reload())
+          rules::log_by_default(Level::kInfo, "reloading " + script.file().string());
+      } catch (const InputError& error) {
+        rules::log_by_default(Level::kError,
+                              std::string("keeping the old script: ") + error.what());
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Script::Script(std::filesystem::path file) : file_(std::move(file)) { reload(); }
+
+bool Script::reload() {
+  auto fresh = std::make_shared<const rules::Sources>(rules::read_sources(file_));
+  if (sources_ && *fresh == *sources_) return false;
+  rules::check_syntax(*fresh);
+  const std::scoped_lock lock(mutex_);
+  sources_ = std::move(fresh);
+  ++version_;
+  return true;
+}
+
+std::shared_ptr<const rules::Sources> Script::sources() const {
+  const std::scoped_lock lock(mutex_);
+  return sources_;
+}
+
+ScriptWatcher::ScriptWatcher(std::shared_ptr<Script> script)
+    : thread_([script = std::move(script)](const std::stop_token& stop) { watch(*script, stop); }) {
+}
+
+}  // namespace tickwire

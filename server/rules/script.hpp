@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <thread>
+
+#include "room/room.hpp"
+
+namespace tickwire {
+
+namespace rules {
+struct Sources;
+}
+
+/// A scene's Lua file and those that it requires. All the rooms of that scene share one.
+class Script {
+ public:
+  /// Throws an InputError that names the file and the line, if one is unreadable or has bad syntax.
+  explicit Script(std::filesystem::path file);
+
+  /// Reads the files again, and says whether they have changed; rooms then take them up at their
+  /// next tick. Throws as the constructor does, and keeps what it had. One thread at a time.
+  bool reload();
+
+  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  /// Rises with each change.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
+  [[nodiscard]] std::shared_ptr<const rules::Sources> sources() const;
+
+ private:
+  std::filesystem::path file_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const rules::Sources> sources_;
+  std::atomic<std::uint64_t> version_ = 0;
+};
+
+/// While it lives, a thread of its own reloads the script when its files are edited.
+class ScriptWatcher {
+ public:
+  explicit ScriptWatcher(std::shared_ptr<Script> script);
+
+ private:
+  std::jthread thread_;
+};
+
+struct RulesOptions {
+  enum class Level : std::uint8_t { kInfo, kWarning, kError };
+
+  std::string room;  // Its name, for the log.
+  std::uint32_t seed = 0;
+  /// Called for each error, also for those that are too many to log.
+  std::function<void()> on_error;
+  /// Default: spdlog's default logger.
+  std::function<void(Level, std::string_view)> log;
+};
+
+/// Rules for `room.set_rules` that run the script. They never touch a disk.
+std::unique_ptr<Rules> make_rules(std::shared_ptr<const Script> script, Room& room,
+                                  RulesOptions options = {});
+
+}  // namespace tickwire

@@ -1,0 +1,68 @@
+#include "rules/script_log.hpp"
+
+#include <utility>
+
+#include <spdlog/spdlog.h>
+
+#include "proto/input_error.hpp"
+#include "rules/sandbox/text.hpp"
+
+namespace tickwire::rules {
+namespace {
+
+using Level = RulesOptions::Level;
+
+constexpr int kWindowSeconds = 5;
+constexpr int kMostPrints = 3000;  // Ten a tick.
+constexpr std::size_t kMostErrors = 10;
+
+}  // namespace
+
+void log_by_default(Level level, std::string_view text) {
+  spdlog::log(level == Level::kInfo      ? spdlog::level::info
+              : level == Level::kWarning ? spdlog::level::warn
+                                         : spdlog::level::err,
+              "{}", text);
+}
+
+ScriptLog::ScriptLog(const Room& room, RulesOptions options)
+    : room_(&room), options_(std::move(options)) {
+  if (!options_.log) options_.log = log_by_default;
+}
+
+void ScriptLog::print(std::string_view text) {
+  turn_window();
+  if (prints_ > kMostPrints) return;
+  if (++prints_ <= kMostPrints) return write(Level::kInfo, printable(text));
+  warn(
+      fmt::format("over {} lines printed in {} s; dropping the rest", kMostPrints, kWindowSeconds));
+}
+
+void ScriptLog::warn(std::string_view text) { write(Level::kWarning, printable(text)); }
+
+void ScriptLog::error(const std::string& report) {
+  if (options_.on_error) options_.on_error();
+  turn_window();
+  if (logged_errors_.size() < kMostErrors && logged_errors_.insert(report).second) {
+    write(Level::kError, report);
+  } else {
+    ++unlogged_errors_;
+  }
+}
+
+void ScriptLog::turn_window() {
+  if (room_->tick() < window_end_) return;
+  if (unlogged_errors_ > 0) {
+    warn(fmt::format("{} more script errors were not logged", std::exchange(unlogged_errors_, 0)));
+  }
+  forget_errors();
+  prints_ = 0;
+  window_end_ = room_->tick() + static_cast<Tick>(kWindowSeconds * room_->tick_rate());
+}
+
+void ScriptLog::write(Level level, std::string_view text) const {
+  if (options_.room.empty()) return options_.log(level, text);
+  options_.log(level, fmt::format("room {}: {}", quote(options_.room), text));
+}
+
+}  // namespace tickwire::rules

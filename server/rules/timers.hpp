@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "rules/sandbox/sandbox.hpp"
+
+namespace tickwire::rules {
+
+/// A script's `after`, `every`, `cancel` and `wait`.
+class Timers {
+ public:
+  using Id = lua_Integer;
+
+  explicit Timers(Sandbox& sandbox) : sandbox_(&sandbox) {}
+  Timers(const Timers&) = delete;
+  Timers& operator=(const Timers&) = delete;
+
+  void open(lua_State* lua);
+
+  void advance() { ++now_; }
+  /// Runs those that are due, by the tick that they were due and then by age. What the allowance
+  /// does not cover stays due.
+  void run_due(Allowance& allowance, const std::function<void(const std::string&)>& on_error);
+
+  /// Ids rise, so two of these bound the timers that were made between them.
+  [[nodiscard]] Id next_id() const { return next_id_; }
+  void cancel(Id first, Id end);
+
+ private:
+  struct Timer {
+    std::int64_t due;
+    std::int64_t period;  // Zero if it runs once.
+    int work;             // A function, or a thread that waits, in the registry.
+  };
+
+  static Timers& of(lua_State* lua);
+  /// Pops the work, and pushes the id.
+  void add(lua_State* lua, std::int64_t delay, bool repeats);
+
+  Sandbox* sandbox_;
+  std::int64_t now_ = 0;
+  Id next_id_ = 1;
+  std::map<Id, Timer> timers_;
+  std::set<std::pair<std::int64_t, Id>> queue_;
+};
+
+}  // namespace tickwire::rules

@@ -1,0 +1,117 @@
+#include "tests/rules/scripted.hpp"
+#include "tests/support/process.hpp"
+
+namespace tickwire::test {
+namespace {
+
+auto is_refused_with(const std::string& text) {
+  return testing::ThrowsMessage<InputError>(HasSubstr(text));
+}
+
+TEST(Loading, ReadsAFileHoweverItWasSaved) {
+  for (const char* lua : {"\xEF\xBB\xBFprint([[a\r\nb]])\r\nerror('here')\r\n",
+                          "#!/usr/bin/lua\nprint('a\\nb')\nerror('here')"}) {
+    Scripted game(lua);
+    game.run();
+    EXPECT_THAT(game.printed, ElementsAre("a\\nb"));
+    EXPECT_THAT(game.errors, ElementsAre(StartsWith("game.lua:3: here")));
+  }
+}
+
+TEST(Loading, RefusesWhatItCannotRunByName) {
+  EXPECT_THAT([] { Scripted("x = 1\nif x then"); }, is_refused_with("game.lua:2: 'end' expected"));
+  EXPECT_THAT([] { Scripted("\x1bLuaT"); }, is_refused_with("game.lua: is bytecode"));
+  EXPECT_THAT([] { Scripted("\xFF\xFEx"); }, is_refused_with("game.lua: the text is UTF-16"));
+  EXPECT_THAT(
+      [] {
+        Scripted("require 'a'", kYard, {{"a.lua", "\n="}});
+      },
+      is_refused_with("a.lua:2"));
+  const TempDir empty;
+  EXPECT_THAT([&] { Script(empty.path() / "no.lua"); }, is_refused_with("no.lua: cannot be read"));
+}
+
+TEST(Require, RunsFilesBesideTheScriptOnce) {
+  Scripted game(
+      "print(require('bots.chaser').pace, require 'tuning'.pace)\nrequire'tuning'.fail()", kYard,
+      {{"bots/chaser.lua", "return {pace = require(\"tuning\").pace * 2}"},
+       {"tuning.lua", "print('once')\nreturn {pace = 2, fail = function() error('x') end}"}});
+  game.run();
+  EXPECT_THAT(game.printed, ElementsAre("once", "4\t2"));
+  EXPECT_THAT(game.errors, ElementsAre(AllOf(StartsWith("tuning.lua:2: x"),
+                                             HasSubstr("game.lua:2: in the top level"))));
+}
+
+TEST(Require, NeverLeavesTheFolder) {
+  const TempDir other;
+  other.write("secret.lua", "print('read')");
+  for (const std::string& name : {(other.path() / "secret").string(), std::string("io"),
+                                  "../" + other.path().filename().string() + "/secret"}) {
+    EXPECT_THAT(error_of("require '" + name + "'"), HasSubstr("not found"));
+  }
+}
+
+TEST(Require, NamesACircle) {
+  Scripted game("require 'a'", kYard, {{"a.lua", "require 'b'"}, {"b.lua", "require 'a'"}});
+  game.run();
+  EXPECT_THAT(game.errors, ElementsAre(StartsWith(R"(b.lua:1: module "a" requires itself)")));
+}
+
+const std::string kFirst = R"(
+  count = count or 0
+  every(1, function() count = count + 1 end)
+  function on_start() print("start") after(4, function() print("kept") end) end
+  function on_tick() print("old", count) end)";
+
+TEST(Reload, SwapsTheCodeAndKeepsTheGame) {
+  Scripted game(kFirst);
+  game.run(2);
+  game.edit(R"(function on_start() print("again") end function on_reload() print(count) end
+               after(3, function() print(count) end))");
+  game.run(5);
+  EXPECT_THAT(game.printed, ElementsAre("start", "old\t0", "old\t1", "1", "kept", "1"));
+}
+
+TEST(Reload, KeepsTheOldScriptIfTheNewOneIsBroken) {
+  Scripted game(kFirst);
+  game.run();
+  EXPECT_THAT([&] { game.edit("function ("); }, is_refused_with("game.lua:1:"));
+  game.run();
+  game.edit("count = 100 function on_tick() end every(1, print) error('bad')");
+  game.run();
+  game.edit("while true do end");
+  game.run();
+  EXPECT_THAT(game.printed, ElementsAre("start", "old\t0", "old\t1", "old\t2", "old\t3"));
+  EXPECT_THAT(game.errors, ElementsAre(StartsWith("keeping the old script: game.lua:1: bad"),
+                                       StartsWith("keeping the old script: game.lua:1: stopped")));
+}
+
+TEST(Reload, AResetAfterABrokenEditStillHasTheOldScript) {
+  Scripted game(kFirst);
+  game.run();
+  game.edit("error('bad')");
+  game.run();
+  game.printed.clear();
+  game.must(R"({"reset":{}})");
+  game.run();
+  EXPECT_THAT(game.printed, ElementsAre("start", "old\t0"));
+}
+
+TEST(Reload, StartsAScriptThatNeverLoadedAndTellsItWhoIsThere) {
+  Scripted game("error('bad')");
+  game.must(R"({"join":{"name":"Ada"}})");
+  game.edit("function on_start() print('start') end function on_join(p) print(p.name) end");
+  game.run();
+  EXPECT_THAT(game.printed, ElementsAre("start", "Ada"));
+}
+
+TEST(Reload, TheWatcherNoticesAnEditedModule) {
+  Scripted game("print(require 'word')", kYard, {{"word.lua", "return 'one'"}});
+  const ScriptWatcher watcher(game.script);
+  game.run();
+  game.folder.write("word.lua", "return 'two'");
+  ASSERT_TRUE(eventually([&] { return game.run(), game.printed.back() == "two"; }));
+}
+
+}  // namespace
+}  // namespace tickwire::test
