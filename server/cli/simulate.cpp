@@ -8,6 +8,7 @@
 #include "proto/json.hpp"
 #include "recording/recorder.hpp"
 #include "room/room.hpp"
+#include "rules/script.hpp"
 #include "scene/load.hpp"
 
 namespace tickwire::cli {
@@ -78,10 +79,18 @@ class Run {
   Run(const SimulateOptions& options, const pb::Scene& scene)
       : options_(&options), room_(scene, options.tick_rate) {
     if (!options.commands.empty()) commands_ = read_commands_file(options.commands);
-    if (!options.record.empty()) recorder_.emplace(options.record, scene, options.tick_rate);
+    if (!scene.script().empty()) {
+      room_.set_rules(make_rules(std::make_shared<Script>(scene.script()), room_,
+                                 {.seed = scene.seed(), .on_error = [this] { failed_ = true; }}));
+    }
+    if (options.record.empty()) return;
+    recorder_.emplace(options.record, scene, options.tick_rate);
+    room_.set_listener([this](const pb::Command& command, const pb::Result& result) {
+      recorder_->record(command, result);
+    });
   }
 
-  /// False if a command was refused or the recording stopped.
+  /// False if a command was refused, the script had an error or the recording stopped.
   bool to_the_end() {
     finish_tick(room_.snapshot());
     std::span<const ScriptedCommand> due = commands_;
@@ -95,17 +104,16 @@ class Run {
       complain(fmt::format("{}: the commands after tick {} did not run, starting with line {}",
                            options_->commands, room_.tick(), due.front().line));
     }
-    return (!recorder_ || recorder_->close()) && !refused_;
+    return (!recorder_ || recorder_->close()) && !failed_;
   }
 
  private:
   void apply(const ScriptedCommand& scripted) {
     const pb::Result result = room_.apply(scripted.command);
-    if (recorder_) recorder_->record(scripted.command, result);
     printer_.add(scripted.line, result);
     if (result.error().empty()) return;
     complain(fmt::format("{}: line {}: {}", options_->commands, scripted.line, result.error()));
-    refused_ = true;
+    failed_ = true;
   }
 
   void finish_tick(const std::shared_ptr<const Snapshot>& snapshot) {
@@ -121,7 +129,7 @@ class Run {
   std::vector<ScriptedCommand> commands_;
   std::optional<Recorder> recorder_;
   Printer printer_;
-  bool refused_ = false;
+  bool failed_ = false;
 };
 
 }  // namespace
