@@ -26,6 +26,24 @@ bool changes_properties(const pb::Body& changes) {
                              [](const auto* field) { return field->has_optional_keyword(); });
 }
 
+/// A new mover brings its own kind of motion, and a new motion ends what does not suit it.
+pb::Body with_changes(pb::Body body, const pb::Body& changes) {
+  if (changes.has_character()) {
+    body.set_motion(pb::Body::KINEMATIC);
+    body.clear_path();
+  }
+  if (changes.has_ball()) {
+    body.set_motion(pb::Body::DYNAMIC);
+    body.clear_path();
+  }
+  if (changes.has_motion() && changes.motion() != body.motion()) {
+    body.clear_path();
+    body.clear_mover();
+  }
+  overlay(body, changes);
+  return body;
+}
+
 }  // namespace
 
 BodyPlan plan_body(const pb::Body& message, const Stage& stage, PlayerId owner) {
@@ -37,8 +55,9 @@ BodyPlan plan_body(const pb::Body& message, const Stage& stage, PlayerId owner) 
   physics::BodyDef definition = read_body(body, shape.solid);
   check_in_bounds(definition.position, definition.properties.motion, stage.settings);
   std::optional<physics::Path> path = read_path(body);
+  const physics::MoverSettings mover = read_mover(body);
   return {without_state_or_shape(std::move(body)), std::move(shape), std::move(definition),
-          std::move(path)};
+          std::move(path), mover};
 }
 
 BodyId add_body(const BodyPlan& plan, Context context) {
@@ -50,9 +69,10 @@ BodyId add_body(const BodyPlan& plan, Context context) {
   stage.bodies.add({with_shared_shape(std::move(definition), plan.shape.message), plan.shape,
                     plan.body.properties},
                    context.transaction);
-  context.transaction.on_commit([&stage, body = plan.body, path = plan.path] {
+  context.transaction.on_commit([&stage, body = plan.body, path = plan.path, mover = plan.mover] {
     const BodyId spawned = stage.world.spawn(body);
     if (path) stage.world.follow(spawned, *path);
+    if (!std::holds_alternative<std::monostate>(mover)) stage.world.set_mover(spawned, mover);
     stage.defined.push_back(spawned);
   });
   return id;
@@ -83,23 +103,30 @@ void set(const pb::Body& command, Context context) {
   if (!command.prefab().empty()) throw InputError("prefab", "can only be given on spawning");
   const BodyEntry& old = context.stage.bodies.at(id);
   if (command.player() != old.definition->player()) refuse_player(command);
-  pb::Body body = *old.definition;
-  if (command.has_motion() && command.motion() != pb::Body::KINEMATIC) body.clear_path();
-  overlay(body, command);
+  pb::Body body = with_changes(*old.definition, command);
   const SharedShape shape = command.has_shape() ? SharedShape(command.shape()) : old.shape;
   const physics::BodyDef changed = read_body(body, shape.solid);
   const auto path = command.has_path() ? read_path(body) : std::nullopt;
+  const physics::MoverSettings mover = read_mover(body);
 
+  const bool drops_mover = old.has_mover() && body.mover_case() != old.definition->mover_case();
+  const bool new_mover = command.mover_case() != pb::Body::MOVER_NOT_SET;
   const bool new_shape = changed.shape != old.shape.solid;
-  const bool new_properties = changes_properties(command);
+  const bool new_properties = changes_properties(command) || new_mover;
   redefine(id, std::move(body), {.shape = shape, .properties = changed.properties}, context);
   physics::World& world = context.stage.world;
-  context.transaction.on_commit([&world, id, changed, new_shape, new_properties] {
+  context.transaction.on_commit([=, &world] {
+    if (drops_mover) world.set_mover(id, {});
     // In this order the world never holds a dynamic body or a trigger that has no volume.
     if (new_shape && changed.shape.is_solid()) world.set_shape(id, changed.shape);
     if (new_properties) world.set_properties(id, changed.properties);
     if (new_shape && !changed.shape.is_solid()) world.set_shape(id, changed.shape);
+    if (new_mover) world.set_mover(id, mover);
   });
+  if (const std::uint32_t owner = context.stage.bodies.at(id).definition->player();
+      owner != 0 && new_mover) {
+    steer_body(id, context.stage.players.find(owner).held, context);
+  }
   place_body(id, command.position(), command.rotation(), context);
   if (path) {
     context.transaction.on_commit([&world, id, route = *path] { world.follow(id, route); });
@@ -111,7 +138,7 @@ void set(const pb::Body& command, Context context) {
 void get(const pb::Ref& command, Context context) {
   const BodyId id = context.stage.bodies.find(command);
   *context.result.mutable_body() = *context.stage.bodies.at(id).definition;
-  context.transaction.on_commit([context, id] {
+  context.transaction.on_commit([context, id, has_mover = context.stage.bodies.at(id).has_mover()] {
     const BodyState state = context.stage.world.state(id);
     pb::Body& body = *context.result.mutable_body();
     assign(body.mutable_position(), state.position);
@@ -119,6 +146,7 @@ void get(const pb::Ref& command, Context context) {
     assign(body.mutable_velocity(), state.velocity);
     assign(body.mutable_angular_velocity(), state.angular_velocity);
     context.result.set_asleep(state.asleep);
+    if (has_mover) context.result.set_grounded(context.stage.world.mover_state(id).grounded);
   });
 }
 

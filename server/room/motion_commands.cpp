@@ -30,8 +30,8 @@ void require_either(std::string_view first, const Floats& a, std::string_view se
 physics::Push read_push(const BodyEntry& body, std::string_view linear_field, const Floats& linear,
                         std::string_view angular_field, const Floats& angular, const Floats& point,
                         float limit) {
-  if (body.properties.motion != Motion::kDynamic) {
-    throw InputError("only a dynamic body can be pushed");
+  if (body.properties.motion != Motion::kDynamic && !body.definition->has_character()) {
+    throw InputError("only a dynamic body or a character can be pushed");
   }
   require_either(linear_field, linear, angular_field, angular);
   const float most = limit * body.properties.mass;
@@ -114,6 +114,9 @@ void move_to(const pb::MoveTo& command, Context context) {
   const BodyId id = context.stage.bodies.find(command);
   if (context.stage.bodies.at(id).properties.motion != Motion::kKinematic) {
     throw InputError("only a kinematic body can be driven to a pose");
+  }
+  if (context.stage.bodies.at(id).has_mover()) {
+    throw InputError("a character cannot be driven to a pose; steer it or teleport it");
   }
   require_either("position", command.position(), "rotation", command.rotation());
   const PoseChange change(command.position(), command.rotation());

@@ -61,11 +61,21 @@ void hold(PlayerEntry& entry, const PlainInput& input, Context context) {
 
 }  // namespace
 
-void steer_body(BodyId, const PlainInput&, Context) {}
+void steer_body(BodyId id, const PlainInput& input, Context context) {
+  constexpr std::uint32_t kJump = 1;
+  if (!context.stage.bodies.at(id).has_mover()) return;
+  const Intent intent{
+      .move = input.move, .yaw = input.look.x, .jump = (input.buttons & kJump) != 0};
+  context.transaction.on_commit(
+      [&world = context.stage.world, id, intent] { world.steer(id, intent); });
+}
 
 void steer(const pb::Steer& command, Context context) {
-  steer_body(context.stage.bodies.find(command),
-             read_intent(command.move(), command.look(), command.buttons()), context);
+  const BodyId id = context.stage.bodies.find(command);
+  if (!context.stage.bodies.at(id).has_mover()) {
+    throw InputError(R"(only a body with a "character" or a "ball" can be steered)");
+  }
+  steer_body(id, read_intent(command.move(), command.look(), command.buttons()), context);
 }
 
 void tell_rules_of(const pb::Player& player, Context context) {

@@ -14,11 +14,16 @@
 #include "room/roster.hpp"
 #include "room/value_store.hpp"
 #include "scene/game.hpp"
+#include "scene/movers.hpp"
 #include "scene/prefabs.hpp"
 
 namespace tickwire {
 
 struct BodyEntry {
+  [[nodiscard]] bool has_mover() const {
+    return definition->mover_case() != pb::Body::MOVER_NOT_SET;
+  }
+
   std::shared_ptr<const pb::Body> definition;  // As snapshots carry it.
   SharedShape shape;
   physics::Properties properties;
@@ -30,6 +35,7 @@ struct BodyPlan {
   SharedShape shape;
   physics::BodyDef body;
   std::optional<physics::Path> path;
+  physics::MoverSettings mover;
 };
 
 struct Playback {

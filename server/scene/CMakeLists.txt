@@ -8,7 +8,7 @@ file(CONFIGURE OUTPUT builtin_scene.hpp
 
 tickwire_library(scene
   SOURCES bodies.cpp data.cpp fields.cpp files.cpp game.cpp joints.cpp level.cpp load.cpp
-          prefabs.cpp shapes.cpp
+          movers.cpp prefabs.cpp shapes.cpp
           gltf/accessors.cpp gltf/extras.cpp gltf/meshes.cpp gltf/model.cpp
   PUBLIC tickwire::physics tickwire::proto
   PRIVATE TinyGLTF::TinyGLTF fmt::fmt)

@@ -13,6 +13,8 @@ namespace {
 
 using physics::Motion;
 
+constexpr float kCharacterMass = 70;  // It weighs on what it stands on.
+
 Motion read_motion(pb::Body::Motion motion) {
   switch (motion) {
     case pb::Body::DYNAMIC:
@@ -88,6 +90,7 @@ physics::WorldDef read_world(const pb::Scene& scene, int tick_rate) {
 
 physics::Properties read_properties(const pb::Body& body) {
   physics::Properties out{.motion = read_motion(body.motion())};
+  if (body.has_character()) out.mass = kCharacterMass;
   // Other engines mark a fixed body with a mass of zero, and there it does no harm.
   if (body.has_mass() && (body.mass() != 0 || out.motion == Motion::kDynamic)) {
     out.mass = read_number("mass", body.mass(), limits::kMass);
@@ -120,6 +123,7 @@ physics::BodyDef read_body(const pb::Body& body, physics::Shape shape) {
   const physics::Properties properties = read_properties(body);
   const Motion motion = properties.motion;
   if (motion == Motion::kDynamic) require_solid(shape, "a dynamic body");
+  if (body.has_character()) require_solid(shape, "a character");
   if (properties.trigger) require_solid(shape, "a trigger");
   const Pose pose = read_pose(body.position(), body.rotation());
   return {.shape = std::move(shape),

@@ -138,7 +138,8 @@ class LevelReader {
 
   /// A prefab with a shape is a whole body. One without only lends the node some fields.
   [[nodiscard]] bool says_how_it_moves(const pb::Body& body) const {
-    if (body.has_motion() || body.prefab().empty()) return body.has_motion();
+    if (body.has_motion() || body.mover_case() != pb::Body::MOVER_NOT_SET) return true;
+    if (body.prefab().empty()) return false;
     const Prefabs::Prefab& prefab = prefabs_->all().at(body.prefab());
     return prefab.body.has_motion() || prefab.shape;
   }

@@ -30,6 +30,8 @@ inline constexpr Range kRestitution = up_to(1);  // More would make energy.
 inline constexpr Range kDamping = up_to(1e4F);
 inline constexpr Range kGravityScale = either_way(1000);
 inline constexpr Range kSeconds = up_to(1e6F);
+inline constexpr Range kMoverSpeed = up_to(1000);
+inline constexpr Range kSlope = up_to(1.56F);  // Short of a wall, and of any angle in degrees.
 inline constexpr Range kRewind = up_to(5);
 
 inline constexpr int kTickRate = 1000;

@@ -8,6 +8,7 @@
 #include "proto/spelling.hpp"
 #include "scene/bodies.hpp"
 #include "scene/fields.hpp"
+#include "scene/movers.hpp"
 
 namespace tickwire {
 namespace {
@@ -20,6 +21,7 @@ void check_prefab(const Prefabs::Prefab& prefab) {
   // A prefab may leave the shape to its bodies. Any solid lets the other fields be checked.
   read_body(prefab.body, prefab.shape ? prefab.shape->solid : physics::Shape::sphere(1));
   read_path(prefab.body);
+  read_mover(prefab.body);
 }
 
 }  // namespace
@@ -51,9 +53,9 @@ void Prefabs::add(const pb::Scene& scene, const std::string& name, int depth) {
 }
 
 pb::Body Prefabs::fill(const pb::Body& body) const {
-  if (body.prefab().empty()) return body;
-  pb::Body filled = find(body.prefab()).body;
-  overlay(filled, body);
+  pb::Body filled = body.prefab().empty() ? body : find(body.prefab()).body;
+  if (!body.prefab().empty()) overlay(filled, body);
+  if (filled.has_character() && !filled.has_motion()) filled.set_motion(pb::Body::KINEMATIC);
   return filled;
 }
 
@@ -61,11 +63,13 @@ SharedShape Prefabs::shape_of(const pb::Body& body) const {
   if (!body.has_shape() && !body.prefab().empty()) {
     if (const auto& shape = find(body.prefab()).shape) return *shape;
   }
+  if (!body.has_shape() && body.has_character()) return SharedShape(default_character_shape());
   return SharedShape(body.shape());
 }
 
 bool Prefabs::has_shape(const pb::Body& body) const {
-  return body.has_shape() || (!body.prefab().empty() && find(body.prefab()).shape);
+  return body.has_shape() || body.has_character() ||
+         (!body.prefab().empty() && find(body.prefab()).shape);
 }
 
 const Prefabs::Prefab& Prefabs::find(const std::string& name) const {

@@ -2,6 +2,8 @@
 add_executable(level_bench level_bench.cpp)
 target_include_directories(level_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(level_bench PRIVATE tickwire::room fmt::fmt)
+add_executable(room_bench room_bench.cpp)
+target_link_libraries(room_bench PRIVATE tickwire::room fmt::fmt)
 add_executable(tick_bench tick_bench.cpp)
 target_link_libraries(tick_bench PRIVATE tickwire::net spdlog::spdlog)
 add_executable(bandwidth_bench bandwidth_bench.cpp)

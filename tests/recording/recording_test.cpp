@@ -8,6 +8,7 @@
 #include <spdlog/spdlog.h>
 
 #include "proto/json.hpp"
+#include "proto/shared_shape.hpp"
 #include "recording/reader.hpp"
 #include "recording/recorder.hpp"
 #include "tests/support/process.hpp"
@@ -126,6 +127,20 @@ TEST_F(Recording, HoldsTheTicksAndTheCommandsThatHadAnEffect) {
 // Every release must read this file. Never write it again.
 TEST_F(Recording, FormatOneStillReads) {
   expect_flight(source_path("tests/recording/format-1.rec"));
+}
+
+TEST_F(Recording, BodiesThatShareAShapeStoreItOnceAndStillShareIt) {
+  const auto shape = std::make_shared<pb::Shape>();
+  shape->mutable_hull()->mutable_points()->Resize(3000, 1);
+  auto snapshot = std::make_shared<Snapshot>();
+  for (int i = 0; i < 100; ++i) snapshot->defined.push_back(with_shared_shape({}, shape));
+  Recorder recorder(file, scene, 30);
+  recorder.record(snapshot, 0);
+  recorder.close();
+  EXPECT_LT(read_text(file).size(), 2 * shape->ByteSizeLong());
+  const auto defined = RecordingReader(file).next().value().snapshot->defined;
+  EXPECT_EQ(defined.at(99)->shape().hull().points_size(), 3000);
+  EXPECT_EQ(&defined[99]->shape(), &defined[0]->shape());
 }
 
 TEST_F(Recording, CutAtAnyByteItReadsUpToItsLastWholeTick) {

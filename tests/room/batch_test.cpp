@@ -5,12 +5,6 @@
 namespace tickwire::test {
 namespace {
 
-std::string batch(const std::vector<std::string>& commands) {
-  std::string list;
-  for (const std::string& command : commands) list += (list.empty() ? "" : ",") + command;
-  return R"({"batch":{"commands":[)" + list + "]}}";
-}
-
 TEST(Batch, LaterCommandsSeeWhatEarlierOnesDid) {
   Playing game(in_space(""));
   const pb::Result result = game.must(batch({
@@ -40,10 +34,11 @@ TEST(Batch, IsRefusedWholeWhenAnEarlierCommandSpoilsALaterOne) {
 }
 
 /// Commands over a few names, so that they often depend on each other or clash.
-std::string random_command(std::mt19937& random) {
+std::string random_command(std::mt19937& random, std::uint32_t newest_player) {
   const auto digit = [&] { return std::to_string(random() % 4); };
   const std::string name = R"({"name":")" + digit() + '"';
   const std::string place = R"(,"position":[)" + digit() + ",2," + digit() + "]";
+  const std::string player = R"({"player":)" + std::to_string(newest_player + 1 - random() % 4);
   const std::vector<std::string> commands{
       R"("spawn":)" + name + place + "," + kCube,
       R"("spawn":)" + name + place + R"(,"reportContacts":true,)" + kBall,
@@ -54,7 +49,21 @@ std::string random_command(std::mt19937& random) {
       R"("moveTo":)" + name + place + R"(,"seconds":0.5)",
       R"("addJoint":)" + name + R"(,"type":"ball","a":{"name":")" + digit() + R"("})",
       R"("setJoint":)" + name + R"(,"breakForce":5)",
-      R"("removeJoint":)" + name};
+      R"("removeJoint":)" + name,
+      R"("set":)" + name + R"(,"character":{})",
+      R"("set":)" + name + R"(,"ball":{})",
+      R"("steer":)" + name + R"(,"move":[1,0])",
+      R"("join":)" + name,
+      R"("leave":)" + player,
+      R"("respawn":)" + player + R"(,"avatar":)" + name + "}",
+      R"("input":)" + player + R"(,"move":[0,1],"buttons":)" + digit(),
+      R"("setPlayer":)" + player + R"(,"away":)" + (random() % 2 == 0 ? "true" : "false"),
+      R"("send":)" + player,
+      R"("setState":)" + player + R"(,"values":{"k":)" + digit() + "}",
+      R"("setState":{"body":)" + name + R"(},"values":{"k":null,"j":1})",
+      R"("getState":{"body":)" + name + "}",
+      random() % 8 == 0 ? R"("reset":{)" : R"("getPlayers":{)",
+      random() % 4 == 0 ? R"("step":{)" : R"("resume":{)"};
   return "{" + commands[random() % commands.size()] + "}}";
 }
 
@@ -63,17 +72,19 @@ std::string describe(const Snapshot& snapshot) {
   for (const auto& body : snapshot.defined) text += to_json(*body);
   for (const BodyId id : snapshot.removed) text += " -" + std::to_string(static_cast<int>(id));
   for (const pb::Event& event : snapshot.events) text += to_json(event);
+  for (const pb::Event& event : snapshot.private_events) text += to_json(event);
   return text;
 }
 
 TEST(Batch, ActsAsItsCommandsOneByOneOrAsIfItNeverCame) {
   std::mt19937 random(1);
-  Playing batched(on_earth(kFloor));
-  Playing single(on_earth(kFloor));
+  Playing batched(arena("", R"(,"seats":3)"));
+  Playing single(arena("", R"(,"seats":3)"));
   int landed = 0;
+  std::uint32_t newest_player = 2;
   for (int round = 0; round < 5000; ++round) {
     std::vector<std::string> commands(1 + random() % 4);
-    for (std::string& command : commands) command = random_command(random);
+    for (std::string& command : commands) command = random_command(random, newest_player);
     const pb::Result result = batched.send(batch(commands));
     for (int i = 0; i < result.results_size(); ++i) {
       ASSERT_EQ(to_json(single.send(commands[i])), to_json(result.results(i)));
@@ -81,6 +92,9 @@ TEST(Batch, ActsAsItsCommandsOneByOneOrAsIfItNeverCame) {
     landed += result.results_size() > 1 ? 1 : 0;
     ASSERT_EQ(describe(batched.run()), describe(single.run())) << round;
     ASSERT_EQ(batched.room.hash(), single.room.hash()) << round;
+    for (const PlayerStatus& status : batched.room.snapshot()->players) {
+      newest_player = std::max(newest_player, static_cast<std::uint32_t>(status.id));
+    }
   }
   EXPECT_GT(landed, 100);
 }

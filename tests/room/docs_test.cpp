@@ -22,6 +22,14 @@ TEST(Docs, EverySceneLoads) {
   }
 }
 
+TEST(Docs, ThePlayersPagePlaysOnItsOwnScene) {
+  Playing game(blocks_of("docs/players.md", "json").at(0));
+  for (const std::string& block : blocks_of("docs/players.md", "jsonl")) {
+    for (const std::string& command : lines(block)) game.must(command);
+    game.run();
+  }
+}
+
 TEST(Docs, EveryCommandIsAcceptedInTurn) {
   Playing game("{}");
   for (const std::string& block : blocks_of("docs/commands.md", "jsonl")) {

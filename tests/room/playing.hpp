@@ -11,7 +11,9 @@
 
 namespace tickwire::test {
 
+using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::IsEmpty;
 
 template <class Message>
 Message parse(std::string_view json) {
@@ -34,6 +36,28 @@ inline std::string on_earth(const std::string& bodies, const std::string& rest =
 
 inline std::string in_space(const std::string& bodies, const std::string& rest = "") {
   return on_earth(bodies, R"(,"gravity":[0,0,0])" + rest);
+}
+
+/// A floor, and a character for each player.
+inline std::string arena(const std::string& bodies = "", const std::string& rest = "") {
+  return on_earth(kFloor + bodies, R"(,"avatar":"hero","prefabs":{"hero":{"character":{}}},
+    "spawnPoints":[{"position":[0,0.9,0]},{"position":[10,0.9,0]}])" +
+                                       rest);
+}
+
+inline std::string batch(const std::vector<std::string>& commands) {
+  std::string list;
+  for (const std::string& command : commands) list += (list.empty() ? "" : ",") + command;
+  return R"({"batch":{"commands":[)" + list + "]}}";
+}
+
+inline std::vector<std::string> as_json(const std::vector<pb::Event>& events) {
+  std::vector<std::string> lines;
+  for (pb::Event event : events) {
+    event.clear_tick();
+    lines.push_back(to_json(event));
+  }
+  return lines;
 }
 
 MATCHER_P2(IsNear, wanted, tolerance, "") {
@@ -59,6 +83,16 @@ struct Playing {
       for (const pb::Event& event : room.step()->events) events.push_back(event);
     }
     return *room.snapshot();
+  }
+
+  pb::Player join() { return must(R"({"join":{}})").player(); }
+  void feed(std::uint32_t player, const std::string& input) {
+    room.feed(PlayerId{player}, parse<pb::Input>(input));
+  }
+  Vec3 avatar_position(std::uint32_t player) {
+    pb::Ref avatar;
+    avatar.set_id(room.player(PlayerId{player})->avatar());
+    return room.find(avatar).value().state.position;
   }
 
   pb::Body body(const std::string& name) {
