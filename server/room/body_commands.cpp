@@ -2,6 +2,7 @@
 
 #include "proto/shared_shape.hpp"
 #include "room/commands.hpp"
+#include "room/spawn_place.hpp"
 #include "scene/bodies.hpp"
 #include "scene/shapes.hpp"
 
@@ -69,12 +70,14 @@ BodyId add_body(const BodyPlan& plan, Context context) {
   stage.bodies.add({with_shared_shape(std::move(definition), plan.shape.message), plan.shape,
                     plan.body.properties},
                    context.transaction);
-  context.transaction.on_commit([&stage, body = plan.body, path = plan.path, mover = plan.mover] {
-    const BodyId spawned = stage.world.spawn(body);
-    if (path) stage.world.follow(spawned, *path);
-    if (!std::holds_alternative<std::monostate>(mover)) stage.world.set_mover(spawned, mover);
-    stage.defined.push_back(spawned);
-  });
+  context.transaction.on_commit(
+      [&stage, body = plan.body, path = plan.path, mover = plan.mover, seat = plan.seat]() mutable {
+        if (seat) body.position = find_spawn_place(stage, body, *seat);
+        const BodyId spawned = stage.world.spawn(body);
+        if (path) stage.world.follow(spawned, *path);
+        if (!std::holds_alternative<std::monostate>(mover)) stage.world.set_mover(spawned, mover);
+        stage.defined.push_back(spawned);
+      });
   return id;
 }
 

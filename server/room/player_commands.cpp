@@ -24,7 +24,9 @@ PlainInput read_intent(const Floats& move, const Floats& look, std::uint32_t but
 BodyId spawn_avatar(const pb::Player& player, const pb::Body& changes, Context context) {
   pb::Body body = avatar_for(player.seat(), context.stage.game);
   overlay(body, changes);
-  return add_body(plan_body(body, context.stage, PlayerId{player.id()}), context);
+  BodyPlan plan = plan_body(body, context.stage, PlayerId{player.id()});
+  if (changes.position().empty()) plan.seat = player.seat();
+  return add_body(plan, context);
 }
 
 /// Passes what a player holds on to its avatar.

@@ -36,6 +36,7 @@ struct BodyPlan {
   physics::BodyDef body;
   std::optional<physics::Path> path;
   physics::MoverSettings mover;
+  std::optional<std::uint32_t> seat;  // Of an avatar that makes way for others at its spawn point.
 };
 
 struct Playback {

@@ -1,5 +1,5 @@
-// What rooms cost with no network: memory when idle, time with walking players, rewound rays, and
-// memory for many copies of a prefab.
+// What rooms cost with no network: memory when idle, time with walking players, a crowd at one
+// spawn point, rewound rays, and memory for many copies of a prefab.
 #include <malloc.h>
 
 #include <cmath>
@@ -86,6 +86,21 @@ void measure_rooms() {
              (heap_kilobytes() - empty) / kRooms);
 }
 
+void measure_crowd(int players) {
+  pb::Scene scene = yard(0);
+  scene.mutable_spawn_points()->DeleteSubrange(1, kPlayers - 1);
+  Room room(scene, 60);
+  pb::Command join;
+  join.mutable_join();
+  const double start = cpu_ms();
+  for (int i = 0; i < players; ++i) room.apply(join);
+  const double joined = cpu_ms();
+  while (room.tick() < 60) room.step();
+  fmt::print(R"({{"bench":"crowd","players":{},"joinMs":{:.1f},"msATick":{:.2f}}})"
+             "\n",
+             players, joined - start, (cpu_ms() - joined) / 60);
+}
+
 void measure_rewind(int bodies, int awake) {
   constexpr int kRays = 2000;
   pb::Scene scene = yard(bodies);
@@ -132,6 +147,8 @@ void measure_prefab_copies() {
 int main() {
   using namespace tickwire;
   measure_rooms();
+  measure_crowd(100);
+  measure_crowd(1000);
   measure_rewind(20, 20);
   measure_rewind(20'000, 20);
   measure_rewind(1000, 1000);

@@ -42,6 +42,19 @@ TEST(Players, WhoShareASpawnPointEndUpApartAndOnTheFloor) {
   }
 }
 
+TEST(Players, MakeWayNeitherThroughAWallNorOffALedge) {
+  Playing game(on_earth(
+      R"({"motion":"static","shape":{"box":{"size":[20,1,2]}},"position":[0,-0.5,0]},
+         {"motion":"static","shape":{"box":{"size":[0.05,9,9]}},"position":[0.5,0,0]})",
+      R"(,"avatar":"p","prefabs":{"p":{"character":{},"position":[0,0.9,0]}})"));
+  for (int i = 0; i < 4; ++i) game.join();
+  game.run(60);
+  for (std::uint32_t player = 2; player <= 4; ++player) {
+    EXPECT_LT(game.avatar_position(player).x, -0.1);
+    EXPECT_NEAR(game.avatar_position(player).y, 0.9, 0.05);
+  }
+}
+
 TEST(Players, NeedNoAvatar) {
   Playing game("{}");
   game.join();

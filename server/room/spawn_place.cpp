@@ -1,0 +1,96 @@
+#include "room/spawn_place.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tickwire {
+namespace {
+
+constexpr std::uint32_t kTries = 24;
+constexpr float kDeepestGround = 100;
+
+class Search {
+ public:
+  Search(const Stage& stage, const physics::BodyDef& avatar)
+      : stage_(&stage), avatar_(&avatar), size_(avatar.shape.max() - avatar.shape.min()) {}
+
+  [[nodiscard]] bool is_taken() const {
+    return std::ranges::any_of(overlaps(avatar_->position),
+                               [&](BodyId id) { return is_avatar(id); });
+  }
+
+  /// The n-th place on a sunflower's spiral, which packs evenly however many there are.
+  [[nodiscard]] std::optional<Vec3> try_place(std::uint32_t n) const {
+    constexpr float kGoldenAngle = 2.3999632F;
+    const auto index = static_cast<float>(n);
+    const float distance = 0.8F * std::max(size_.x, size_.z) * std::sqrt(index + 2);
+    const Vec3 way{std::cos(index * kGoldenAngle), 0, std::sin(index * kGoldenAngle)};
+    const Vec3 home = avatar_->position;
+    Vec3 place = glm::mix(home + distance * way, home, avatar_->properties.lock_position);
+    if (const std::optional<float> home_ground = ground_below(home)) {
+      const std::optional<float> ground = ground_below(place);
+      if (!ground || std::abs(*ground - *home_ground) > size_.y / 2) return std::nullopt;
+      place.y += *ground - *home_ground;
+    }
+    const physics::WorldDef& world = stage_->settings;
+    if (glm::clamp(place, world.bounds_min, world.bounds_max) != place) return std::nullopt;
+    if (!overlaps(place).empty() || first_obstacle(home, place)) return std::nullopt;
+    return place;
+  }
+
+ private:
+  [[nodiscard]] bool is_avatar(BodyId id) const {
+    pb::Ref ref;
+    stage_->bodies.describe(id, ref);  // It also knows those that a batch goes on to remove.
+    return ref.player() != 0;
+  }
+
+  /// A little higher, so that the ground does not count.
+  [[nodiscard]] std::vector<BodyId> overlaps(Vec3 place) const {
+    place.y += size_.y / 10;
+    return stage_->world.overlap(avatar_->shape, {place, avatar_->rotation},
+                                 {.mask = avatar_->properties.mask});
+  }
+
+  /// It looks through avatars.
+  [[nodiscard]] std::optional<Vec3> first_obstacle(Vec3 from, Vec3 to) const {
+    physics::QueryFilter filter{.mask = avatar_->properties.mask};
+    for (std::uint32_t i = 0; i < 4 * kTries; ++i) {
+      const std::optional<physics::Hit> hit = stage_->world.ray(from, to, filter);
+      if (!hit) return std::nullopt;
+      from = hit->point;
+      if (!is_avatar(hit->body)) break;
+      filter.ignore = hit->body;
+    }
+    return from;
+  }
+
+  [[nodiscard]] std::optional<float> ground_below(Vec3 place) const {
+    const std::optional<Vec3> ground = first_obstacle(place, place - Vec3(0, kDeepestGround, 0));
+    return ground ? std::optional(ground->y) : std::nullopt;
+  }
+
+  const Stage* stage_;
+  const physics::BodyDef* avatar_;
+  Vec3 size_;
+};
+
+}  // namespace
+
+Vec3 find_spawn_place(const Stage& stage, const physics::BodyDef& avatar, std::uint32_t seat) {
+  if (!avatar.shape.is_solid() || avatar.properties.trigger) return avatar.position;
+  const Search search(stage, avatar);
+  if (!search.is_taken()) return avatar.position;
+  // In a crowd that has not moved, the places before a seat's own are taken.
+  const auto points =
+      static_cast<std::uint32_t>(std::max<std::size_t>(stage.game.spawn_points.size(), 1));
+  const std::uint32_t own = (seat - 1) / points;
+  for (const std::uint32_t first : {own, 0U}) {
+    for (std::uint32_t n = first; n < first + kTries; ++n) {
+      if (const std::optional<Vec3> place = search.try_place(n)) return *place;
+    }
+  }
+  return avatar.position;
+}
+
+}  // namespace tickwire
