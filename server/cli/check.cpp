@@ -9,6 +9,7 @@
 #include "cli/tunnelling.hpp"
 #include "proto/input_error.hpp"
 #include "room/room.hpp"
+#include "rules/script.hpp"
 #include "scene/bodies.hpp"
 #include "scene/load.hpp"
 #include "scene/prefabs.hpp"
@@ -63,6 +64,36 @@ std::vector<std::string> find_overlaps(const Room& room, const std::vector<Speci
   return findings;
 }
 
+std::string label_of(const pb::Ref& body, const std::vector<Specimen>& bodies) {
+  if (body.player() != 0) return fmt::format("the avatar of player {}", body.player());
+  if (const std::size_t index = index_of(BodyId{body.id()}); index < bodies.size()) {
+    return bodies[index].label;
+  }
+  return body.name().empty() ? fmt::format("body {}", body.id()) : quote(body.name());
+}
+
+/// One for each spawn point, so that each is tried, or two for a script to play against each other.
+std::vector<pb::Player> seat_players(const pb::Scene& scene, Room& room) {
+  if (scene.avatar().empty() && scene.script().empty()) return {};
+  std::vector<pb::Player> players;
+  pb::Command join;
+  join.mutable_join()->set_name("check");
+  for (int i = 0; i < std::max(scene.spawn_points_size(), 2); ++i) {
+    if (pb::Result result = room.apply(join); result.has_player()) {
+      players.push_back(result.player());
+    }
+  }
+  return players;
+}
+
+void drop_players(const std::vector<pb::Player>& players, Room& room) {
+  pb::Command leave;
+  for (const pb::Player& player : players) {
+    leave.mutable_leave()->set_player(player.id());
+    room.apply(leave);
+  }
+}
+
 /// Processor time, so that a busy machine does not make a scene look costly.
 double processor_ms() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
@@ -76,12 +107,14 @@ Trial run_trial(Room& room, Tick ticks, std::vector<Specimen>& bodies) {
     trial.mean_ms += spent / static_cast<double>(ticks);
     trial.worst_ms = std::max(trial.worst_ms, spent);
     for (const BodyState& state : snapshot->states) {
-      float& speed = bodies.at(index_of(state.id)).speed;
+      if (index_of(state.id) >= bodies.size()) continue;  // An avatar, or the script's.
+      float& speed = bodies[index_of(state.id)].speed;
       speed = std::max(speed, glm::length(state.velocity));
     }
-    for (const BodyId id : snapshot->removed) {
+    for (const pb::Event& event : snapshot->events) {
+      if (!event.has_left_world()) continue;
       trial.lost.push_back(fmt::format("{} left the world at tick {}",
-                                       bodies.at(index_of(id)).label, snapshot->tick));
+                                       label_of(event.left_world(), bodies), snapshot->tick));
     }
   }
   return trial;
@@ -120,6 +153,12 @@ bool report_cost(const Trial& trial, const CheckOptions& options) {
   return fits;
 }
 
+bool report_script(int errors, std::size_t players) {
+  print_row(verdict(errors == 0), "script",
+            fmt::format("errors: {}, with players who join, stand and leave: {}", errors, players));
+  return errors == 0;
+}
+
 bool report_tunnelling(const TunnellingReport& report) {
   const bool held = report.findings.empty();
   print_row(verdict(held), "tunnelling",
@@ -134,19 +173,27 @@ bool report_tunnelling(const TunnellingReport& report) {
 
 int check(const CheckOptions& options) {
   const pb::Scene scene = load_scene(options.scene);
+  int script_errors = 0;
   Room room(scene, options.tick_rate);
+  if (!scene.script().empty()) {
+    room.set_rules(make_rules(std::make_shared<Script>(scene.script()), room,
+                              {.seed = scene.seed(), .on_error = [&] { ++script_errors; }}));
+  }
   print_row("ok", "scene",
             fmt::format("bodies: {}, joints: {}, prefabs: {}", scene.bodies_size(),
                         scene.joints_size(), scene.prefabs_size()));
   std::vector<Specimen> specimens = specimens_of_bodies(room);
   const bool apart = report_overlaps(find_overlaps(room, specimens));
+  const std::vector<pb::Player> players = seat_players(scene, room);
   const bool fits = report_cost(run_trial(room, options.ticks, specimens), options);
+  drop_players(players, room);
+  const bool runs = scene.script().empty() || report_script(script_errors, players.size());
   add_prefabs(scene, specimens);
   for (Specimen& each : specimens) {
     each.speed = options.speed.value_or(std::max(each.speed, kSlowestShot));
   }
   const bool held = report_tunnelling(test_tunnelling(std::move(specimens), options.tick_rate));
-  return apart && fits && held ? kSuccess : kFailure;
+  return apart && fits && runs && held ? kSuccess : kFailure;
 }
 
 }  // namespace tickwire::cli

@@ -66,7 +66,12 @@ void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
       ->type_name("FILE");
   command.add_option("--record", options.record, "Record the run to a new file, for replay")
       ->type_name("FILE");
-  command.footer("It prints one JSON object a line. A refused command makes the exit code 1.");
+  command
+      .add_option("--seed", options.seed, "Of the script's random numbers, instead of the scene's")
+      ->type_name("N");
+  command.footer(
+      "It prints one JSON object a line. A refused command, or an error in the script,\nmakes the "
+      "exit code 1.");
 }
 
 void add_check_flags(CLI::App& command, CheckOptions& options) {
@@ -96,7 +101,8 @@ void parse(CLI::App& app, Options& options, int argc, char** argv) {
   app.set_version_flag("--version", "tickwire-server " TICKWIRE_VERSION);
   app.require_subcommand(0, 1);
   app.add_subcommand("simulate", "Run a scene with no clock or network, and print its state");
-  app.add_subcommand("check", "Test a scene for errors, overlaps, tunnelling and cost");
+  app.add_subcommand("check",
+                     "Test a scene and its script for errors, overlaps, tunnelling and cost");
   app.add_subcommand("replay", "Serve a recording to clients, or verify it");
   app.footer(kFooter);
   // CLI11 reads the variables of every flag that it knows, also of commands that were not given.

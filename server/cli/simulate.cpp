@@ -5,7 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/commands_file.hpp"
 #include "cli/output.hpp"
-#include "proto/json.hpp"
+#include "cli/state_printer.hpp"
 #include "recording/recorder.hpp"
 #include "room/room.hpp"
 #include "rules/script.hpp"
@@ -14,74 +14,15 @@
 namespace tickwire::cli {
 namespace {
 
-/// Starts the next element of a list whose brackets are added later.
-std::string& next_element(std::string& list) { return list.empty() ? list : list += ','; }
-
-void append_list(std::string& out, std::string_view key, std::initializer_list<float> numbers) {
-  out.append(",\"").append(key).append("\":[");
-  for (const float number : numbers) {
-    append_json(out, number + 0.0F);  // Turns -0 into 0.
-    out += ',';
-  }
-  out.back() = ']';
-}
-
-void append_vector(std::string& out, std::string_view key, Vec3 vector) {
-  append_list(out, key, {vector.x, vector.y, vector.z});
-}
-
-void append_body(std::string& out, const BodyView& body) {
-  const BodyState& state = body.state;
-  const Quat& turn = state.rotation;
-  out.append(R"({"id":)").append(std::to_string(body.definition->id())).append(R"(,"name":)");
-  append_json(out, body.definition->name());
-  append_vector(out, "position", state.position);
-  append_list(out, "rotation", {turn.x, turn.y, turn.z, turn.w});
-  append_vector(out, "velocity", state.velocity);
-  append_vector(out, "angularVelocity", state.angular_velocity);
-  out += state.asleep ? R"(,"asleep":true})" : R"(,"asleep":false})";
-}
-
-/// Gathers the events and results since the last line, and prints them with the next.
-class Printer {
- public:
-  void add(const Snapshot& snapshot) {
-    for (const pb::Event& event : snapshot.events) append_json(next_element(events_), event);
-  }
-
-  void add(int line, const pb::Result& result) {
-    next_element(results_) += fmt::format(R"({{"line":{},{})", line, to_json(result).substr(1));
-  }
-
-  void print(const Room& room) {
-    line_.clear();
-    line_ +=
-        fmt::format(R"({{"tick":{},"hash":{},"bodies":[)", room.tick(), hash_json(room.hash()));
-    for (const BodyView& body : room.bodies()) {
-      if (body.definition->motion() == pb::Body::STATIC) continue;
-      append_body(line_.back() == '[' ? line_ : line_ += ',', body);
-    }
-    line_.append(R"(],"events":[)").append(events_);
-    if (!results_.empty()) line_.append(R"(],"results":[)").append(results_);
-    print_line(line_ += "]}");
-    events_.clear();
-    results_.clear();
-  }
-
- private:
-  std::string line_;
-  std::string events_;
-  std::string results_;
-};
-
 class Run {
  public:
   Run(const SimulateOptions& options, const pb::Scene& scene)
       : options_(&options), room_(scene, options.tick_rate) {
     if (!options.commands.empty()) commands_ = read_commands_file(options.commands);
     if (!scene.script().empty()) {
-      room_.set_rules(make_rules(std::make_shared<Script>(scene.script()), room_,
-                                 {.seed = scene.seed(), .on_error = [this] { failed_ = true; }}));
+      room_.set_rules(make_rules(
+          std::make_shared<Script>(scene.script()), room_,
+          {.seed = options.seed.value_or(scene.seed()), .on_error = [this] { failed_ = true; }}));
     }
     if (options.record.empty()) return;
     recorder_.emplace(options.record, scene, options.tick_rate);
@@ -90,7 +31,7 @@ class Run {
     });
   }
 
-  /// False if a command was refused, the script had an error or the recording stopped.
+  /// False if a command was refused, the script failed or the recording stopped.
   bool to_the_end() {
     finish_tick(room_.snapshot());
     std::span<const ScriptedCommand> due = commands_;
@@ -128,7 +69,7 @@ class Run {
   Room room_;
   std::vector<ScriptedCommand> commands_;
   std::optional<Recorder> recorder_;
-  Printer printer_;
+  StatePrinter printer_;
   bool failed_ = false;
 };
 

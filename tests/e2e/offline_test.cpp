@@ -186,6 +186,61 @@ TEST_F(Verify, ARecordingThatOutgrowsItsDiskStopsButTheRunGoesOn) {
   EXPECT_THAT(verify(file).out, ContainsRegex(R"("matched":true.*"cutShort":true)"));
 }
 
+/// A player walks into a coin, which the script then moves to a random place.
+class ScriptedGame : public Verify {
+ protected:
+  Outcome simulate(Arguments more = {}) {
+    more.insert(more.begin(), {"simulate", scene, "--ticks", "200", "--commands", commands});
+    return server(more);
+  }
+
+  std::string script = folder.write("game.lua", R"(
+    function on_trigger(trigger, body)
+      world.setState{player = body.player, values = {coins = 1}}
+      world.setState{values = {leader = body.player.id}}
+      world.teleport{name = "coin", position = {10 + math.random(), 1, 0}}
+    end)");
+  std::string scene = folder.write("game.json", R"({"script": "game.lua", "avatar": "player",
+    "prefabs": {"player": {"character": {}, "position": [0, 0.9, 0]}},
+    "bodies": [{"motion": "static", "shape": {"box": {"size": [99, 1, 99]}}, "position": [0, -0.5, 0]},
+               {"name": "coin", "motion": "kinematic", "trigger": true,
+                "shape": {"sphere": {"radius": 0.3}}, "position": [0, 1, -4]}]})");
+  std::string commands = folder.write("play.jsonl", R"(
+    {"tick": 1, "join": {"name": "Ann"}}
+    {"tick": 2, "input": {"player": 1, "move": [0, -1]}}
+    {"tick": 20, "step": {"ticks": 3}}
+    {"tick": 30, "resume": {}}
+    {"tick": 90, "reset": {}})");
+};
+
+TEST_F(ScriptedGame, PrintsPlayersAndStateAndFollowsItsSeed) {
+  const Outcome outcome = simulate();
+  EXPECT_EQ(outcome.err, "");
+  const Json line = Json::parse(outcome.out);
+  EXPECT_EQ(line["players"].dump(),
+            R"([{"id":1,"name":"Ann","seat":1,"avatar":6,"state":{"coins":1}}])");
+  EXPECT_EQ(line["state"].dump(), R"({"leader":1})");
+  EXPECT_EQ(simulate().out, outcome.out);
+  EXPECT_NE(Json::parse(simulate({"--seed", "2"}).out)["hash"], line["hash"]);
+}
+
+TEST_F(ScriptedGame, VerifiesWithoutItsScript) {
+  const Json last = Json::parse(simulate({"--record", file}).out);
+  std::filesystem::remove(script);
+  EXPECT_EQ(Json::parse(verify(file).out),
+            Json({{"ticks", 200}, {"matched", true}, {"hash", last["hash"]}, {"cutShort", false}}));
+}
+
+TEST_F(ScriptedGame, CheckNamesTheLineOfAScriptThatFails) {
+  EXPECT_THAT(server({"check", scene}).out, ContainsRegex("ok +script"));
+  for (const char* broken : {"\nfunction (", "\nfunction on_leave() error('no') end"}) {
+    folder.write("game.lua", broken);
+    const Outcome outcome = server({"check", scene});
+    EXPECT_EQ(outcome.exit_code, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("game.lua:2:"));
+  }
+}
+
 TEST(FullDisk, DoesNotStopTheServer) {
   TestServer live({.arguments = {"--record", "/dev/full"}});
   ASSERT_TRUE(live.process().prints("has stopped: No space left on device"));
