@@ -87,7 +87,7 @@ struct Body : btCollisionObject {
   std::vector<Joint*> joints;
   int trigger_links = 0;
   int solver_place = 0;
-  float effort = 0;  // The substeps that its island last asked for.
+  float effort = 0;  // The substeps that its island last asked for; none if it is new.
   float rest_seconds = 0;
   float last_speed = 0;
 

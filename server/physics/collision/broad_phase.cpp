@@ -74,14 +74,14 @@ void BroadPhase::update_trees() {
 void BroadPhase::calculateOverlappingPairs(btDispatcher* /*dispatcher*/) {
   update_trees();
   for (Proxy* proxy : unpaired_) {
+    const Bounds box{proxy->m_aabbMin, proxy->m_aabbMax};
     const auto pair_up = [&](const btDbvtNode& leaf) {
       auto* other = static_cast<Proxy*>(leaf.data);
       const bool will_find_us = other->unpaired_place >= proxy->unpaired_place;
       if (!will_find_us) m_paircache->addOverlappingPair(proxy, other);
     };
-    visit_leaves(m_sets[DYNAMIC_SET].m_root, proxy->leaf->volume, pair_up);
-    if (proxy->stage != FIXED_SET)
-      visit_leaves(m_sets[FIXED_SET].m_root, proxy->leaf->volume, pair_up);
+    visit_leaves(m_sets[DYNAMIC_SET].m_root, box, pair_up);
+    if (proxy->stage != FIXED_SET) visit_leaves(m_sets[FIXED_SET].m_root, box, pair_up);
   }
   unpaired_.clear();
 }

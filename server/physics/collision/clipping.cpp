@@ -108,14 +108,22 @@ void add_clipped(const Placed& a, const Placed& b, const Separation& separation,
 }  // namespace
 
 Manifold clip(const Placed& a, const Placed& b, const Separation& separation, float reach) {
-  const float slop = slop_between(a.convex, b.convex);
-  const bool has_ball = a.convex.is(Convex::Kind::kSphere) || b.convex.is(Convex::Kind::kSphere);
-  Candidates candidates(separation.normal);
-  if (!has_ball) {
-    add_clipped(a, b, separation, reach, separation.is_flat ? slop / 2 : 0, candidates);
+  Manifold manifold;
+  manifold.normal = separation.normal;
+  if (a.convex.is(Convex::Kind::kSphere) || b.convex.is(Convex::Kind::kSphere)) {
+    const Vector on_b = b.convex.is(Convex::Kind::kSphere)
+                            ? b.centre() - separation.normal * b.convex.rounding
+                            : a.centre() + separation.normal * (a.convex.rounding + separation.gap);
+    manifold.count = 1;
+    manifold.slots[0] = {on_b - separation.normal * separation.gap, on_b, separation.gap, 0};
+    return manifold;
   }
 
-  const bool may_be_sliver = !has_ball && separation.is_flat && separation.gap > -2 * slop;
+  const float slop = slop_between(a.convex, b.convex);
+  Candidates candidates(separation.normal);
+  add_clipped(a, b, separation, reach, separation.is_flat ? slop / 2 : 0, candidates);
+
+  const bool may_be_sliver = separation.is_flat && separation.gap > -2 * slop;
   if (!may_be_sliver && candidates.least_gap() > separation.gap + slop) {
     if (separation.witness) {
       candidates.add(*separation.witness, separation.gap);
@@ -128,8 +136,6 @@ Manifold clip(const Placed& a, const Placed& b, const Separation& separation, fl
     }
   }
 
-  Manifold manifold;
-  manifold.normal = separation.normal;
   manifold.choose_from(candidates.points(), slop);
   return manifold;
 }

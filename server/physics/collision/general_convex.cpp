@@ -19,11 +19,6 @@ struct GjkCore {
   }
 };
 
-float gap_along(const Placed& a, const Placed& b, const Vector& normal) {
-  return (b.support(-normal) - a.support(normal)).dot(normal) - a.convex.rounding -
-         b.convex.rounding;
-}
-
 /// Whether a point lies straight above a face of a box or a triangle.
 bool is_above_face(const Convex& convex, const Vector& normal, const Vector& point) {
   if (convex.is(Kind::kBox)) {
@@ -69,9 +64,13 @@ Candidate best_face(const Placed& a, const Placed& b) {
     const Vector facing = normal.dot(toward) < 0 ? -normal : normal;
     consider(facing, facing.dot(convex.triangle[0]));
   } else if (convex.is(Kind::kHull)) {
-    const auto face = std::ranges::max_element(convex.polytope->faces, {}, [&](const auto& each) {
-      return each.normal.dot(toward) - each.offset;
-    });
+    const Polytope::Face* face = nullptr;
+    float most = -BT_LARGE_FLOAT;
+    for (const Polytope::Face& each : convex.polytope->faces) {
+      const float height = each.normal.dot(toward) - each.offset;
+      face = height > most || face == nullptr ? &each : face;
+      most = std::max(most, height);
+    }
     consider(face->normal, face->offset);
   }
   return best;

@@ -42,13 +42,15 @@ bool closes(const Manifold& manifold, const Twist& a, const Twist& b, float gap,
   });
 }
 
-void inherit_forces(std::span<const Manifold> old, std::span<Manifold> fresh) {
-  if (fresh.empty()) return;
-  for (const Manifold& source : old) {
+/// Takes fresh manifolds, nearest first, and hands them the forces of the old ones.
+void renew(Pair& pair, std::span<Manifold> fresh) {
+  for (const Manifold& source : pair.manifolds) {
     const auto likeness = [&](const Manifold& heir) { return heir.normal.dot(source.normal); };
     Manifold& heir = *std::ranges::max_element(fresh, {}, likeness);
     if (likeness(heir) > 0.9F) heir.inherit_forces(source);
   }
+  pair.manifolds.assign(fresh.begin(), fresh.end());
+  pair.is_buried = fresh[0].deepest().gap < -pair.size / 4;
 }
 
 }  // namespace
@@ -67,19 +69,22 @@ void NarrowPhase::update(Pair& pair) {
   matcher_.match(
       a.collider(), glide_of(a, b.origin()), b.collider(), glide_of(b, b.origin()), margin,
       [&](const Traveller& of_a, const Traveller& of_b) { add_patch(pair, of_a, of_b, margin); });
-  if (patches_.size() > 1) drop_hidden_edges(slop);
-  merge_patches(slop);
-  inherit_forces(pair.manifolds, fresh_);
-  pair.manifolds = fresh_;
-  pair.is_buried = !fresh_.empty() && fresh_[0].deepest().gap < -pair.size / 4;
+  if (patches_.size() == 1) {
+    renew(pair, {&patches_[0].manifold, 1});
+  } else if (patches_.empty()) {
+    pair.part();
+  } else {
+    drop_hidden_edges(slop);
+    merge_patches(slop);
+    renew(pair, fresh_);
+  }
 
   pair.stance.reset();
   if (slow) {
     pair.stance = {a.origin() - b.origin(), a.rotation, b.rotation};
     return;
   }
-  const bool bouncy = a.properties.restitution > 0 || b.properties.restitution > 0;
-  const float hard_speed = bouncy ? 0.1F : 1;
+  const float hard_speed = pair.is_bouncy() ? 0.1F : 1;
   pair.strikes = std::ranges::any_of(pair.manifolds, [&](const Manifold& manifold) {
     return closes(manifold, a.move, b.move, 0, hard_speed * step_seconds_);
   });
@@ -174,8 +179,6 @@ void NarrowPhase::merge_patches(float slop) {
   // A large body on rough ground touches at many angles. The nearest few hold it.
   constexpr std::size_t kMaxManifolds = 24;
   fresh_.clear();
-  if (patches_.size() == 1) return fresh_.push_back(patches_[0].manifold);
-
   std::ranges::stable_sort(patches_, {},
                            [](const Patch& patch) { return patch.manifold.deepest().gap; });
   for (auto lead = patches_.begin(); lead != patches_.end(); ++lead) {

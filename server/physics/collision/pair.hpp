@@ -46,6 +46,9 @@ struct Pair {
   [[nodiscard]] bool reports() const {
     return a->properties.report_contacts || b->properties.report_contacts;
   }
+  [[nodiscard]] bool is_bouncy() const {
+    return a->properties.restitution > 0 || b->properties.restitution > 0;
+  }
   [[nodiscard]] float slop() const { return slop_for(size); }
   [[nodiscard]] float force() const {
     float total = 0;

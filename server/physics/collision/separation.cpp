@@ -112,6 +112,14 @@ Separation separate_ordered(const Placed& a, const Placed& b, float enough) {
     if (b.convex.is(Kind::kBox)) return separate_boxes(a, b, enough);
     if (auto found = box_to_capsule(a, b)) return *found;
   }
+  if (enough < BT_LARGE_FLOAT) {
+    // Most pieces that the search turns up are plainly apart, along the line to b's centre.
+    const Vector centre = a.frame.invXform(b.centre());
+    const Vector offset =
+        a.convex.is(Kind::kTriangle) ? offset_from_triangle(a.convex, centre) : centre;
+    const Vector normal = a.frame.getBasis() * direction_or(offset, {0, 1, 0});
+    if (const float gap = gap_along(a, b, normal); gap > enough) return {normal, gap};
+  }
   return separate_any(a, b, enough);
 }
 

@@ -22,6 +22,11 @@ struct Separation {
   }
 };
 
+inline float gap_along(const Placed& a, const Placed& b, const Vector& normal) {
+  return (b.support(-normal) - a.support(normal)).dot(normal) - a.convex.rounding -
+         b.convex.rounding;
+}
+
 /// Once the gap is known to exceed `enough`, the result is only a direction that shows as much.
 Separation separate(const Placed& a, const Placed& b, float enough = BT_LARGE_FLOAT);
 

@@ -38,7 +38,7 @@ class ContactBatch {
   bool aim_bounces();
   void bounce(SolverBodies& bodies);
   void grip(SolverBodies& bodies);
-  /// Whether the impulses have changed since it was last asked.
+  /// Whether the impulses have changed since it was last asked in this substep.
   bool is_unsettled();
   void end_substep();
 
@@ -65,7 +65,8 @@ class ContactBatch {
   };
 
   struct Impact {
-    Wide rebound;        // The speed to leave at, if the point hits in this substep.
+    Wide rebound;  // The speed to leave at, if the point hits in this substep.
+    Wide checked_impulse;
     Wide least_impulse;  // A bounce only adds to the impulse that stopped the approach.
   };
 
@@ -99,7 +100,6 @@ class ContactBatch {
   WideVector rolling_impulse_;
 
   Wide carried_impulse_;  // The normal impulse that this substep began with.
-  Wide checked_impulse_;
   Wide step_impulse_;
   Wide idle_substeps_;
   Mask was_jolted_;

@@ -48,7 +48,7 @@ inline void ContactBatch::prepare(const Contacts& contacts, const SolverBodies& 
   restitution_ = collect([&](int lane) { return contacts[lane]->restitution; });
   prepare_points(substep_seconds);
   prepare_friction(contacts, substep_seconds);
-  carried_impulse_ = checked_impulse_ = total_impulse();
+  carried_impulse_ = total_impulse();
   step_impulse_ = idle_substeps_ = Wide{};
   was_jolted_ = Mask{};
 }
@@ -243,6 +243,7 @@ inline bool ContactBatch::watch_approach(const SolverBodies& bodies, float subst
   for (int i = 0; i < point_count_; ++i) {
     const Point& point = points_[i];
     const Wide speed = -opening(point, a, b);
+    impacts_[i].checked_impulse = point.impulse;
     const Wide speed2_on_arrival = speed * speed + 2 * (pull_a - pull_b) * point.gap;
     impacts_[i].rebound =
         speed > slowest ? restitution_ * root(greater(speed2_on_arrival, Wide{})) : Wide{};
@@ -332,10 +333,13 @@ inline void ContactBatch::grip(SolverBodies& bodies) {
 }
 
 inline bool ContactBatch::is_unsettled() {
-  constexpr float kNegligibleSpeed = 0.02F;
-  const Wide change = total_impulse() - checked_impulse_;
-  checked_impulse_ += change;
-  return any(magnitude(change) * yield_ > kNegligibleSpeed);
+  constexpr float kNegligibleSpeed = 0.01F;
+  Wide change{};
+  for (int i = 0; i < point_count_; ++i) {
+    change += magnitude(points_[i].impulse - impacts_[i].checked_impulse);
+    impacts_[i].checked_impulse = points_[i].impulse;
+  }
+  return any(change * yield_ > kNegligibleSpeed);
 }
 
 /// A load lasts, and is the best guess for the next substep. A jolt does not, unless it repeats.

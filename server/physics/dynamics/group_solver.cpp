@@ -1,5 +1,7 @@
 #include "physics/dynamics/group_solver.hpp"
 
+#include <utility>
+
 #include "physics/dynamics/flight.hpp"
 
 namespace tickwire::physics {
@@ -38,6 +40,7 @@ void GroupSolver::solve(const Group& group) {
 void GroupSolver::enrol(Body& body) {
   body.solver_place = static_cast<int>(members_.size());
   members_.push_back(&body);
+  if (!body.joints.empty()) jointed_.push_back(body.solver_place);
   bodies_.velocities.push_back(body.velocity);
   bodies_.rotations.push_back(body.rotation);
   bodies_.mobilities.push_back(body.mobility());
@@ -53,6 +56,7 @@ void GroupSolver::load(const Group& group) {
   bodies_.dynamic_count = static_cast<int>(group.bodies.size());
   courses_.resize(1);
   damped_.clear();
+  jointed_.clear();
   for (Body* body : group.bodies) {
     enrol(*body);
     courses_.push_back(
@@ -77,6 +81,7 @@ void GroupSolver::load(const Group& group) {
     enrol_if_moving(*joint->b.body);
   }
   bodies_.moves.assign(members_.size(), {});
+  turns_applied_.assign(members_.size(), zero());
 }
 
 void GroupSolver::note_buried(const Group& group) {
@@ -114,12 +119,10 @@ void GroupSolver::for_joints(void (JointSolver::*pass)()) {
 template <typename Pass>
 void GroupSolver::repeat(bool until_settled, const Pass& pass) {
   if (!until_settled) return pass();
-  constexpr int kPassesPerRound = 4;
-  constexpr int kMostRounds = 64;
-  constexpr int kBudget = 512;  // Rounds times batches and joints.
+  constexpr int kBudget = 2048;  // Passes times batches and joints.
   const int size = contacts_.batch_count() + static_cast<int>(joints_.size());
-  for (int left = std::clamp(kBudget / size, 2, kMostRounds); left > 0; --left) {
-    for (int i = 0; i < kPassesPerRound; ++i) pass();
+  for (int left = std::clamp(kBudget / size, 8, 256); left > 0; --left) {
+    pass();
     if (!contacts_.is_unsettled()) return;
   }
 }
@@ -179,7 +182,7 @@ void GroupSolver::watch_courses(float time) {
       if (change.linear.length2() + change.angular.length2() * course.arm2 < course.tolerance2)
         continue;
       const Twist& so_far = bodies_.moves[place];
-      members_[place]->legs.push_back({time, so_far.linear, bodies_.rotations[place], so_far});
+      members_[place]->legs.push_back({time, so_far.linear, update_rotation(place), so_far});
     }
     course.velocity = bodies_.velocities[place];
   }
@@ -187,10 +190,15 @@ void GroupSolver::watch_courses(float time) {
 
 void GroupSolver::integrate() {
   for (std::size_t place = 1; place < members_.size(); ++place) {
-    const Twist move = bodies_.velocities[place] * substep_seconds_;
-    bodies_.moves[place] += move;
-    bodies_.rotations[place] = rotation_by(move.angular) * bodies_.rotations[place];
+    bodies_.moves[place] += bodies_.velocities[place] * substep_seconds_;
   }
+  for (const int place : jointed_) update_rotation(place);
+}
+
+const Rotation& GroupSolver::update_rotation(int place) {
+  const Vector& turn = bodies_.moves[place].angular;
+  Rotation& rotation = bodies_.rotations[place];
+  return rotation = rotation_by(turn - std::exchange(turns_applied_[place], turn)) * rotation;
 }
 
 void GroupSolver::unload() {
@@ -200,7 +208,7 @@ void GroupSolver::unload() {
     if (!bodies_.is_dynamic(place)) continue;
     body.velocity = bodies_.velocities[place];
     body.move = bodies_.moves[place];
-    body.end_rotation = bodies_.rotations[place].normalized();
+    body.end_rotation = update_rotation(place).normalized();
     finish_legs(body);
     measure_travel(body);
     carry_spin(body, step_seconds_);

@@ -47,6 +47,7 @@ class GroupSolver {
   void repeat(bool until_settled, const Pass& pass);
   void watch_courses(float time);
   void integrate();
+  const Rotation& update_rotation(int place);
   void unload();
   void for_joints(void (JointSolver::*pass)());
 
@@ -55,7 +56,9 @@ class GroupSolver {
   SolverBodies bodies_;
   ContactSolver contacts_;
   std::vector<JointSolver> joints_;
-  std::vector<Body*> members_;  // By place.
+  std::vector<Body*> members_;         // By place.
+  std::vector<Vector> turns_applied_;  // To the rotations. Only joints need those every substep.
+  std::vector<int> jointed_;
   std::vector<Course> courses_;
   std::vector<Damped> damped_;
   std::vector<Buried> buried_;

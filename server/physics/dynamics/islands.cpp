@@ -4,10 +4,11 @@ namespace tickwire::physics {
 namespace {
 
 constexpr int kBaseRate = 240;  // Substeps a second.
+constexpr float kGravity = 10;
 constexpr int kDoublings = 4;
 /// Substeps times constraints. Beyond this an island gets softer instead of slower.
 constexpr float kBudget = 16384;
-constexpr int kLeastChurn = 16;
+constexpr int kLeastChurn = 6;
 constexpr int kSubstepsToWeigh = 4;
 constexpr float kFadeRate = 6;  // A second.
 constexpr int kMostCarefulConstraints = 64;
@@ -17,7 +18,6 @@ float rate2_for(float acceleration, float slop) { return acceleration / (1.5F * 
 
 /// What a heavy body's weight would do to a light one, before any force has been measured.
 float mismatch(const Body& a, const Body& b) {
-  constexpr float kGravity = 10;
   const auto [least, most] = std::minmax(a.inverse_mass, b.inverse_mass);
   return least > 0 ? kGravity * most / least : 0;
 }
@@ -81,8 +81,12 @@ void Islands::note(Pair& pair) {
   const float load =
       std::min(force, pair.last_force) * (pair.a->inverse_mass + pair.b->inverse_mass);
   const float expected = pair.strikes || pair.last_force == 0 ? mismatch(*pair.a, *pair.b) : 0;
-  island.rate2 = std::max(island.rate2, rate2_for(std::max(load, expected), pair.slop()));
+  const float acceleration = std::max(load, expected);
+  island.rate2 = std::max(island.rate2, rate2_for(acceleration, pair.slop()));
+  island.rough_rate2 = std::max(island.rough_rate2, rate2_for(acceleration, 0.06F * pair.size));
   island.strikes |= pair.strikes;
+  constexpr float kLopsided = 4 * kGravity;
+  island.strikes_tellingly |= pair.strikes && (pair.is_bouncy() || expected > kLopsided);
   island.sliding += static_cast<int>(!pair.stance);
   pair.last_force = force;
 }
@@ -95,22 +99,23 @@ void Islands::note(const Joint& joint) {
   const float slop = slop_for(smaller_size(a.collider().radius, b.collider().radius));
   constexpr float kLongestTurn = 0.1F;  // In a substep.
   const float spin2 = std::max(a.velocity.angular.length2(), b.velocity.angular.length2());
-  island.rate2 = std::max({island.rate2, rate2_for(std::max(load, mismatch(a, b)), slop),
-                           spin2 / squared(kLongestTurn)});
+  const float rate2 =
+      std::max(rate2_for(std::max(load, mismatch(a, b)), slop), spin2 / squared(kLongestTurn));
+  island.rate2 = std::max(island.rate2, rate2);
+  island.rough_rate2 = std::max(island.rough_rate2, rate2);
   island.restless |= joint.is_driving();
 }
 
 void Islands::choose_group(Island& island) const {
-  // In a pile that is being stirred, nobody sees a few millimetres.
   const bool churns = island.sliding > kLeastChurn && 4 * island.sliding > island.constraints;
-  const float needed = std::sqrt(island.rate2) * step_seconds_ / (churns ? 3 : 1);
+  const float needed = std::sqrt(churns ? island.rough_rate2 : island.rate2) * step_seconds_;
   // A new stack knows nothing of its weight, which travels down about a body a substep.
   const bool is_new = island.effort == 0 && !churns;
   const auto weighing =
       static_cast<float>(is_new ? kSubstepsToWeigh * (island.constraints - 1) : 0);
   // Each change shifts how deep things rest, so going down takes a clear margin and some time.
   const bool has_margin = needed < 0.35F * island.effort;
-  const float kept = island.effort * (has_margin ? 1 - kFadeRate * step_seconds_ : 1);
+  const float kept = churns ? 0 : island.effort * (has_margin ? 1 - kFadeRate * step_seconds_ : 1);
   const float wanted = std::max({needed, weighing, kept});
 
   int doublings = 0;
@@ -120,7 +125,8 @@ void Islands::choose_group(Island& island) const {
     if (2 * substeps * static_cast<float>(island.constraints) > allowance * kBudget) break;
   }
   island.effort = has_margin && needed < kept ? std::clamp(kept, 1.F, substeps) : substeps;
-  const bool careful = island.strikes && island.constraints <= kMostCarefulConstraints;
+  const bool careful = (churns ? island.strikes_tellingly : island.strikes) &&
+                       island.constraints <= kMostCarefulConstraints;
   island.group = 2 * doublings + static_cast<int>(careful);
 }
 
@@ -151,7 +157,7 @@ void Islands::build(const AwakeBodies& awake, std::span<Pair* const> pairs,
     if (!body->is_dynamic()) continue;
     const Island& island = island_of(*body);
     (island.group < 0 ? loose_ : groups_[island.group].bodies).push_back(body);
-    body->effort = island.effort;
+    body->effort = std::max(island.effort, 1.F);
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cmath>
-#include <cstring>
 
 #include "physics/geometry/math.hpp"
 
@@ -73,8 +72,6 @@ struct WideTwist {
 
 namespace detail {
 
-using Half [[gnu::vector_size(4 * sizeof(float))]] = float;
-
 /// Transposes both halves of four rows, each as a 4 by 4 matrix.
 inline void transpose(Wide& a, Wide& b, Wide& c, Wide& d) {
   const Wide ab_low = __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13);
@@ -88,18 +85,12 @@ inline void transpose(Wide& a, Wide& b, Wide& c, Wide& d) {
 }
 
 inline Wide load(const Vector& low, const Vector& high) {
-  Half first;
-  Half second;
-  std::memcpy(&first, low.m_floats, sizeof first);
-  std::memcpy(&second, high.m_floats, sizeof second);
-  return __builtin_shufflevector(first, second, 0, 1, 2, 3, 4, 5, 6, 7);
+  return __builtin_shufflevector(quad(low), quad(high), 0, 1, 2, 3, 4, 5, 6, 7);
 }
 
 inline void store(Wide row, Vector& low, Vector& high) {
-  const Half first = __builtin_shufflevector(row, row, 0, 1, 2, 3);
-  const Half second = __builtin_shufflevector(row, row, 4, 5, 6, 7);
-  std::memcpy(low.m_floats, &first, sizeof first);
-  std::memcpy(high.m_floats, &second, sizeof second);
+  low = from_quad(__builtin_shufflevector(row, row, 0, 1, 2, 3));
+  high = from_quad(__builtin_shufflevector(row, row, 4, 5, 6, 7));
 }
 
 }  // namespace detail

@@ -46,8 +46,7 @@ class Collider {
   template <typename Visitor>
   void visit_parts(const Bounds& box, const Visitor& visit) const {
     if (parts_.size() == 1) return visit(parts_[0]);
-    visit_leaves(tree_, btDbvtVolume::FromMM(box.min, box.max),
-                 [&](const btDbvtNode& leaf) { visit(parts_[leaf.dataAsInt]); });
+    visit_leaves(tree_, box, [&](const btDbvtNode& leaf) { visit(parts_[leaf.dataAsInt]); });
   }
   /// Appends the pieces that a box, given in the collider's frame, may meet as it travels.
   void find_pieces(const Bounds& box, const Vector& travel, std::vector<Piece>& pieces) const;

@@ -50,11 +50,9 @@ void add_cylinder_side(const Placed& cylinder, const Vector& local, Outline& sid
 
 void add_hull_side(const Placed& hull, const Vector& local, Outline& side) {
   const Polytope& polytope = *hull.convex.polytope;
-  float height = 0;
-  const auto top = local.maxDot(polytope.vertices.data(), std::ssize(polytope.vertices), height);
   const Polytope::Face* best = polytope.faces.data();
   float best_alignment = -1;
-  for (const int index : polytope.faces_at_vertex[top]) {
+  for (const int index : polytope.faces_at_vertex[polytope.farthest(local)]) {
     const float alignment = polytope.faces[index].normal.dot(local);
     if (alignment > best_alignment) {
       best_alignment = alignment;
@@ -77,6 +75,7 @@ void add_triangle_side(const Placed& triangle, const Vector& local, Outline& sid
 
 Vector Convex::support(const Vector& direction) const {
   if (is(Kind::kSphere)) return zero();
+  if (is(Kind::kHull)) return polytope->vertices[polytope->farthest(direction)];
   if (is(Kind::kTriangle)) {
     return triangle[direction.dot3(triangle[0], triangle[1], triangle[2]).maxAxis()];
   }

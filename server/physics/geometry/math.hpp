@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include <LinearMath/btTransform.h>
 
@@ -26,14 +27,29 @@ inline Frame to_bullet(const Pose& pose) {
 inline Vec3 to_glm(const Vector& v) { return {v.x(), v.y(), v.z()}; }
 inline Quat to_glm(const Rotation& q) { return {q.w(), q.x(), q.y(), q.z()}; }
 
-inline Vector lesser(Vector a, const Vector& b) {
-  a.setMin(b);
-  return a;
+/// For comparisons without branches, which the processor would often guess wrong.
+using Quad [[gnu::vector_size(4 * sizeof(float))]] = float;
+using QuadMask [[gnu::vector_size(4 * sizeof(int))]] = int;
+
+inline Quad quad(const Vector& v) {
+  Quad lanes;
+  std::memcpy(&lanes, v.m_floats, sizeof lanes);
+  return lanes;
 }
 
-inline Vector greater(Vector a, const Vector& b) {
-  a.setMax(b);
-  return a;
+inline Vector from_quad(Quad lanes) {
+  Vector v;
+  std::memcpy(v.m_floats, &lanes, sizeof lanes);
+  return v;
+}
+
+inline bool all_three(QuadMask mask) { return (mask[0] & mask[1] & mask[2]) != 0; }
+
+inline Vector lesser(const Vector& a, const Vector& b) {
+  return from_quad(quad(b) < quad(a) ? quad(b) : quad(a));
+}
+inline Vector greater(const Vector& a, const Vector& b) {
+  return from_quad(quad(a) < quad(b) ? quad(b) : quad(a));
 }
 
 inline Vector direction_or(const Vector& v, const Vector& otherwise) {
@@ -117,15 +133,10 @@ struct Bounds {
     return around(frame * centre(), frame.getBasis().absolute() * half());
   }
   [[nodiscard]] bool overlaps(const Bounds& other) const {
-    return is_ordered(min, other.max) && is_ordered(other.min, max);
+    return all_three((quad(min) <= quad(other.max)) & (quad(other.min) <= quad(max)));
   }
   [[nodiscard]] bool contains(const Bounds& other) const {
-    return is_ordered(min, other.min) && is_ordered(other.max, max);
-  }
-
- private:
-  static bool is_ordered(const Vector& low, const Vector& high) {
-    return low.x() <= high.x() && low.y() <= high.y() && low.z() <= high.z();
+    return all_three((quad(min) <= quad(other.min)) & (quad(other.max) <= quad(max)));
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -21,10 +22,16 @@ struct Polytope {
   /// Throws ShapeError if the points enclose no volume.
   explicit Polytope(std::span<const float> points);
 
+  /// The index of the vertex that lies farthest in a direction.
+  [[nodiscard]] int farthest(const Vector& direction) const;
+
   std::vector<Vector> vertices;
   std::vector<Face> faces;
   std::vector<std::vector<int>> faces_at_vertex;
   Distribution distribution;  // In the frame of the points as they were given.
+
+ private:
+  std::vector<std::array<Quad, 3>> packed_;  // The vertices by coordinate, four at a time.
 };
 
 }  // namespace tickwire::physics

@@ -80,7 +80,7 @@ class Heightfield final : public Surface {
   /// Goes a few cells at a time, so that a long diagonal does not visit its whole square.
   void visit(const Bounds& box, const Vector& travel, btTriangleCallback& visitor) override {
     const auto [enter, leave] = span_over_field(box, travel);
-    const float stride = std::max(4 * spacing_, box.half().length());
+    const float stride = std::max(2 * spacing_, box.half().length());
     const float distance = std::hypot(travel.x(), travel.z()) * (leave - enter);
     const int stretches = leave < enter ? 0 : 1 + static_cast<int>(distance / stride);
     StretchFilter filter(visitor);
@@ -90,6 +90,7 @@ class Heightfield final : public Surface {
       filter.stretch = box.moved(travel * (enter + share * static_cast<float>(i)))
                            .swept(travel * share)
                            .grown(1e-3F * spacing_);
+      if (!filter.stretch.overlaps(bounds_)) continue;
       shape_->processAllTriangles(&filter, filter.stretch.min, filter.stretch.max);
     }
   }
@@ -131,7 +132,14 @@ std::optional<Surface::RayHit> Surface::cast_ray(const Vector& from, const Vecto
                                                  float horizon) {
   FirstHit first(from, from + travel);
   first.m_hitFraction = horizon;
-  visit({from, from}, travel * horizon, first);
+  // Bullet's walks never stop early, so a long ray goes in stretches that double.
+  const float shortest = bounds_.half().length() / 16 / std::max(travel.length(), 1e-6F);
+  for (float start = 0; start < first.m_hitFraction;) {
+    const float end = std::min(start + std::max(start, shortest), horizon);
+    const Vector point = from + travel * start;
+    visit({point, point}, travel * (end - start), first);
+    start = end;
+  }
   return first.hit;
 }
 
