@@ -55,6 +55,8 @@ void Prefabs::add(const pb::Scene& scene, const std::string& name, int depth) {
 pb::Body Prefabs::fill(const pb::Body& body) const {
   pb::Body filled = body.prefab().empty() ? body : find(body.prefab()).body;
   if (!body.prefab().empty()) overlay(filled, body);
+  // A mover brings its own kind of motion, also in place of the prefab's.
+  if (body.mover_case() != pb::Body::MOVER_NOT_SET && !body.has_motion()) filled.clear_motion();
   if (filled.has_character() && !filled.has_motion()) filled.set_motion(pb::Body::KINEMATIC);
   return filled;
 }

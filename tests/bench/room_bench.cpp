@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <ctime>
 #include <deque>
 
@@ -26,6 +27,11 @@ double heap_kilobytes() {
 
 double cpu_ms() { return 1e3 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
+Vec3 on_grid(int index, int columns, float spacing) {
+  const std::div_t cell = std::div(index, columns);
+  return Vec3(cell.rem, 0, cell.quot) * spacing;
+}
+
 /// A floor with crates and balls in rows, and spawn points among them.
 pb::Scene yard(int loose) {
   pb::Scene scene;
@@ -38,11 +44,10 @@ pb::Scene yard(int loose) {
   for (int i = 0; i < loose; ++i) {
     pb::Body& body = *scene.add_bodies();
     body.set_prefab(i % 2 == 0 ? "crate" : "ball");
-    assign(body.mutable_position(), Vec3(i % columns * 3, 0.4, i / columns * 3));
+    assign(body.mutable_position(), Vec3(0, 0.4, 0) + on_grid(i, columns, 3));
   }
   for (int i = 0; i < kPlayers; ++i) {
-    assign(scene.add_spawn_points()->mutable_position(),
-           Vec3(1.5 + i % 4 * 3, 0.9, 4.5 + i / 4 * 3));
+    assign(scene.add_spawn_points()->mutable_position(), Vec3(1.5, 0.9, 4.5) + on_grid(i, 4, 3));
   }
   return scene;
 }
@@ -131,7 +136,7 @@ void measure_prefab_copies() {
   }
   for (int i = 0; i < kCopies; ++i) {
     scene.add_bodies()->set_prefab("tree");
-    assign(scene.mutable_bodies(i)->mutable_position(), Vec3(i % 70 * 5, 0, i / 70 * 5));
+    assign(scene.mutable_bodies(i)->mutable_position(), on_grid(i, 70, 5));
   }
   const double empty = heap_kilobytes();
   const double start = cpu_ms();

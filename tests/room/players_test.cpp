@@ -142,8 +142,7 @@ TEST(Avatar, ThatIsRemovedStaysAwayUntilARespawn) {
   game.must(R"({"remove":{"id":2}})");
   game.must(R"({"input":{"player":1,"move":[1,0]}})");
   EXPECT_EQ(game.run(5).players.at(0).avatar, BodyId{});
-  game.must(R"({"respawn":{"player":1,"avatar":{"name":"marble","motion":"dynamic","ball":{},)" +
-            kBall + "}}}");
+  game.must(R"({"respawn":{"player":1,"avatar":{"name":"marble","ball":{},)" + kBall + "}}}");
   EXPECT_FALSE(game.run(60).players.at(0).mover);
   EXPECT_GT(game.velocity("marble").x, 5);
 }
