@@ -5,10 +5,11 @@ FROM ${BASE} AS build
 WORKDIR /src
 # The packages come first, so that a change to the source does not install them again.
 COPY scripts/install scripts/packages.txt scripts/
-RUN scripts/install build
+RUN scripts/install build node
 COPY . .
-RUN scripts/build && mkdir /state \
- && docker/collect /image build/bin/tickwire-server build/bin/tickwire
+RUN scripts/build && scripts/build-web && mkdir /state \
+ && docker/collect /image build/bin/tickwire-server build/bin/tickwire \
+ && cp --recursive build/share /image/usr
 
 FROM scratch
 COPY --from=build /image /

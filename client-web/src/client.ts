@@ -1,0 +1,243 @@
+import { socketUrl } from "./address.js";
+import { Assembler } from "./assembler.js";
+import type * as pb from "./generated/pb.js";
+import { Inbox } from "./inbox.js";
+import { InputSampler, type Intent } from "./input-sampler.js";
+import type { Lag } from "./lag.js";
+import { Link, clock } from "./link.js";
+import type { Options } from "./options.js";
+import { type Prediction, Predictor } from "./prediction/predictor.js";
+import { Reconnection } from "./reconnection.js";
+import { type Body, Replica } from "./replica.js";
+import type { Init } from "./schema/fields.js";
+import { Closed } from "./session.js";
+
+// With frames due every tick, this much silence is a lost link, and worth connecting again.
+const SILENCE = 3;
+
+export interface Status {
+  /** Once the server has accepted us. */
+  welcome?: pb.Welcome;
+  /** Why the link was lost, while the client tries again. */
+  reconnecting?: Closed;
+  /** Why it is over for good. */
+  closed?: Closed;
+  /** Why the server last refused a message. */
+  refusal?: string;
+  bytesReceived: number;
+  snapshotsReceived: number;
+  /** In seconds, of the latest ping. One goes out every second. */
+  roundTrip?: number;
+  /** The mean time that the room's last few ticks took, as of the latest ping. */
+  stepSeconds?: number;
+}
+
+/** The server refused a command, and changed nothing. */
+export class CommandError extends Error {
+  override name = "CommandError";
+}
+
+interface Pending<T> {
+  resolve(value: T): void;
+  reject(error: Error): void;
+}
+
+/** A connection to a server, and a replica of its world. */
+export class Client {
+  readonly world: Replica;
+  readonly status: Status = { bytesReceived: 0, snapshotsReceived: 0 };
+  /** Can be changed at any time. */
+  readonly lag: Lag;
+  /** The moment that `world` was last drawn for, in seconds. */
+  time = 0;
+  /** Called as each snapshot arrives, whatever the frame rate. */
+  onSnapshot?: (tick: number, arrival: number) => void;
+
+  private readonly url: string;
+  private readonly timeout: number;
+  private readonly silence: number;
+  private readonly reconnection: Reconnection;
+  private readonly predictor?: Predictor;
+  private readonly inbox = new Inbox();
+  private readonly sampler = new InputSampler();
+  private readonly results = new Map<number, Pending<pb.Result>>();
+  private readonly roomLists: Pending<pb.RoomList>[] = [];
+  private readonly sleepers: (() => void)[] = [];
+  private readonly lifetime = new AbortController();
+  private link: Link;
+  private assembler?: Assembler;
+  private lastRequest = 0;
+
+  /** Starts connecting. A failure shows in `status.closed`. */
+  constructor(options: Options = {}) {
+    const { address, interpolation, lag, predict = true, leaveWithPage = true, ...rest } = options;
+    const { timeout = 10, reconnectFor = 30, encoding = "packed", ...hello } = rest;
+    this.url = socketUrl(address);
+    this.world = new Replica(interpolation);
+    this.lag = { delay: 0, jitter: 0, ...lag };
+    this.timeout = timeout;
+    this.silence = reconnectFor > 0 ? Math.min(timeout, SILENCE) : timeout;
+    const resumable = reconnectFor > 0 || !leaveWithPage;
+    this.reconnection = new Reconnection({ ...hello, encoding, resumable }, reconnectFor);
+    if (predict) this.predictor = new Predictor();
+    this.link = this.connect(0);
+
+    const onPageHide = ({ persisted }: PageTransitionEvent): void => {
+      if (leaveWithPage && !persisted) this.leave();
+    };
+    globalThis.addEventListener?.("pagehide", onPageHide, { signal: this.lifetime.signal });
+  }
+
+  /** The client's own player id, or 0. */
+  get player(): number {
+    return this.status.welcome?.player ?? 0;
+  }
+
+  /** The body that the player steers. */
+  get avatar(): Body | undefined {
+    return this.world.find(this.world.game.players.get(this.player)?.avatar ?? 0);
+  }
+
+  get prediction(): Prediction | undefined {
+    return this.predictor?.prediction;
+  }
+
+  /**
+   * Call it once a frame: takes in what has arrived, moves the picture on and sends input.
+   * False once the connection is over for good; `status.closed` then says why.
+   */
+  update(): boolean {
+    const { world, sampler, predictor, status } = this;
+    this.time = clock();
+    for (const update of this.inbox.take()) {
+      predictor?.reconcile(update, world);
+      world.receive(update);
+    }
+    world.advance(this.time);
+    if (status.closed) return false;
+    if (!status.welcome?.player || status.reconnecting) return true;
+
+    for (const input of sampler.sample(this.time, status.welcome.tickRate)) {
+      this.link.session.send({ input });
+      predictor?.sent(input, world);
+    }
+    predictor?.draw(world, this.time, sampler.peek(), sampler.fraction);
+    return true;
+  }
+
+  /** For programs with no frames to draw: resolves when more has arrived, or the link has ended. */
+  wait(): Promise<void> {
+    return new Promise((resolve) => (this.status.closed ? resolve() : this.sleepers.push(resolve)));
+  }
+
+  /** What the player holds now. Call it each frame before `update`, which sends one input a tick. */
+  setInput(intent: Intent): void {
+    this.sampler.set(intent, this.world.renderTick);
+  }
+
+  /** To the rules' `on_message`. It needs a seat. */
+  sendMessage(type: string, data?: pb.Json): void {
+    if (!this.status.closed) this.link.session.send({ message: { type, data } });
+  }
+
+  /**
+   * Needs the admin role. Rejects with CommandError if the server refuses it, and with Closed if
+   * the link ends first, when it may or may not have been carried out.
+   */
+  send(command: Init<pb.Command>): Promise<pb.Result> {
+    return new Promise((resolve, reject) => {
+      if (this.status.closed) throw this.status.closed;
+      this.link.session.send({ request: { id: ++this.lastRequest, command } });
+      this.results.set(this.lastRequest, { resolve, reject });
+    });
+  }
+
+  listRooms(): Promise<pb.RoomList> {
+    return new Promise((resolve, reject) => {
+      if (this.status.closed) throw this.status.closed;
+      this.link.session.send({ listRooms: {} });
+      this.roomLists.push({ resolve, reject });
+    });
+  }
+
+  /** Renews `status.roundTrip` and `status.stepSeconds` sooner than the next second's ping. */
+  ping(): void {
+    if (this.link.session.welcome && !this.status.closed) this.link.session.ping(clock());
+  }
+
+  /** Gives up the seat, if there is one, and closes the connection for good. */
+  leave(): void {
+    if (this.status.closed) return;
+    this.lag.delay = this.lag.jitter = 0;
+    this.link.session.send({ leave: {} });
+    this.link.close();
+    this.end(new Closed("the client left", "left"));
+  }
+
+  private connect(wait: number): Link {
+    return new Link({
+      url: this.url,
+      hello: this.reconnection.hello,
+      timeout: this.timeout,
+      lag: this.lag,
+      wait,
+      onBytes: (count) => (this.status.bytesReceived += count),
+      onMessage: (message, arrival) => this.takeIn(message, arrival),
+      onClosed: (reason) => this.end(reason, this.reconnection.failed(reason, clock())),
+    });
+  }
+
+  private takeIn(message: pb.ServerMessage, arrival: number): void {
+    const { welcome, reply, rooms, pong } = message;
+    if (welcome) this.takeInWelcome(welcome);
+    if (reply?.result) this.takeInResult(reply.id, reply.result);
+    if (rooms) this.roomLists.shift()?.resolve(rooms);
+    if (pong) {
+      this.status.roundTrip = this.link.session.roundTrip;
+      this.status.stepSeconds = pong.stepSeconds;
+    }
+    const update = this.assembler?.add(message, arrival);
+    if (update) {
+      this.link.session.timeout = this.silence;
+      ++this.status.snapshotsReceived;
+      this.onSnapshot?.(update.tick, arrival);
+      this.inbox.add(update);
+    }
+    this.wake();
+  }
+
+  private takeInWelcome(welcome: pb.Welcome): void {
+    this.status.welcome = welcome;
+    this.status.reconnecting = undefined;
+    this.reconnection.welcomed(welcome);
+    this.assembler = new Assembler(welcome);
+  }
+
+  private takeInResult(id: number, result: pb.Result): void {
+    if (id === 0) this.status.refusal = result.error;
+    if (result.error) this.results.get(id)?.reject(new CommandError(result.error));
+    else this.results.get(id)?.resolve(result);
+    this.results.delete(id);
+  }
+
+  /** Ends this link, and with `retryIn` begins the next. */
+  private end(reason: Closed, retryIn?: number): void {
+    for (const awaited of [...this.results.values(), ...this.roomLists.splice(0)]) {
+      awaited.reject(reason);
+    }
+    this.results.clear();
+    if (retryIn === undefined) {
+      this.status.reconnecting = undefined;
+      this.status.closed = reason;
+      this.lifetime.abort();
+    } else {
+      this.status.reconnecting ??= reason;
+      this.link = this.connect(retryIn);
+    }
+    this.wake();
+  }
+
+  private wake(): void {
+    for (const resolve of this.sleepers.splice(0)) resolve();
+  }
+}

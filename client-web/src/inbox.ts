@@ -1,0 +1,32 @@
+import { Closed } from "./session.js";
+import { type Update, absorb } from "./update.js";
+
+// Beyond this many, the oldest updates merge, so that a hidden tab needs no more memory.
+const MAX_UPDATES = 64;
+// Events and removals cannot merge away. Rather than lose one, the connection is closed.
+const MAX_UNREAD = 1_000_000;
+
+/** The updates that wait for the game's next frame. */
+export class Inbox {
+  private updates: Update[] = [];
+
+  /** Throws Closed. */
+  add(update: Update): void {
+    if (this.updates.at(-1)?.epoch !== update.epoch) this.updates = [];
+    this.updates.push(update);
+    if (this.updates.length <= MAX_UPDATES) return;
+
+    const next = this.updates.findIndex((later, index) => index > 0 && !later.first);
+    if (next < 0) return;
+    const merged = this.updates[next - 1];
+    absorb(merged, this.updates.splice(next, 1)[0]);
+    if (merged.events.length + merged.removed.length > MAX_UNREAD) {
+      this.updates = [];
+      throw new Closed("a million events piled up while the game did not call update()", "lost");
+    }
+  }
+
+  take(): Update[] {
+    return this.updates.splice(0);
+  }
+}

@@ -1,0 +1,26 @@
+export { Client, CommandError, type Status } from "./client.js";
+export type { GameState, Values } from "./game-state.js";
+export type * as pb from "./generated/pb.js";
+export type { Intent } from "./input-sampler.js";
+export type { Lag } from "./lag.js";
+export type { Options } from "./options.js";
+export type { BodyState, Pose, Quat, Vec3 } from "./pose.js";
+export type { Prediction } from "./prediction/predictor.js";
+export type { Interpolation } from "./render-clock.js";
+export { type Body, Replica } from "./replica.js";
+export { Closed, Session } from "./session.js";
+
+// The parts that have no socket and no clock, for other transports and for tests.
+export { Assembler } from "./assembler.js";
+export { Inbox } from "./inbox.js";
+export { InputSampler } from "./input-sampler.js";
+export { PackedDecoder } from "./packed/decoder.js";
+export { PackedError } from "./packed/rans.js";
+export { stepCharacter, toForesight, toSettings } from "./prediction/foresight.js";
+export { Predictor } from "./prediction/predictor.js";
+export { Reconnection } from "./reconnection.js";
+export { RenderClock } from "./render-clock.js";
+export { decode } from "./schema/decode.js";
+export { encode } from "./schema/encode.js";
+export type { Init } from "./schema/fields.js";
+export type { Update } from "./update.js";

@@ -1,0 +1,65 @@
+import type * as pb from "../generated/pb.js";
+import type { Input } from "../input-sampler.js";
+import { toVec3 } from "../pose.js";
+import { type CharacterSettings, type MoverState, Stride } from "./mover.js";
+import { type Plane, Planes } from "./planes.js";
+import { UP, type Vector, atMost, dot } from "./vector.js";
+
+/** A character with the planes that it may meet in the next quarter of a second. */
+export interface Foresight {
+  state: Readonly<MoverState>;
+  planes: readonly Plane[];
+}
+
+const JUMP = 1;
+
+const toNormal = (list: number[]): Vector => (list.length > 0 ? toVec3(list) : UP);
+
+export function toForesight(message: pb.MoverState): Foresight {
+  return {
+    state: {
+      position: toVec3(message.position),
+      velocity: toVec3(message.velocity),
+      carry: toVec3(message.carry),
+      grounded: message.grounded,
+      groundNormal: toNormal(message.groundNormal),
+      gravity: message.gravity,
+    },
+    planes: message.planes.map(({ normal, gap, velocity }) => ({
+      normal: toNormal(normal),
+      gap,
+      velocity: toVec3(velocity),
+    })),
+  };
+}
+
+export function toSettings(message: pb.Character): CharacterSettings {
+  return {
+    speed: 5,
+    acceleration: 50,
+    airAcceleration: 15,
+    jumpSpeed: 5,
+    maxSlope: Math.PI / 4,
+    stepHeight: 0.3,
+    ...message,
+  };
+}
+
+/** The character and the planes one tick later. */
+export function stepCharacter(
+  before: Foresight,
+  settings: CharacterSettings,
+  { move: [x, z], look: [yaw], buttons }: Pick<Input, "move" | "look" | "buttons">,
+  seconds: number,
+): Foresight {
+  const [sine, cosine] = [Math.sin(yaw), Math.cos(yaw)];
+  const direction = atMost([x * cosine + z * sine, 0, z * cosine - x * sine], 1);
+  const state = { ...before.state };
+  const around = new Planes(before.planes, state.position);
+  new Stride(state, settings, seconds, around).take(direction, (buttons & JUMP) !== 0);
+  const planes = before.planes.map((plane) => ({
+    ...plane,
+    gap: around.gapTo(plane, state.position) - dot(plane.normal, plane.velocity) * seconds,
+  }));
+  return { state, planes };
+}

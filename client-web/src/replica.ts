@@ -1,0 +1,199 @@
+import { GameState } from "./game-state.js";
+import type * as pb from "./generated/pb.js";
+import { type BodyState, type Pose, blend } from "./pose.js";
+import { type Interpolation, RenderClock } from "./render-clock.js";
+import type { Update } from "./update.js";
+
+export class Body {
+  readonly id: number;
+  /** Where to draw it now. Its arrays are overwritten in place. */
+  readonly pose: Pose;
+  /** At the replica's `fromTick`, unless it is new or teleported. */
+  from: Pose;
+  /** @internal The `advance` that last listed it as moved. */
+  listedIn = 0;
+
+  constructor(
+    /** Shape, the game's own `data` and the rest. */
+    public definition: pb.Body,
+    /** At the replica's `toTick`. */
+    public state: BodyState,
+  ) {
+    this.id = state.id;
+    this.pose = { position: [...state.position], rotation: [...state.rotation] };
+    this.from = state;
+  }
+
+  get name(): string {
+    return this.definition.name;
+  }
+
+  get isStatic(): boolean {
+    return this.definition.motion === "static";
+  }
+}
+
+/** The world as it should be drawn. It has no socket and no clock. */
+export class Replica {
+  /** Whether a snapshot has been drawn. Until then there are no bodies. */
+  ready = false;
+  epoch = "";
+  /** The picture lies `alpha` of the way between these two snapshots. */
+  fromTick = 0;
+  toTick = 0;
+  renderTick = 0;
+  readonly bodies = new Map<number, Body>();
+  /** Players and replicated values, as of the picture. */
+  readonly game = new GameState();
+
+  /** What the last update changed. Handle `removed`, `defined` and `moved` in that order. */
+  removed: number[] = [];
+  /** Bodies that are new or have a new definition. */
+  defined: Body[] = [];
+  /** Bodies whose pose may have changed, new ones included. */
+  moved: Body[] = [];
+  /** Events whose tick the picture has just reached, in order. */
+  events: pb.Event[] = [];
+
+  private clock?: RenderClock;
+  private newEpoch = false; // The bodies are still those of the epoch before.
+  private ahead: Update[] = []; // Of the picture.
+  private eventsAhead: pb.Event[] = [];
+  private moving: Body[] = []; // Between the two ticks, by rising id.
+  private displaced?: Body;
+  private advances = 0;
+
+  constructor(public interpolation: Interpolation = "latest") {}
+
+  get alpha(): number {
+    const span = this.toTick - this.fromTick;
+    return span > 0 ? (this.renderTick - this.fromTick) / span : 1;
+  }
+
+  /** By id or by name. Looking for a name walks every body. */
+  find(key: number | string): Body | undefined {
+    if (typeof key === "number") return this.bodies.get(key);
+    for (const body of this.bodies.values()) if (body.name === key) return body;
+    return undefined;
+  }
+
+  receive(update: Update): void {
+    if (!this.clock || update.epoch !== this.epoch) {
+      this.clock = new RenderClock(update.tickRate, update.tick, update.arrival);
+      this.epoch = update.epoch;
+      this.newEpoch = true;
+      this.ahead = [];
+      this.eventsAhead = [];
+    }
+    this.clock.arrive(update.tick, update.arrival);
+    this.ahead.push(update);
+  }
+
+  /** Moves the picture on to this moment, in seconds. */
+  advance(now: number): void {
+    if (!this.clock) return;
+    ++this.advances;
+    this.removed = [];
+    this.defined = [];
+    this.moved = [];
+    this.events = [];
+    for (const body of this.moving) this.listAsMoved(body);
+    if (this.displaced) this.listAsMoved(this.displaced);
+    this.displaced = undefined;
+
+    this.renderTick = this.clock.advance(now, this.interpolation);
+    while (this.ahead.length > 0 && (this.newEpoch || this.toTick <= this.renderTick)) {
+      this.apply(this.ahead.shift()!);
+    }
+    const exists = (body: Body): boolean => this.bodies.get(body.id) === body;
+    this.defined = [...new Set(this.defined)].filter(exists);
+    if (this.removed.length > 0) this.moved = this.moved.filter(exists);
+
+    const alpha = this.alpha;
+    for (const body of this.moved) blend(body.pose, body.from, body.state, alpha);
+    this.releaseEvents(this.renderTick);
+    this.game.remove(this.removed.filter((id) => !this.bodies.has(id)));
+  }
+
+  /** @internal Draws a body elsewhere until the next `advance`, for prediction. */
+  displace(body: Body, pose: Pose): void {
+    blend(body.pose, pose, pose, 1);
+    this.listAsMoved(body);
+    this.displaced = body;
+  }
+
+  private listAsMoved(body: Body): void {
+    if (body.listedIn !== this.advances) this.moved.push(body);
+    body.listedIn = this.advances;
+  }
+
+  private apply(update: Update): void {
+    for (const body of this.moving) body.from = body.state;
+    this.removeBodies(update);
+    this.moveBodies(update);
+    if (update.first) this.restartGame(update);
+    else for (const event of update.events) this.eventsAhead.push(event);
+    this.fromTick = this.newEpoch ? update.tick : this.toTick;
+    this.toTick = update.tick;
+    this.newEpoch = false;
+    this.ready = true;
+  }
+
+  private removeBodies(update: Update): void {
+    let gone = update.removed;
+    if (update.keyframe || this.newEpoch) {
+      const kept = new Set(this.newEpoch ? [] : update.states.map((state) => state.id));
+      gone = [...this.bodies.keys()].filter((id) => !kept.has(id));
+    }
+    for (const id of gone) if (this.bodies.delete(id)) this.removed.push(id);
+    if (gone.length > 0) this.moving = this.moving.filter((body) => this.bodies.has(body.id));
+  }
+
+  private moveBodies({ states, defined }: Update): void {
+    const before = this.moving;
+    this.moving = [];
+    let known = 0;
+    for (const state of states) {
+      // Most bodies also moved in the tick before, which spares looking them up.
+      while (known < before.length && before[known].id < state.id) ++known;
+      const found = known < before.length && before[known].id === state.id;
+      let body = found ? before[known] : this.bodies.get(state.id);
+      const definition = defined.size > 0 ? defined.get(state.id) : undefined;
+      if (definition) {
+        body ??= new Body(definition, state);
+        body.definition = definition;
+        this.bodies.set(body.id, body);
+        this.defined.push(body);
+      }
+      if (!body) continue;
+
+      if (body.state.teleports !== state.teleports) body.from = state;
+      body.state = state;
+      this.moving.push(body);
+      this.listAsMoved(body);
+    }
+  }
+
+  /** After a welcome the server tells how things stand. The game hears who came and went. */
+  private restartGame({ events, tick }: Update): void {
+    this.releaseEvents(Infinity);
+    const before = new Map(this.game.players);
+    const stayed = (event: pb.Event): boolean =>
+      !this.newEpoch && event.joined !== undefined && before.delete(event.joined.id);
+    const news = events.filter((event) => !stayed(event));
+    for (const player of before.values()) {
+      this.events.push({ tick, left: { player, reason: "left while the link was down" } });
+    }
+    this.game.clear();
+    for (const event of events) this.game.apply(event);
+    for (const event of news) this.events.push(event);
+  }
+
+  private releaseEvents(tick: number): void {
+    const early = this.eventsAhead.findIndex((event) => event.tick > tick);
+    for (const event of this.eventsAhead.splice(0, early < 0 ? Infinity : early)) {
+      this.game.apply(event);
+      this.events.push(event);
+    }
+  }
+}

@@ -1,0 +1,165 @@
+import {
+  Color,
+  type ColorRepresentation,
+  DoubleSide,
+  Group,
+  type Intersection,
+  type Material,
+  MeshBasicMaterial,
+  MeshStandardMaterial,
+  type Object3D,
+  Vector3,
+} from "three";
+
+import type { Body, Replica } from "../replica.js";
+import { Batch, type Instance } from "./batch.js";
+import { geometryOf, toUnitShape } from "./geometry.js";
+
+export interface BodyMeshesOptions {
+  /** A body's colour, or undefined for the usual. Asked again when it falls asleep or wakes. */
+  color?: (body: Body) => ColorRepresentation | undefined;
+  /** An object of your own to keep at a body's pose, null for nothing, or undefined for its shape. */
+  object?: (body: Body) => Object3D | null | undefined;
+  /** Called with such an object once it has been taken out, to free what it holds. */
+  onRemoved?: (object: Object3D) => void;
+  /** Whether triggers are drawn, as glass. Default false. */
+  triggers?: boolean;
+  /** A material, or undefined for the usual. Share them: each one more is one more draw call. */
+  material?: (body: Body) => Material | undefined;
+}
+
+const ASSORTED = ["#ff9f43", "#48bfff", "#5fe07a", "#ff6fb5", "#ffe05f", "#b08aff"];
+
+/** The "#rrggbb" in the body's `data.color`, or else a colour by its kind. */
+export function usualColor({ id, definition }: Body): string {
+  const own = definition.data?.color;
+  if (typeof own === "string" && /^#[\da-f]{6}$/i.test(own)) return own;
+  if (definition.trigger) return "#3ddc97";
+  if (definition.motion === "static") return "#56657a";
+  if (definition.motion === "kinematic" && !definition.character) return "#e8ecf2";
+  return ASSORTED[id % ASSORTED.length];
+}
+
+/** Keeps meshes in step with a replica's bodies. Bodies of like shape are drawn in one call. */
+export class BodyMeshes extends Group {
+  private readonly batches = new Map<string, Batch>();
+  private readonly instances = new Map<number, Instance & { asleep?: boolean }>();
+  private readonly objects = new Map<number, Object3D>();
+  private readonly owners = new WeakMap<Object3D, Body>();
+  private readonly solid = new MeshStandardMaterial({
+    roughness: 0.6,
+    vertexColors: true,
+    side: DoubleSide,
+  });
+  private readonly glass = new MeshBasicMaterial({
+    transparent: true,
+    opacity: 0.16,
+    depthWrite: false,
+    side: DoubleSide,
+  });
+  private readonly color = new Color();
+  private world?: Replica;
+
+  constructor(private readonly options: BodyMeshesOptions = {}) {
+    super();
+  }
+
+  /** Call it after every `client.update()`. It may be given another client's world at any time. */
+  update(world: Replica): void {
+    if (world !== this.world) return this.restart(world);
+    for (const id of world.removed) this.erase(id);
+    for (const body of world.defined) this.define(body);
+    for (const body of world.moved) this.place(body);
+  }
+
+  /** Asks the `color` option again, for one body or for all. */
+  recolor(body?: Body): void {
+    for (const instance of body ? [this.instances.get(body.id)] : this.instances.values()) {
+      if (!instance) continue;
+      this.color.set(this.options.color?.(instance.body) ?? usualColor(instance.body));
+      instance.batch.paint(instance, this.color);
+      instance.asleep = instance.body.state.asleep;
+    }
+  }
+
+  /** The object that the `object` option gave for this body. */
+  objectOf(body: Body): Object3D | undefined {
+    return this.objects.get(body.id);
+  }
+
+  /** The body that a raycast met. */
+  bodyAt({ object, instanceId }: Intersection): Body | undefined {
+    if (object instanceof Batch) return object.instances[instanceId!].body;
+    let part: Object3D | null = object;
+    while (part && !this.owners.has(part)) part = part.parent;
+    return part ? this.owners.get(part) : undefined;
+  }
+
+  private restart(world: Replica): void {
+    this.world = world;
+    for (const id of [...this.instances.keys(), ...this.objects.keys()]) this.erase(id);
+    for (const body of world.bodies.values()) this.define(body);
+  }
+
+  private define(body: Body): void {
+    this.erase(body.id);
+    const object = this.options.object?.(body);
+    if (object) {
+      this.objects.set(body.id, object);
+      this.owners.set(object, body);
+      this.add(object);
+    } else if (object === undefined && (!body.definition.trigger || this.options.triggers)) {
+      this.instances.set(body.id, this.insert(body));
+    }
+    this.place(body);
+  }
+
+  private insert(body: Body): Instance {
+    const { shape = {}, trigger = false } = body.definition;
+    const { unit, scale } = toUnitShape(shape);
+    // Triangle soups are large and seldom repeated, so they are not compared.
+    const likeness = (unit.mesh ?? unit.heightfield) ? body.id : unit;
+    const material = this.options.material?.(body) ?? (trigger ? this.glass : this.solid);
+    // Apart from what moves, scenery is sent to the graphics card only once.
+    const key = JSON.stringify([likeness, material.uuid, trigger, body.isStatic]);
+    let batch = this.batches.get(key);
+    if (!batch) {
+      batch = new Batch(key, geometryOf(unit), material);
+      batch.castShadow = batch.receiveShadow = !trigger;
+      this.batches.set(key, batch);
+      this.add(batch);
+    }
+    return batch.insert(body, new Vector3(...scale));
+  }
+
+  private place(body: Body): void {
+    const instance = this.instances.get(body.id);
+    if (instance) {
+      instance.batch.place(instance);
+      if (instance.asleep !== body.state.asleep) this.recolor(body);
+      return;
+    }
+    const object = this.objects.get(body.id);
+    object?.position.fromArray(body.pose.position);
+    object?.quaternion.fromArray(body.pose.rotation);
+  }
+
+  private erase(id: number): void {
+    const object = this.objects.get(id);
+    if (object) {
+      this.objects.delete(id);
+      this.remove(object);
+      this.options.onRemoved?.(object);
+    }
+    const instance = this.instances.get(id);
+    if (!instance) return;
+    const { batch } = instance;
+    this.instances.delete(id);
+    batch.erase(instance);
+    if (batch.count > 0) return;
+    this.batches.delete(batch.key);
+    this.remove(batch);
+    batch.geometry.dispose();
+    batch.dispose();
+  }
+}

@@ -1,0 +1,2 @@
+export { BodyMeshes, type BodyMeshesOptions, usualColor } from "./body-meshes.js";
+export { geometryOf } from "./geometry.js";

@@ -1,0 +1,42 @@
+import type * as pb from "./generated/pb.js";
+import type { BodyState } from "./pose.js";
+
+/** One snapshot as it arrived, whatever its encoding. Times are in seconds on the client's clock. */
+export interface Update {
+  epoch: string;
+  tickRate: number;
+  tick: number;
+  arrival: number;
+  /** The first after a welcome: its events rebuild the game's state from nothing. */
+  first: boolean;
+  /** If so, bodies that are not in `states` are gone. */
+  keyframe: boolean;
+  removed: number[];
+  defined: Map<number, pb.Body>;
+  /** By rising id. */
+  states: BodyState[];
+  events: pb.Event[];
+  header?: pb.Header;
+}
+
+/** Makes `update` do the work of both. They must be of one connection. */
+export function absorb(update: Update, next: Update): void {
+  update.tick = next.tick;
+  update.arrival = next.arrival;
+  update.header = next.header;
+  for (const event of next.events) update.events.push(event);
+
+  const removed = new Set(next.removed);
+  const restated = new Set(next.states.map((state) => state.id));
+  const isGone = (id: number): boolean => (next.keyframe ? !restated.has(id) : removed.has(id));
+  for (const id of update.defined.keys()) if (isGone(id)) update.defined.delete(id);
+  for (const [id, definition] of next.defined) update.defined.set(id, definition);
+  update.states = update.states
+    .filter(({ id }) => !isGone(id) && !restated.has(id))
+    .concat(next.states)
+    .sort((a, b) => a.id - b.id);
+
+  update.keyframe ||= next.keyframe;
+  if (update.keyframe) update.removed = [];
+  else for (const id of next.removed) update.removed.push(id);
+}

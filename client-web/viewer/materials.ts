@@ -1,0 +1,33 @@
+import { Color, DoubleSide, MeshStandardMaterial } from "three";
+
+import type { Body } from "../src/index.js";
+import { usualColor } from "../src/three/index.js";
+
+const ASLEEP = new Color("#4d5b80");
+const SLEEPINESS = 0.9;
+
+/** Sleepers fade to slate, with a trace of their colour. */
+export function colorOf(body: Body): Color {
+  const color = new Color(usualColor(body));
+  const sleeps = body.state.asleep && (body.definition.motion ?? "dynamic") === "dynamic";
+  return sleeps && !body.definition.trigger ? color.lerp(ASLEEP, SLEEPINESS) : color;
+}
+
+/** Scenery carries a line every metre, which gives scale and shows slopes. */
+export const SCENERY = new MeshStandardMaterial({ roughness: 0.85, side: DoubleSide });
+
+SCENERY.onBeforeCompile = (shader) => {
+  shader.vertexShader = `varying vec2 vGround;\n${shader.vertexShader}`.replace(
+    "#include <project_vertex>",
+    "$&\nvGround = (instanceMatrix * vec4(transformed, 1.0)).xz;",
+  );
+  shader.fragmentShader = `varying vec2 vGround;\n${shader.fragmentShader}`.replace(
+    "#include <color_fragment>",
+    `$&
+    vec2 perPixel = fwidth(vGround);
+    vec2 line = 1.0 - min(abs(fract(vGround - 0.5) - 0.5) / max(perPixel, 1e-6), 1.0);
+    // Lines fade where they would crowd, and a wall that lies along one shows none.
+    line *= (1.0 - smoothstep(0.05, 0.4, perPixel)) * step(1e-4, perPixel);
+    diffuseColor.rgb *= 1.0 + 0.7 * max(line.x, line.y);`,
+  );
+};
