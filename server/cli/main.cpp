@@ -10,7 +10,6 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "scene/limits.hpp"
-#include "scene/load.hpp"
 
 namespace tickwire::cli {
 namespace {
@@ -131,8 +130,7 @@ int run(const CLI::App& app, const Options& options) {
   if (app.got_subcommand("replay")) {
     return options.verify ? verify(options.recording) : replay(options.recording, options.serve);
   }
-  const LiveOptions& live = options.live;
-  serve_scene(live.scene.empty() ? builtin_scene() : load_scene(live.scene), live, options.serve);
+  serve_scenes(options.live, options.serve);
   return kSuccess;
 }
 

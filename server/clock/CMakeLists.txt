@@ -1,3 +1,3 @@
 tickwire_library(clock
-  SOURCES accumulator.cpp simulation.cpp simulation_thread.cpp
+  SOURCES accumulator.cpp player_queue.cpp simulation.cpp simulation_pool.cpp
   PUBLIC tickwire::proto Threads::Threads)

@@ -12,14 +12,19 @@ constexpr std::size_t kMaxQueuedCost = 4 * kCostPerTick;
 
 }  // namespace
 
-Simulation::Simulation(TickSource& source, int tick_rate, std::function<TimePoint()> now)
+Simulation::Simulation(TickSource& source, int tick_rate, TimePoint origin,
+                       std::function<TimePoint()> now)
     : source_(source),
       now_(std::move(now)),
-      start_(now_()),
+      start_(origin),
       accumulator_(tick_rate),
-      max_outputs_(tick_rate) {}
+      max_outputs_(tick_rate) {
+  accumulator_.advance(now_() - start_);
+  while (accumulator_.take_step()) continue;
+}
 
 bool Simulation::run_due() {
+  if (failed_) return false;
   const TimePoint started = now_();
   const TimePoint due = next_due();
   dropped_ticks_ += accumulator_.advance(started - start_);
@@ -39,8 +44,9 @@ bool Simulation::run_due() {
   return true;
 }
 
-TickOutput Simulation::tick() {
+TickOutput Simulation::tick() try {
   TickOutput output;
+  apply_what_players_did(output);
   for (const Queued& queued : take_one_ticks_requests()) {
     pb::Reply reply;
     reply.set_id(queued.request.id());
@@ -49,6 +55,35 @@ TickOutput Simulation::tick() {
   }
   output.snapshot = source_.step();
   return output;
+} catch (const std::exception& error) {
+  failed_ = true;
+  return {.failure = error.what()};
+}
+
+void Simulation::apply_what_players_did(TickOutput& output) {
+  {
+    const std::lock_guard lock(mutex_);
+    std::swap(applying_, from_players_);
+  }
+  for (const PlayerQueue::Entry& entry : applying_.entries()) {
+    if (entry.command) {
+      output.results.emplace_back(entry.sender, source_.apply(*entry.command));
+    } else {
+      source_.feed(entry.player, entry.input);
+    }
+  }
+  applying_.clear();
+}
+
+void Simulation::feed(PlayerId player, const pb::Input& input) {
+  const std::lock_guard lock(mutex_);
+  if (!from_players_.full()) from_players_.push(player, input);
+}
+
+void Simulation::tell(Sender sender, pb::Command command) {
+  const std::lock_guard lock(mutex_);
+  if (command.has_player_message() && from_players_.full()) return;
+  from_players_.push(sender, std::move(command));
 }
 
 bool Simulation::submit(Sender sender, pb::Request& request) {

@@ -7,16 +7,16 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "clock/accumulator.hpp"
+#include "clock/player_queue.hpp"
 #include "clock/tick_source.hpp"
 #include "proto/wire.pb.h"
 
 namespace tickwire {
-
-/// Whom a reply is for. The simulation only hands it back.
-enum class Sender : std::uint64_t {};
 
 struct TickTiming {
   std::chrono::nanoseconds lateness{};  // From when the tick was due until it started.
@@ -28,22 +28,31 @@ struct TickTiming {
 struct TickOutput {
   std::shared_ptr<const Snapshot> snapshot;  // Null if the world stood still.
   std::vector<std::pair<Sender, pb::Reply>> replies;
+  std::vector<std::pair<Sender, pb::Result>> results;  // Of the commands given to `tell`.
   TickTiming timing;
+  std::optional<std::string> failure;  // What the source threw. No output follows this one.
 };
 
-/// Steps a source at a fixed rate, between a bounded queue of commands and one of finished ticks.
-/// One thread at a time calls `run_due`; another may call the rest. It never sleeps.
+/// Steps a source at a fixed rate, between bounded queues of commands and one of finished ticks.
+/// One thread at a time calls the first three; another may call the rest. It never sleeps.
 class Simulation {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
 
-  /// The first step is due one tick after `now()`.
-  Simulation(TickSource& source, int tick_rate,
+  /// Ticks fall a whole number of steps after `origin`, from the first that is after `now()`.
+  /// Simulations with one origin tick together, which saves waking up for each.
+  Simulation(TickSource& source, int tick_rate, TimePoint origin,
              std::function<TimePoint()> now = std::chrono::steady_clock::now);
 
   /// Runs the next tick if it is due. Returns whether there is a new output.
   bool run_due();
   [[nodiscard]] TimePoint next_due() const { return start_ + accumulator_.next_due(); }
+  [[nodiscard]] bool failed() const { return failed_; }
+
+  /// What players do, which reaches the next tick in order and waits behind no request.
+  /// Input and messages are dropped if the queue is full. Joining and leaving never are.
+  void feed(PlayerId player, const pb::Input& input);
+  void tell(Sender sender, pb::Command command);
 
   /// Moves the request into the queue, or returns false and leaves it alone if that is full.
   bool submit(Sender sender, pb::Request& request);
@@ -58,6 +67,7 @@ class Simulation {
 
   bool outputs_are_full();
   std::vector<Queued> take_one_ticks_requests();
+  void apply_what_players_did(TickOutput& output);
   TickOutput tick();
 
   TickSource& source_;
@@ -66,8 +76,11 @@ class Simulation {
   Accumulator accumulator_;
   std::size_t max_outputs_;
   std::int64_t dropped_ticks_ = 0;
+  bool failed_ = false;
+  PlayerQueue applying_;
 
   std::mutex mutex_;  // Held only to move things in and out of the queues below.
+  PlayerQueue from_players_;
   std::deque<Queued> requests_;
   std::size_t queued_cost_ = 0;
   std::vector<TickOutput> outputs_;

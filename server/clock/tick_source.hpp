@@ -12,7 +12,11 @@ class TickSource {
  public:
   virtual ~TickSource() = default;
 
+  /// Defines every body. Ask for it before the first step.
+  [[nodiscard]] virtual std::shared_ptr<const Snapshot> first() const = 0;
+
   virtual pb::Result apply(const pb::Command& command) = 0;
+  virtual void feed(PlayerId /*player*/, const pb::Input& /*input*/) {}
   /// The next tick, or null if the world stands still for now.
   virtual std::shared_ptr<const Snapshot> step() = 0;
 };

@@ -16,27 +16,31 @@ constexpr std::size_t kMaxBytesATurn = 256 << 10;
 }  // namespace
 
 struct Clients::Client {
-  Sender id;
+  Client(Clients& all, Channel link, std::string peer)
+      : channel(std::move(link)),
+        connection(all.host_, std::chrono::steady_clock::now(),
+                   [this, &all] {
+                     if (!std::exchange(has_news, true)) all.with_news_.push_back(this);
+                   }),
+        address(std::move(peer)) {}
+
   Channel channel;
   std::uint32_t interest = EPOLLIN;
   bool blocked = false;  // Writing waits for the poller.
+  bool has_news = false;
   bool closing = false;
   bool gone = false;
   Connection connection;
   std::string address;
 };
 
-Clients::Clients(Host& host, Simulation& simulation, std::size_t max_clients)
-    : host_(host), simulation_(simulation), max_clients_(max_clients) {}
+Clients::Clients(Host& host, std::size_t max_clients) : host_(host), max_clients_(max_clients) {}
 
 Clients::~Clients() = default;
 
 void Clients::add(Channel channel, std::string address) {
-  auto client = std::make_unique<Client>(
-      Client{.id = Sender{++traffic_.accepted},
-             .channel = std::move(channel),
-             .connection = Connection(host_, std::chrono::steady_clock::now()),
-             .address = std::move(address)});
+  ++traffic_.accepted;
+  auto client = std::make_unique<Client>(*this, std::move(channel), std::move(address));
   if (!poller_.add(client->channel.descriptor(), client->interest, client.get())) {
     return close_log_.warn("dropped " + client->address + ": the kernel can watch no more sockets");
   }
@@ -61,7 +65,7 @@ void Clients::sweep() {
     }
     serve(client);
   }
-  remove_gone();
+  send();
 }
 
 void Clients::read(Client& client) {
@@ -79,8 +83,7 @@ void Clients::read(Client& client) {
 void Clients::serve(Client& client) {
   if (client.gone) return;
   Connection& connection = client.connection;
-  auto& requests = connection.requests();
-  while (!requests.empty() && simulation_.submit(client.id, requests.front())) requests.pop_front();
+  connection.proceed();
 
   if (const auto& reason = connection.close_reason(); reason && !client.closing) {
     begin_closing(client, *reason);
@@ -115,20 +118,21 @@ void Clients::begin_closing(Client& client, const pb::Close& reason) {
   client.closing = true;
   ++closing_;
   ++traffic_.closes[reason.code()];
-  if (reason.code() != pb::Close::SHUTTING_DOWN) {
+  if (reason.code() != pb::Close::SHUTTING_DOWN && reason.code() != pb::Close::LEFT) {
     close_log_.warn(fmt::format("closing {}: {}", client.address, reason.reason()));
   }
   client.channel.lift_unsent_limit();
   client.blocked = false;
 }
 
-void Clients::reply(Sender sender, const pb::Reply& reply) {
-  const auto found = std::ranges::lower_bound(clients_, sender, {}, &Client::id);
-  if (found != clients_.end() && (*found)->id == sender) (*found)->connection.reply(reply);
-}
-
 void Clients::send() {
-  for (const auto& client : clients_) serve(*client);
+  // By index, since serving one client can be news for another.
+  for (std::size_t i = 0; i < with_news_.size(); ++i) {
+    Client& client = *with_news_[i];
+    client.has_news = false;
+    serve(client);
+  }
+  with_news_.clear();
   remove_gone();
 }
 
@@ -137,6 +141,7 @@ void Clients::expire() {
   for (const auto& client : clients_) {
     client->connection.expire(now);
     if (client->connection.finished()) drop(*client);
+    serve(*client);
   }
   send();
 }

@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "clock/simulation.hpp"
 #include "net/channel.hpp"
 #include "net/log_throttle.hpp"
 #include "net/poller.hpp"
@@ -27,15 +26,13 @@ struct Traffic {
 /// No call waits, and a client in step costs no allocation, lock or timer.
 class Clients {
  public:
-  Clients(Host& host, Simulation& simulation, std::size_t max_clients);
+  Clients(Host& host, std::size_t max_clients);
   ~Clients();
 
   void add(Channel channel, std::string address);
   /// Reads from the sockets that have input, and writes to those that have room again.
   void sweep();
-  /// Queues a reply for the next `send`, if its client is still there.
-  void reply(Sender sender, const pb::Reply& reply);
-  /// One write to each client that has anything coming.
+  /// One write to each client that the host has had news for.
   void send();
   /// Call it every Connection::kExpiryInterval.
   void expire();
@@ -57,10 +54,10 @@ class Clients {
   void remove_gone();
 
   Host& host_;
-  Simulation& simulation_;
   std::size_t max_clients_;
   Poller poller_;
-  std::vector<std::unique_ptr<Client>> clients_;  // Sorted by id.
+  std::vector<std::unique_ptr<Client>> clients_;
+  std::vector<Client*> with_news_;
   std::size_t closing_ = 0;
   bool any_gone_ = false;
   Traffic traffic_;

@@ -1,9 +1,7 @@
 #include "net/server.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <csignal>
-#include <random>
 #include <utility>
 
 #include <spdlog/spdlog.h>
@@ -11,9 +9,9 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 
-#include "clock/simulation_thread.hpp"
 #include "net/http.hpp"
 #include "net/listener.hpp"
+#include "net/threads.hpp"
 #include "stream/handshake.hpp"
 
 namespace tickwire {
@@ -34,11 +32,6 @@ constexpr Clock::duration kSweepLead = 1ms;
 // How long clients get to read why the server is stopping.
 constexpr Clock::duration kFarewell = 1s;
 
-std::uint64_t new_epoch() {
-  std::random_device device;
-  return std::uniform_int_distribution<std::uint64_t>(1)(device);
-}
-
 }  // namespace
 
 struct Server::State {
@@ -57,53 +50,48 @@ class Server::Loop {
  public:
   Loop(State& state, const Service& service)
       : state_(state),
-        service_(service),
-        stream_(*service.first, service.tick_rate),
-        host_{.stream = stream_,
-              .epoch = new_epoch(),
-              .admin_token = service.admin_token,
-              .trouble = service.trouble},
-        simulation_(service.source, service.tick_rate),
-        clients_(host_, simulation_, service.max_clients),
         http_(service.web, state.http.endpoint().address().is_loopback(), service.http,
               std::bind_front(&Loop::upgrade, this)),
+        threads_(state.io, service.threads, [this] { clients_.send(); }),
+        lobby_(noting_ticks(service.rooms), threads_),
+        clients_(lobby_, service.max_clients),
         bell_(state.io, checked(dup(clients_.poller().bell()), "dup")),
         rest_(state.io),
-        expiry_(state.io) {}
+        expiry_(state.io) {
+    lobby_.admin_token = service.admin_token;
+    lobby_.trouble = service.trouble;
+  }
+  Loop(const Loop&) = delete;
+
+  ~Loop() {
+    threads_.stop_ticking();
+    threads_.stop_offloading();
+  }
 
   void run() {
     listen();
     await_packets();
     await_expiry();
-    thread_ = start_simulation_thread(
-        simulation_, [this] { request_publish(); },
-        [this](const std::exception_ptr& failure) {
-          asio::post(state_.io, [this, failure] { stop(failure); });
-        });
     state_.io.run();
-    if (failure_) std::rethrow_exception(failure_);
   }
 
-  void stop(std::exception_ptr failure = nullptr) {
+  void stop() {
     if (farewell_ends_) return;
-    failure_ = std::move(failure);
     state_.game.stop();
-    thread_ = {};  // Waits for the tick under way, whose replies are still owed.
-    publish();
-    clients_.close_all(make_close(pb::Close::SHUTTING_DOWN, failure_
-                                                                ? "the server failed: see its log"
-                                                                : "the server is shutting down"));
+    threads_.stop_ticking();  // Waits for the ticks under way, whose replies are still owed.
+    lobby_.publish_all();
+    clients_.send();
+    clients_.close_all(make_close(pb::Close::SHUTTING_DOWN, "the server is shutting down"));
     farewell_ends_ = Clock::now() + kFarewell;
     finish_stopping();
   }
 
   [[nodiscard]] ServerStatus status() const {
-    return {.tick = stream_.tick(),
-            .bodies = stream_.body_count(),
+    return {.census = lobby_.census(),
             .clients = clients_.size(),
             .stopping = farewell_ends_.has_value(),
             .traffic = clients_.traffic(),
-            .counts = host_.counts};
+            .counts = lobby_.counts};
   }
 
  private:
@@ -128,21 +116,13 @@ class Server::Loop {
                  std::move(address));
   }
 
-  // From the simulation thread. With a call queued for every tick, an overloaded loop would pile
-  // them up and come round to its sockets ever more rarely.
-  void request_publish() {
-    if (!publish_requested_.exchange(true)) asio::post(state_.io, [this] { publish(); });
-  }
-
-  void publish() {
-    publish_requested_ = false;
-    for (const TickOutput& output : simulation_.take_outputs()) {
-      if (output.snapshot) stream_.publish(*output.snapshot);
-      for (const auto& [sender, reply] : output.replies) clients_.reply(sender, reply);
-      last_sweep_before_tick_ = output.timing.next_due - kSweepLead;
-      service_.on_tick(output.timing);
-    }
-    clients_.send();
+  LobbyOptions noting_ticks(LobbyOptions options) {
+    options.on_tick = [this, also = options.on_tick](const std::string& room,
+                                                     const TickTiming& timing) {
+      last_sweep_before_tick_ = std::max(last_sweep_before_tick_, timing.next_due - kSweepLead);
+      if (also) also(room, timing);
+    };
+    return options;
   }
 
   void await_packets() {
@@ -167,6 +147,7 @@ class Server::Loop {
     expiry_.expires_after(Connection::kExpiryInterval);
     expiry_.async_wait([this](const error_code&) {
       clients_.expire();
+      lobby_.expire();
       finish_stopping();
       await_expiry();
     });
@@ -178,21 +159,16 @@ class Server::Loop {
   }
 
   State& state_;
-  const Service& service_;
-  Stream stream_;
-  Host host_;
-  Simulation simulation_;
-  Clients clients_;
   HttpService http_;
+  Threads threads_;
+  Lobby lobby_;
+  Clients clients_;
 
   asio::posix::stream_descriptor bell_;
   asio::steady_timer rest_;
   asio::steady_timer expiry_;
   Clock::time_point last_sweep_before_tick_;
   std::optional<Clock::time_point> farewell_ends_;
-  std::exception_ptr failure_;
-  std::atomic<bool> publish_requested_ = false;
-  std::jthread thread_;  // Last, so that it ends before anything that it uses.
 };
 
 Server::Server(const std::string& bind, std::uint16_t port, std::uint16_t http_port)

@@ -7,35 +7,33 @@
 #include <optional>
 #include <string>
 
-#include "clock/simulation.hpp"
+#include "lobby/lobby.hpp"
 #include "net/clients.hpp"
 #include "net/http_handler.hpp"
 
 namespace tickwire {
 
-/// What a server serves. Its callbacks run on the thread that called `Server::run`.
+/// What a server serves. Its callbacks, but for a scene's, run on the thread of `Server::run`.
 struct Service {
-  TickSource& source;
-  std::shared_ptr<const Snapshot> first;  // Defines every body.
-  int tick_rate = 60;
+  LobbyOptions rooms;
+  std::size_t threads = 1;  // For simulation.
   std::size_t max_clients = 1;
   std::optional<std::string> admin_token;
   std::function<std::string()> trouble;  // Why it is unhealthy, or else empty.
   HttpHandler http;
   WebOptions web;
-  std::function<void(const TickTiming&)> on_tick;
 };
 
 struct ServerStatus {
-  Tick tick = 0;
-  std::size_t bodies = 0;
+  Census census;
   std::size_t clients = 0;
   bool stopping = false;
   Traffic traffic;
   StreamCounts counts;
+  std::uint64_t script_errors = 0;  // For whoever runs the scripts to fill in.
 };
 
-/// The game port, the HTTP port and the simulation thread behind them.
+/// The game port, the HTTP port and the rooms behind them.
 class Server {
  public:
   /// Listens at once, or throws with a message for the user. Port 0 picks a free one.
@@ -46,7 +44,7 @@ class Server {
   [[nodiscard]] std::uint16_t http_port() const;
 
   /// Serves, once, until `stop`, SIGTERM or SIGINT, and then tells each client why it is closed.
-  /// If the source throws, it does the same and throws that.
+  /// It throws if the default room cannot be opened at the start, or a web option is bad.
   void run(const Service& service);
   /// From any thread.
   void stop();

@@ -2,7 +2,7 @@
 find_library(PROMETHEUS_CORE prometheus-cpp-core REQUIRED)
 
 tickwire_library(ops
-  SOURCES admin_token.cpp flags.cpp logging.cpp metrics.cpp monitor.cpp run_server.cpp
-          serve_recording.cpp serve_scene.cpp
+  SOURCES admin_token.cpp cpu_quota.cpp flags.cpp live_scene.cpp logging.cpp metrics.cpp monitor.cpp
+          read_ahead.cpp run_server.cpp serve_recording.cpp serve_scenes.cpp
   PUBLIC tickwire::net
-  PRIVATE tickwire::room tickwire::recording CLI11::CLI11 spdlog::spdlog ${PROMETHEUS_CORE})
+  PRIVATE tickwire::rules tickwire::recording CLI11::CLI11 spdlog::spdlog ${PROMETHEUS_CORE})

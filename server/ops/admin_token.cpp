@@ -3,22 +3,18 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <array>
 #include <stdexcept>
 
 #include <spdlog/spdlog.h>
 
+#include "lobby/random_hex.hpp"
 #include "net/descriptor.hpp"
 #include "proto/admin_token.hpp"
 
 namespace tickwire {
 namespace {
 
-std::string random_token() {
-  std::array<unsigned char, 16> bytes{};
-  checked(getentropy(bytes.data(), bytes.size()), "getentropy");
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
-}
+constexpr std::size_t kTokenBytes = 16;
 
 void write_private_file(const std::filesystem::path& path, const std::string& text) {
   if (path.empty()) throw std::runtime_error("neither HOME nor XDG_STATE_HOME is set");
@@ -35,7 +31,7 @@ void write_private_file(const std::filesystem::path& path, const std::string& te
 AdminToken::AdminToken(std::uint16_t port) : value_(admin_token_from_environment()) {
   if (value_) return;
   try {
-    const std::string token = random_token();
+    const std::string token = random_hex(kTokenBytes);
     const std::filesystem::path path = admin_token_path(port);
     write_private_file(path, token + "\n");
     value_ = token;

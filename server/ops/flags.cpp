@@ -10,6 +10,9 @@ namespace tickwire {
 namespace {
 
 constexpr int kMaxClients = 1'000'000;
+constexpr int kMaxRooms = 10'000;
+constexpr int kMaxThreads = 1024;
+constexpr int kMaxResumeSeconds = 86'400;
 
 std::string variable_for(std::string flag) {
   std::ranges::transform(flag, flag.begin(), [](char letter) {
@@ -24,6 +27,12 @@ CLI::Option* add_flag(CLI::App& app, const std::string& name, Value& value,
   return app.add_option("--" + name, value, help)
       ->envname(variable_for(name))
       ->capture_default_str();
+}
+
+/// A flag that may be repeated, with one value each time.
+CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+                      const std::string& help) {
+  return add_flag(app, name, values, help)->allow_extra_args(false)->default_str("");
 }
 
 void add_port(CLI::App& app, const std::string& name, std::uint16_t& port,
@@ -50,12 +59,10 @@ void add_flags(CLI::App& app, ServeOptions& options) {
   add_port(app, "http-port", options.http_port, "The port for browsers, health checks and metrics");
   add_flag(app, "web", options.web, "A folder with your own page, to serve on the HTTP port")
       ->type_name("DIR");
-  add_flag(app, "allow-origin", options.allowed_origins,
+  add_list(app, "allow-origin", options.allowed_origins,
            "Let pages from here connect, such as https://game.example; may be repeated")
       ->type_name("ORIGIN")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->default_str("");
+      ->delimiter(',');
   add_flag(app, "max-clients", options.max_clients, "Clients beyond this many are refused")
       ->type_name("N")
       ->check(CLI::Range(1, kMaxClients).description(""));
@@ -65,13 +72,28 @@ void add_flags(CLI::App& app, ServeOptions& options) {
 }
 
 void add_flags(CLI::App& app, LiveOptions& options) {
-  add_flag(app, "scene", options.scene, "The scene to serve, in place of the built-in one")
+  add_list(app, "scene", options.scenes,
+           "The scene to serve, in place of the built-in one. Repeat it to offer more to new rooms")
       ->type_name("FILE");
   add_flag(app, "tick-rate", options.tick_rate, "Steps a second")
       ->type_name("HZ")
       ->check(CLI::Range(1, limits::kTickRate).description(""));
-  add_flag(app, "record", options.record, "Record the run to a new file, for replay")
+  add_flag(app, "max-rooms", options.max_rooms, "The most rooms at one time; 1 allows no new ones")
+      ->type_name("N")
+      ->check(CLI::Range(1, kMaxRooms).description(""));
+  add_flag(app, "threads", options.threads, "Simulation threads; 0 follows the CPU quota")
+      ->type_name("N")
+      ->check(CLI::Range(0, kMaxThreads).description(""));
+  add_flag(app, "resume-seconds", options.resume_seconds,
+           "How long a seat is kept for a player whose connection was lost")
+      ->type_name("S")
+      ->check(CLI::Range(0, kMaxResumeSeconds).description(""));
+  app.add_flag("--reload", options.reload, "Take up edits to the scripts while running")
+      ->envname(variable_for("reload"));
+  add_flag(app, "record", options.record, "Record the default room to a new file, for replay")
       ->type_name("FILE");
+  add_flag(app, "record-dir", options.record_dir, "Record every room to a file in this folder")
+      ->type_name("DIR");
 }
 
 }  // namespace tickwire

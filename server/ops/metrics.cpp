@@ -48,6 +48,7 @@ MetricFamily closes(const Traffic& traffic) {
 Metrics::Metrics(int tick_rate) : tick_rate_(tick_rate), work_(buckets()), lateness_(buckets()) {}
 
 void Metrics::observe(const TickTiming& timing) {
+  ++ticks_;
   dropped_ticks_ += timing.dropped_ticks;
   work_.Observe(Seconds(timing.work).count());
   lateness_.Observe(Seconds(timing.lateness).count());
@@ -56,17 +57,20 @@ void Metrics::observe(const TickTiming& timing) {
 std::string Metrics::render(const ServerStatus& status) const {
   const Traffic& traffic = status.traffic;
   return prometheus::TextSerializer().Serialize({
-      counter("ticks", "The newest tick", status.tick),
+      counter("ticks", "Ticks run, in all rooms", ticks_),
       histogram("tick_work_seconds", "Time spent on a tick's commands, step and snapshot", work_),
       histogram("tick_lateness_seconds", "Time from when a tick was due to its start", lateness_),
       counter("dropped_seconds", "Time given up because ticks ran late",
               static_cast<double>(dropped_ticks_) / tick_rate_),
-      gauge("bodies", "Bodies in the world", status.bodies),
-      gauge("clients", "Open connections to the game port", status.clients),
-      counter("connections", "Connections accepted on the game port", traffic.accepted),
+      gauge("rooms", "Open rooms", status.census.rooms),
+      gauge("players", "Seats taken, in all rooms", status.census.players),
+      gauge("bodies", "Bodies, in all rooms", status.census.bodies),
+      gauge("clients", "Open connections, on TCP and WebSocket", status.clients),
+      counter("connections", "Connections accepted, on TCP and WebSocket", traffic.accepted),
       closes(traffic),
       counter("resyncs", "Keyframes sent to clients that fell behind", status.counts.resyncs),
       counter("inputs", "Inputs received from players", status.counts.inputs),
+      counter("script_errors", "Errors raised by scripts", status.script_errors),
       counter("sent_bytes", "Bytes sent to clients", traffic.bytes_sent),
       counter("received_bytes", "Bytes received from clients", traffic.bytes_received),
   });

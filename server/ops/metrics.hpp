@@ -19,6 +19,7 @@ class Metrics {
 
  private:
   int tick_rate_;
+  std::int64_t ticks_ = 0;
   std::int64_t dropped_ticks_ = 0;
   prometheus::Histogram work_;
   prometheus::Histogram lateness_;

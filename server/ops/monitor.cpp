@@ -16,16 +16,17 @@ constexpr std::chrono::seconds kReportInterval{5};
 Monitor::Monitor(int tick_rate, TimePoint now)
     : tick_rate_(tick_rate), metrics_(tick_rate), last_tick_(now), next_report_(now) {}
 
-void Monitor::observe(const TickTiming& timing, TimePoint now) {
+void Monitor::observe(const std::string& room, const TickTiming& timing, TimePoint now) {
   metrics_.observe(timing);
   last_tick_ = now;
   unreported_drops_ += timing.dropped_ticks;
-  if (unreported_drops_ == 0 || now < next_report_) return;
+  if (timing.dropped_ticks == 0 || now < next_report_) return;
   next_report_ = now + kReportInterval;
   spdlog::warn(
-      "the world is running slow: dropped {:.3f} s; the last tick took {:.1f} of {:.1f} ms",
+      "the world is running slow: dropped {:.3f} s; the last tick took {:.1f} of {:.1f} ms, "
+      "in the room {}",
       static_cast<double>(std::exchange(unreported_drops_, 0)) / tick_rate_,
-      std::chrono::duration<double, std::milli>(timing.work).count(), 1000.0 / tick_rate_);
+      std::chrono::duration<double, std::milli>(timing.work).count(), 1000.0 / tick_rate_, room);
 }
 
 std::string Monitor::trouble(TimePoint now) const {

@@ -17,7 +17,7 @@ class Monitor {
 
   Monitor(int tick_rate, TimePoint now);
 
-  void observe(const TickTiming& timing, TimePoint now);
+  void observe(const std::string& room, const TickTiming& timing, TimePoint now);
   /// Why the server is unhealthy, or else empty.
   [[nodiscard]] std::string trouble(TimePoint now) const;
   /// None for a path that is not one of its own.

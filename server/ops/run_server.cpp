@@ -41,20 +41,23 @@ std::filesystem::path viewer_folder() {
 }  // namespace
 
 void run_server(Server& server, Service service, const ServeOptions& options,
-                const std::function<void()>& after_tick) {
+                const std::atomic<std::uint64_t>& script_errors) {
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
   const AdminToken token(server.port());
-  Monitor monitor(service.tick_rate, Clock::now());
+  Monitor monitor(service.rooms.tick_rate, Clock::now());
   service.max_clients = make_room_for(options.max_clients);
   service.admin_token = token.value();
   service.trouble = [&] { return monitor.trouble(Clock::now()); };
   service.http = [&](std::string_view path) {
-    return monitor.answer(path, server.status(), Clock::now());
+    ServerStatus status = server.status();
+    status.script_errors = script_errors;
+    return monitor.answer(path, status, Clock::now());
   };
   service.web = {options.web, viewer_folder(), options.allowed_origins};
-  service.on_tick = [&](const TickTiming& timing) {
-    monitor.observe(timing, Clock::now());
-    after_tick();
+  service.rooms.on_tick = [&, also = service.rooms.on_tick](const std::string& room,
+                                                            const TickTiming& timing) {
+    monitor.observe(room, timing, Clock::now());
+    if (also) also(room, timing);
   };
   server.run(service);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <functional>
+#include <atomic>
+#include <cstdint>
 
 #include "net/server.hpp"
 #include "ops/serve.hpp"
@@ -8,8 +9,7 @@
 namespace tickwire {
 
 /// Gives the service its admin token, its limit on clients and its HTTP answers, and runs it.
-void run_server(
-    Server& server, Service service, const ServeOptions& options,
-    const std::function<void()>& after_tick = [] {});
+void run_server(Server& server, Service service, const ServeOptions& options,
+                const std::atomic<std::uint64_t>& script_errors = 0);
 
 }  // namespace tickwire

@@ -26,9 +26,14 @@ struct ServeOptions {
 };
 
 struct LiveOptions {
-  std::string scene;  // Empty for the built-in scene.
+  std::vector<std::string> scenes;  // None for the built-in scene.
   int tick_rate = 60;
-  std::string record;  // Empty for no recording.
+  std::size_t max_rooms = 256;
+  std::size_t threads = 0;  // 0 for one on each CPU that may be used.
+  int resume_seconds = 20;
+  bool reload = false;
+  std::string record;      // A file for the default room, or empty.
+  std::string record_dir;  // A folder for every room, or empty.
 };
 
 /// These add a flag for each field, which can also be set as TICKWIRE_<FLAG>.
@@ -38,10 +43,10 @@ void add_flags(CLI::App& app, LiveOptions& options);
 /// Gives a recording's snapshots in order, from tick 0, and then null.
 using NextSnapshot = std::function<std::shared_ptr<const Snapshot>()>;
 
-/// These set up logging and serve until SIGTERM or SIGINT. They throw if they cannot start, with a
-/// message for the user. A recording starts when its first viewer joins, and stays on its last
-/// tick.
-void serve_scene(const pb::Scene& scene, const LiveOptions& live, const ServeOptions& options);
+/// These set up logging and serve until SIGTERM or SIGINT. They throw, with a message for the user,
+/// if they cannot start or have lost part of a recording. A recording is played from when its first
+/// viewer joins, and stays on its last tick.
+void serve_scenes(const LiveOptions& live, const ServeOptions& options);
 void serve_recording(NextSnapshot next, int tick_rate, const ServeOptions& options);
 
 }  // namespace tickwire

@@ -5,6 +5,7 @@
 #include <spdlog/spdlog.h>
 
 #include "ops/logging.hpp"
+#include "ops/read_ahead.hpp"
 #include "ops/run_server.hpp"
 #include "ops/serve.hpp"
 
@@ -13,27 +14,31 @@ namespace {
 
 class RecordedSource final : public TickSource {
  public:
-  explicit RecordedSource(NextSnapshot next) : next_(std::move(next)) {}
+  RecordedSource(std::shared_ptr<const Snapshot> first, NextSnapshot next, int tick_rate)
+      : first_(std::move(first)), rest_(std::move(next), tick_rate) {}
 
   /// From any thread.
   void play() { playing_ = true; }
 
+  [[nodiscard]] std::shared_ptr<const Snapshot> first() const override { return first_; }
+
   pb::Result apply(const pb::Command&) override {
     pb::Result result;
-    result.set_error("this server plays a recording, which takes no commands");
+    result.set_error("this server plays a recording, which takes no players and no commands");
     return result;
   }
 
   std::shared_ptr<const Snapshot> step() override {
-    if (!playing_ || ended_) return nullptr;
-    auto snapshot = next_();
-    ended_ = snapshot == nullptr;
-    if (ended_) spdlog::info("the recording has ended, and stays on its last tick");
-    return snapshot;
+    if (!playing_) return nullptr;
+    if (rest_.ended() && !std::exchange(ended_, true)) {
+      spdlog::info("the recording has ended, and stays on its last tick");
+    }
+    return rest_.take();
   }
 
  private:
-  NextSnapshot next_;
+  std::shared_ptr<const Snapshot> first_;
+  ReadAhead rest_;
   std::atomic<bool> playing_ = false;
   bool ended_ = false;
 };
@@ -44,13 +49,17 @@ void serve_recording(NextSnapshot next, int tick_rate, const ServeOptions& optio
   const BackgroundLog log(options.log_level);
   auto first = next();
   if (!first) throw std::runtime_error("the recording holds no whole tick");
-  RecordedSource source(std::move(next));
+  const auto source =
+      std::make_shared<RecordedSource>(std::move(first), std::move(next), tick_rate);
   Server server(options.bind, options.port, options.http_port);
   spdlog::info("the recording will start when a client joins to watch it");
-  run_server(server, {.source = source, .first = std::move(first), .tick_rate = tick_rate}, options,
-             [&] {
-               if (server.status().counts.viewers > 0) source.play();
-             });
+  const SceneOffer scene{.name = "recording", .open = [&](const std::string&) { return source; }};
+  const auto play_once_watched = [&](const std::string&, const TickTiming&) {
+    if (server.status().counts.viewers > 0) source->play();
+  };
+  run_server(server,
+             {.rooms = {.scenes = {scene}, .tick_rate = tick_rate, .on_tick = play_once_watched}},
+             options);
 }
 
 }  // namespace tickwire

@@ -23,8 +23,12 @@ constexpr auto kCloseTimeout = 2s;
 constexpr std::ptrdiff_t kReadAllowance = 16 << 10;
 // Added to each message's size, since parsing even an empty one takes time.
 constexpr std::ptrdiff_t kMessageCost = 32;
+// Rules run for each of a game's messages, and a room list takes a pass over every room. These
+// costs allow some 150 and 20 of them a second.
+constexpr std::ptrdiff_t kGameMessageCost = 1 << 10;
+constexpr std::ptrdiff_t kRoomListCost = 8 << 10;
 // Replies and pongs that a client has not read.
-constexpr std::size_t kMaxAnswers = 64 << 10;
+constexpr std::size_t kMaxAnswers = 256 << 10;
 constexpr std::size_t kMaxAdminAnswers = 64 << 20;
 
 // Unacknowledged time at which frames are held back, and at which they flow again. The first
@@ -41,18 +45,31 @@ std::string in_words(std::chrono::seconds time) { return std::to_string(time.cou
 
 }  // namespace
 
-Connection::Connection(Host& host, TimePoint now)
-    : host_(host), allowance_(kReadAllowance), last_progress_(now) {}
+Connection::Connection(Host& host, TimePoint now, std::function<void()> on_news)
+    : host_(host), on_news_(std::move(on_news)), allowance_(kReadAllowance), last_progress_(now) {}
 
 std::size_t Connection::read_allowance() const {
-  if (!requests_.empty()) return 0;
+  if (awaits_welcome() || !early_.empty() || !requests_.empty()) return 0;
   return role_ == pb::ADMIN ? kMaxAdminMessage : std::max<std::ptrdiff_t>(allowance_, 0);
 }
 
 void Connection::receive(std::string_view bytes, std::size_t overhead) {
   allowance_ -= static_cast<std::ptrdiff_t>(bytes.size() + overhead);
+  parse(bytes);
+}
+
+void Connection::proceed() {
+  if (!early_.empty() && !awaits_welcome()) parse(std::exchange(early_, {}));
+  while (!requests_.empty() && membership_->submit(requests_.front())) requests_.pop_front();
+}
+
+void Connection::parse(std::string_view bytes) {
   try {
     while (!close_) {
+      if (awaits_welcome()) {
+        early_ += bytes;
+        break;
+      }
       const auto message = reader_.next(bytes);
       if (!message) break;
       allowance_ -= kMessageCost;
@@ -75,48 +92,85 @@ void Connection::handle(std::string_view bytes) {
   }
   if (message.has_hello()) on_hello(message.hello());
   if (message.has_input()) on_input(message.input());
-  if (message.has_ping()) answer(Message::kPongFieldNumber, message.ping());
+  if (message.has_message()) on_message(message.message());
+  if (message.has_leave()) on_leave();
+  if (message.has_ping()) on_ping(message.ping());
+  if (message.has_list_rooms()) {
+    allowance_ -= kRoomListCost;
+    answer(Message::kRoomsFieldNumber, host_.list_rooms(role_ == pb::ADMIN));
+  }
   if (message.has_request()) on_request(message.request());
   if (message.ack() != 0) on_ack(message.ack());
 }
 
 void Connection::on_hello(const pb::Hello& hello) {
   if (auto reason = refusal(hello, host_.admin_token)) return close(std::move(*reason));
-  role_ = hello.role();
+  role_ = hello.role() == pb::SPECTATOR && wants_seat(hello) ? pb::PLAYER : hello.role();
   encoding_ = hello.encoding();
   if (role_ == pb::ADMIN) reader_.set_limit(kMaxAdminMessage);
+  progressed_ = true;
+  membership_ = host_.admit(*this, hello);
+  if (close_) membership_.reset();
+}
+
+void Connection::welcome(pb::Welcome welcome, Stream& stream) {
+  stream_ = &stream;
+  cursor_ = stream.start({.player = PlayerId{welcome.player()}, .admin = role_ == pb::ADMIN});
   if (encoding_ != pb::NO_FRAMES) ++host_.counts.viewers;
 
-  pb::Welcome welcome;
   welcome.set_version(kProtocolVersion);
-  welcome.set_epoch(host_.epoch);
-  welcome.set_tick_rate(host_.stream.tick_rate());
-  welcome.set_role(hello.role());
+  welcome.set_tick_rate(stream.tick_rate());
+  welcome.set_role(role_.value_or(pb::SPECTATOR));
   welcome.set_encoding(encoding_);
-  welcome.set_tick(host_.stream.tick());
+  welcome.set_tick(stream.tick());
   if (host_.trouble) welcome.set_trouble(host_.trouble());
   std::string bytes;
   append_server_message(bytes, Message::kWelcomeFieldNumber, welcome);
   outbox_.push(share(std::move(bytes)));
   pull_frames();
+  notify();
+}
+
+bool Connection::require_seat() {
+  if (cursor_.audience.player != PlayerId{}) return true;
+  fail(pb::Close::UNAUTHORIZED,
+       role_ == pb::ADMIN ? "input and messages need a seat: set `play` in the hello"
+                          : "a spectator cannot send input or messages: join as a player");
+  return false;
 }
 
 void Connection::on_input(const pb::Input& input) {
-  if (role_ == pb::SPECTATOR) {
-    return fail(pb::Close::UNAUTHORIZED, "a spectator cannot send input: join as a player");
-  }
-  if (!is_finite_list(input.move(), 3) || !is_finite_list(input.look(), 2)) {
-    return fail(pb::Close::BAD_MESSAGE,
-                "input: move takes up to three finite numbers, and look up to two");
+  if (!require_seat()) return;
+  if (!is_finite_list(input.move(), 2) || !is_finite_list(input.look(), 2)) {
+    return fail(pb::Close::BAD_MESSAGE, "input: move and look each take up to two finite numbers");
   }
   ++host_.counts.inputs;
+  membership_->feed(input);
+}
+
+void Connection::on_message(const pb::GameMessage& message) {
+  allowance_ -= kGameMessageCost;
+  if (require_seat()) membership_->tell(message);
+}
+
+void Connection::on_leave() {
+  if (cursor_.audience.player != PlayerId{}) membership_->leave();
+  fail(pb::Close::LEFT, "the client asked to leave");
+}
+
+void Connection::on_ping(const pb::Ping& ping) {
+  pb::Pong pong;
+  pong.set_id(ping.id());
+  pong.set_step_seconds(membership_->step_seconds());
+  pong.set_paused(stream_->game().paused());
+  answer(Message::kPongFieldNumber, pong);
 }
 
 void Connection::on_request(const pb::Request& request) {
   if (role_ == pb::ADMIN) return requests_.push_back(request);
   pb::Reply refused;
   refused.set_id(request.id());
-  refused.mutable_result()->set_tick(host_.stream.tick());
+  refused.mutable_result()->set_tick(stream_->tick());
   refused.mutable_result()->set_error("commands need the admin role and its token");
   reply(refused);
 }
@@ -158,9 +212,9 @@ void Connection::refill() {
 
 void Connection::pull_frames() {
   close_if_events_were_lost();
-  if (close_ || encoding_ == pb::NO_FRAMES || awaits_acks()) return;
+  if (stream_ == nullptr || encoding_ == pb::NO_FRAMES || awaits_acks()) return;
   const Cursor before = cursor_;
-  host_.stream.pull(encoding_, cursor_, outbox_);
+  stream_->pull(encoding_, cursor_, outbox_);
   if (before.frame && cursor_.keyframe != before.keyframe) ++host_.counts.resyncs;
 }
 
@@ -170,19 +224,19 @@ bool Connection::awaits_acks() {
   // The ticks that a keyframe skipped were never sent, and so are not waited for.
   const auto unacked =
       static_cast<std::int64_t>(*cursor_.frame - std::max(*acked_, cursor_.keyframe));
-  held_ = unacked * 1s > (held_ ? kResumeAt : kHoldAt) * host_.stream.tick_rate();
+  held_ = unacked * 1s > (held_ ? kResumeAt : kHoldAt) * stream_->tick_rate();
   return held_;
 }
 
 void Connection::close_if_events_were_lost() {
-  if (!close_ && host_.stream.lost_events(cursor_)) {
+  if (stream_ != nullptr && stream_->lost_events(cursor_)) {
     fail(pb::Close::TOO_SLOW, "the client fell so far behind that it would have missed events");
   }
 }
 
 void Connection::expire(TimePoint now) {
   allowance_ = std::min(allowance_ + kReadAllowance, kReadAllowance);
-  const bool has_nothing_to_do = role_ && !close_ && !held_ && outbox_.empty();
+  const bool has_nothing_to_do = stream_ != nullptr && !held_ && outbox_.empty();
   if (std::exchange(progressed_, false) || has_nothing_to_do) last_progress_ = now;
   const auto waited = now - last_progress_;
 
@@ -191,6 +245,8 @@ void Connection::expire(TimePoint now) {
     finished_ = waited >= (close_->code() == pb::Close::TOO_SLOW ? kStallTimeout : kCloseTimeout);
   } else if (!role_ && waited >= kHelloTimeout) {
     fail(pb::Close::TIMED_OUT, "no hello came within " + in_words(kHelloTimeout));
+  } else if (awaits_welcome() && waited >= kStallTimeout) {
+    fail(pb::Close::ROOM_FAILED, "the room did not answer within " + in_words(kStallTimeout));
   } else if (waited >= kStallTimeout) {
     fail(pb::Close::TOO_SLOW, std::string("the client has ") + (held_ ? "acknowledged" : "read") +
                                   " nothing for " + in_words(kStallTimeout));
@@ -202,12 +258,20 @@ void Connection::fail(pb::Close::Code code, std::string reason) {
   close(make_close(code, std::move(reason)));
 }
 
+void Connection::dismiss(pb::Close reason) {
+  pull_frames();
+  close(std::move(reason));
+}
+
 void Connection::close(pb::Close reason) {
   if (close_) return;
   append_server_message(answers_, Message::kCloseFieldNumber, reason);
   close_ = std::move(reason);
   requests_.clear();
+  stream_ = nullptr;
+  membership_.reset();
   progressed_ = true;
+  notify();
 }
 
 }  // namespace tickwire

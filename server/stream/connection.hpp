@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <list>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,25 +13,11 @@
 
 #include "proto/framing.hpp"
 #include "proto/wire.pb.h"
+#include "stream/host.hpp"
 #include "stream/outbox.hpp"
 #include "stream/stream.hpp"
 
 namespace tickwire {
-
-struct StreamCounts {
-  std::uint64_t viewers = 0;  // Clients that were welcomed and asked for frames.
-  std::uint64_t inputs = 0;
-  std::uint64_t resyncs = 0;  // Keyframes for clients that had fallen behind.
-};
-
-/// What the connections of one server share.
-struct Host {
-  Stream& stream;
-  std::uint64_t epoch = 0;
-  std::optional<std::string> admin_token;
-  std::function<std::string()> trouble;  // For the welcome. It is optional.
-  StreamCounts counts;
-};
 
 /// The protocol for one client, over any ordered byte stream. Bytes and time are handed in.
 class Connection {
@@ -40,19 +27,29 @@ class Connection {
   /// How often `expire` is to be called. It also renews the allowance for reading.
   static constexpr std::chrono::milliseconds kExpiryInterval{100};
 
-  Connection(Host& host, TimePoint now);
+  /// `on_news` is told when the host has given it more to do, and must only take note.
+  Connection(
+      Host& host, TimePoint now, std::function<void()> on_news = [] {});
+  Connection(const Connection&) = delete;
 
   /// How much to read next. While it is zero, the transport's flow control holds the client up.
   [[nodiscard]] std::size_t read_allowance() const;
   /// `overhead` is what the transport read beside them, which counts against the allowance too.
   void receive(std::string_view bytes, std::size_t overhead = 0);
+  /// Goes on with what was received but had to wait: for the welcome, or for room in a queue.
+  void proceed();
 
   /// Fills `views` with the next bytes to write, and returns the part of it that it used.
   [[nodiscard]] std::span<std::string_view> output(std::span<std::string_view> views);
   void wrote(std::size_t bytes);
 
-  /// An admin's requests, oldest first, for the caller to take. Nothing is read while any wait.
-  [[nodiscard]] std::list<pb::Request>& requests() { return requests_; }
+  /// For the host, which gives the epoch, the room and the seat. The stream must last until this
+  /// is closed.
+  void welcome(pb::Welcome welcome, Stream& stream);
+  /// For the host: the stream has a new tick.
+  void notify() { on_news_(); }
+  /// For the host: closes it, after the newest tick.
+  void dismiss(pb::Close reason);
   void reply(const pb::Reply& reply);
 
   void expire(TimePoint now);
@@ -63,26 +60,36 @@ class Connection {
   [[nodiscard]] bool finished() const { return finished_; }
 
  private:
+  void parse(std::string_view bytes);
   void handle(std::string_view bytes);
   void on_hello(const pb::Hello& hello);
   void on_input(const pb::Input& input);
+  void on_message(const pb::GameMessage& message);
+  void on_leave();
+  void on_ping(const pb::Ping& ping);
   void on_request(const pb::Request& request);
   void on_ack(Tick tick);
+  bool require_seat();
   void answer(int field, const google::protobuf::MessageLite& part);
   void fail(pb::Close::Code code, std::string reason);
 
+  [[nodiscard]] bool awaits_welcome() const { return role_ && stream_ == nullptr && !close_; }
   void refill();
   void pull_frames();
   bool awaits_acks();
   void close_if_events_were_lost();
 
   Host& host_;
+  std::function<void()> on_news_;
   MessageReader reader_{kMaxClientMessage};
   std::ptrdiff_t allowance_;      // Below zero, it is a debt.
-  std::optional<pb::Role> role_;  // Once welcomed.
+  std::optional<pb::Role> role_;  // Once it has said hello.
   pb::Encoding encoding_ = pb::NO_FRAMES;
-  std::list<pb::Request> requests_;
+  std::unique_ptr<Membership> membership_;
+  std::string early_;                // What followed the hello, until the welcome.
+  std::list<pb::Request> requests_;  // Oldest first. Nothing is read while any wait.
 
+  Stream* stream_ = nullptr;  // From the welcome to the close.
   Cursor cursor_;
   Outbox outbox_;
   std::string answers_;  // This client's own messages, which join the next batch.

@@ -1,5 +1,7 @@
 #include "stream/handshake.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <string_view>
 #include <utility>
 
@@ -7,6 +9,10 @@
 
 namespace tickwire {
 namespace {
+
+constexpr std::size_t kMaxPlayerName = 64;
+
+bool is_control(unsigned char byte) { return std::iscntrl(byte) != 0; }
 
 // Its time depends only on the length of the guess. The secret is never empty.
 bool matches_in_constant_time(std::string_view guess, std::string_view secret) {
@@ -26,6 +32,11 @@ pb::Close make_close(pb::Close::Code code, std::string reason) {
   return close;
 }
 
+bool wants_seat(const pb::Hello& hello) {
+  return hello.role() == pb::PLAYER || (hello.role() == pb::ADMIN && hello.play()) ||
+         !hello.resume().empty();
+}
+
 std::optional<pb::Close> refusal(const pb::Hello& hello,
                                  const std::optional<std::string>& admin_token) {
   using std::to_string;
@@ -40,6 +51,14 @@ std::optional<pb::Close> refusal(const pb::Hello& hello,
   if (!pb::Encoding_IsValid(hello.encoding())) {
     return make_close(pb::Close::BAD_MESSAGE,
                       "there is no encoding " + to_string(hello.encoding()));
+  }
+  if (!pb::Hello::Mode_IsValid(hello.mode())) {
+    return make_close(pb::Close::BAD_MESSAGE, "there is no mode " + to_string(hello.mode()));
+  }
+  if (hello.name().size() > kMaxPlayerName || std::ranges::any_of(hello.name(), is_control)) {
+    return make_close(pb::Close::BAD_MESSAGE, "a player's name takes up to " +
+                                                  to_string(kMaxPlayerName) +
+                                                  " bytes, and no control characters");
   }
   if (hello.role() != pb::ADMIN) return std::nullopt;
   if (!admin_token) {

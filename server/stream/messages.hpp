@@ -18,4 +18,8 @@ inline SharedBytes share(std::string bytes) {
 /// Appends a framed ServerMessage that holds `part` in the given field, without copying it first.
 void append_server_message(std::string& out, int field, const google::protobuf::MessageLite& part);
 
+inline void append_event(std::string& out, const pb::Event& event) {
+  append_server_message(out, pb::ServerMessage::kEventFieldNumber, event);
+}
+
 }  // namespace tickwire

@@ -7,6 +7,8 @@ namespace tickwire {
 
 void Mirror::apply(const Snapshot& snapshot) {
   tick_ = snapshot.tick;
+  for (const pb::Event& event : snapshot.events) game_.apply(event);
+  game_.remove(snapshot.removed);
   for (const BodyId id : snapshot.removed) {
     if (const auto gone = bodies_.extract(id)) definitions_.erase(gone.mapped().revision);
   }

@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "proto/game_state.hpp"
 #include "proto/snapshot.hpp"
 #include "stream/messages.hpp"
 
@@ -23,6 +24,7 @@ class Mirror {
   [[nodiscard]] std::size_t body_count() const { return bodies_.size(); }
   /// Of every body, sorted by id.
   [[nodiscard]] std::vector<BodyState> states() const;
+  [[nodiscard]] const GameState& game() const { return game_; }
 
   [[nodiscard]] Revision revision() const { return revision_; }
   /// The current definition of each body, as a framed message.
@@ -38,6 +40,7 @@ class Mirror {
 
   Tick tick_ = 0;
   Revision revision_ = 0;
+  GameState game_;
   std::map<BodyId, Body> bodies_;
   std::map<Revision, SharedBytes> definitions_;
 };

@@ -1,26 +1,28 @@
 #include "stream/outbox.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace tickwire {
 
-void Outbox::push(SharedBytes bytes) {
-  size_ += bytes->size();
-  chunks_.push_back(std::move(bytes));
+void Outbox::push(const SharedBytes& bytes, std::size_t start, std::size_t end) {
+  if (!bytes) return;
+  const std::string_view part = std::string_view(*bytes).substr(start, end - start);
+  if (part.empty()) return;
+  size_ += part.size();
+  chunks_.push_back({bytes, part});
 }
 
 std::span<std::string_view> Outbox::peek(std::span<std::string_view> views) const {
   views = views.first(std::min(views.size(), chunks_.size() - next_));
-  for (std::size_t i = 0; i < views.size(); ++i) views[i] = *chunks_[next_ + i];
+  for (std::size_t i = 0; i < views.size(); ++i) views[i] = chunks_[next_ + i].bytes;
   if (!views.empty()) views.front().remove_prefix(offset_);
   return views;
 }
 
 void Outbox::consume(std::size_t bytes) {
   offset_ += bytes;
-  while (next_ < chunks_.size() && offset_ >= chunks_[next_]->size()) {
-    offset_ -= chunks_[next_++]->size();
+  while (next_ < chunks_.size() && offset_ >= chunks_[next_].bytes.size()) {
+    offset_ -= chunks_[next_++].bytes.size();
   }
   if (next_ == chunks_.size()) {
     chunks_.clear();

@@ -13,7 +13,8 @@ namespace tickwire {
 /// so a client that stops reading holds on to no more than this.
 class Outbox {
  public:
-  void push(SharedBytes bytes);
+  /// Adds the bytes from `start` to `end`, unless there are none.
+  void push(const SharedBytes& bytes, std::size_t start = 0, std::size_t end = std::string::npos);
   [[nodiscard]] bool empty() const { return chunks_.empty(); }
   /// Whether the batch is worth a write as it is.
   [[nodiscard]] bool full() const { return chunks_.size() >= kMaxChunks || size_ >= kFullSize; }
@@ -27,7 +28,12 @@ class Outbox {
  private:
   static constexpr std::size_t kFullSize = 64 << 10;
 
-  std::vector<SharedBytes> chunks_;
+  struct Chunk {
+    SharedBytes owner;
+    std::string_view bytes;
+  };
+
+  std::vector<Chunk> chunks_;
   std::size_t size_ = 0;
   std::size_t next_ = 0;    // The first chunk that is not all written,
   std::size_t offset_ = 0;  // and how much of it is.

@@ -7,20 +7,8 @@
 namespace tickwire {
 namespace {
 
-// Some 60,000 contacts: how many events a stalled client can miss and still be given them all.
-constexpr std::size_t kMaxEventLog = 4 << 20;
-constexpr std::size_t kEventLogOverhead = 128;  // The memory of one entry, beyond its bytes.
-
 // Half a second outlasts a burst of catch-up ticks. Anyone further behind wants the present.
 Tick history_length(int tick_rate) { return std::max(tick_rate / 2, 2); }
-
-std::string encode_events(const Snapshot& snapshot) {
-  std::string bytes;
-  for (const pb::Event& event : snapshot.events) {
-    append_server_message(bytes, pb::ServerMessage::kEventFieldNumber, event);
-  }
-  return bytes;
-}
 
 std::string definitions_after(const Mirror& mirror, Mirror::Revision revision) {
   std::string bytes;
@@ -40,29 +28,27 @@ void Stream::publish(const Snapshot& snapshot) {
   const Tick previous = tick();
   const Mirror::Revision previous_revision = mirror_.revision();
   mirror_.apply(snapshot);
-  std::string events = encode_events(snapshot);
+  headers_.encode(snapshot.players);
+  game_state_.reset();
+  const EventLog::Entry events = event_log_.add(snapshot);
 
   for (std::optional<Chain>& chain : chains_) {
     if (chain && tick() - chain->last_pulled > history_) chain.reset();
     if (!chain) continue;
-    std::string bytes = definitions_after(mirror_, previous_revision) + events;
+    std::string bytes = definitions_after(mirror_, previous_revision);
+    if (events && events->for_all) bytes += *events->for_all;
+    const std::size_t frame_start = bytes.size();
     chain->encoder->append_frame(bytes, snapshot);
-    chain->links.push_back({previous, tick(), mirror_.revision(), share(std::move(bytes))});
+    chain->links.push_back(
+        {previous, tick(), mirror_.revision(), share(std::move(bytes)), frame_start, events});
     if (chain->links.size() > history_) chain->links.pop_front();
     chain->keyframe.reset();
   }
-  if (!events.empty()) log_events(std::move(events));
 }
 
-void Stream::log_events(std::string bytes) {
-  // Room is made first, so that the newest tick's events are kept however many there are.
-  for (; event_log_size_ > kMaxEventLog; event_log_.pop_front()) {
-    event_log_size_ -= event_log_.front().bytes->size() + kEventLogOverhead;
-    newest_lost_events_ = event_log_.front().tick;
-  }
-  bytes.shrink_to_fit();
-  event_log_size_ += bytes.size() + kEventLogOverhead;
-  event_log_.push_back({tick(), share(std::move(bytes))});
+Cursor Stream::start(Audience audience) const {
+  const bool joined_on_this_tick = audience.player != PlayerId{} && tick() > 0;
+  return {.audience = audience, .events = joined_on_this_tick ? tick() - 1 : tick()};
 }
 
 void Stream::pull(pb::Encoding encoding, Cursor& cursor, Outbox& outbox) {
@@ -73,13 +59,16 @@ void Stream::pull(pb::Encoding encoding, Cursor& cursor, Outbox& outbox) {
   if (!follow(*chain, cursor, outbox)) restart(*chain, cursor, outbox);
 }
 
-bool Stream::follow(const Chain& chain, Cursor& cursor, Outbox& outbox) {
+bool Stream::follow(const Chain& chain, Cursor& cursor, Outbox& outbox) const {
   // From the back, where nearly every client is.
   const auto found = std::find_if(chain.links.rbegin(), chain.links.rend(),
                                   [&](const Link& link) { return link.after == cursor.frame; });
   if (found == chain.links.rend()) return false;
   for (auto link = std::prev(found.base()); link != chain.links.end() && !outbox.full(); ++link) {
-    outbox.push(link->bytes);
+    outbox.push(link->bytes, 0, link->frame_start);
+    if (link->events) outbox.push(link->events->private_to(cursor.audience));
+    if (link->tick == tick()) headers_.push(cursor.audience.player, outbox);
+    outbox.push(link->bytes, link->frame_start);
     cursor.frame = cursor.events = link->tick;
     cursor.definitions = link->definitions;
   }
@@ -95,11 +84,11 @@ void Stream::restart(Chain& chain, Cursor& cursor, Outbox& outbox) {
     cursor.definitions = next->first;
   }
 
-  if (!cursor.frame) cursor.events = tick();  // A newcomer has missed nothing.
-  auto missed = std::ranges::upper_bound(event_log_, cursor.events, {}, &TickEvents::tick);
-  for (; missed != event_log_.end(); ++missed) {
+  if (!cursor.frame) introduce(cursor, outbox);
+  for (const EventLog::Entry& missed : event_log_.after(cursor.events)) {
     if (outbox.full()) return;
-    outbox.push(missed->bytes);
+    outbox.push(missed->for_all);
+    outbox.push(missed->private_to(cursor.audience));
     cursor.events = missed->tick;
   }
 
@@ -108,9 +97,26 @@ void Stream::restart(Chain& chain, Cursor& cursor, Outbox& outbox) {
     chain.encoder->append_keyframe(bytes);
     chain.keyframe = share(std::move(bytes));
   }
+  headers_.push(cursor.audience.player, outbox);
   outbox.push(chain.keyframe);
-  cursor = {
-      .frame = tick(), .keyframe = tick(), .events = tick(), .definitions = mirror_.revision()};
+  cursor.frame = cursor.keyframe = cursor.events = tick();
+  cursor.definitions = mirror_.revision();
+}
+
+// The state as it stands sums up what a newcomer has missed, except for the game's messages: the
+// rules greet a player on the very tick that it joins.
+void Stream::introduce(Cursor& cursor, Outbox& outbox) {
+  if (!game_state_) {
+    std::string bytes;
+    for (const pb::Event& event : game().as_events()) append_event(bytes, event);
+    game_state_ = share(std::move(bytes));
+  }
+  outbox.push(game_state_);
+  for (const EventLog::Entry& missed : event_log_.after(cursor.events)) {
+    outbox.push(missed->messages);
+    outbox.push(missed->private_to(cursor.audience));
+  }
+  cursor.events = tick();
 }
 
 }  // namespace tickwire

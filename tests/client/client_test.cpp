@@ -7,6 +7,7 @@
 
 #include "net/server.hpp"
 #include "tests/client/simulated_link.hpp"
+#include "tests/net/one_room.hpp"
 #include "tests/support/test_server.hpp"
 
 namespace tickwire::test {
@@ -21,6 +22,11 @@ class Runner : public TickSource {
   ~Runner() override { server_.stop(); }
 
   [[nodiscard]] client::Address address() const { return {.port = server_.port()}; }
+
+  [[nodiscard]] std::shared_ptr<const Snapshot> first() const override {
+    return std::make_shared<Snapshot>(
+        Snapshot{.defined = {definition(1, "runner")}, .states = {at(1, Vec3(0))}});
+  }
 
   pb::Result apply(const pb::Command& command) override {
     pb::Result result;
@@ -39,12 +45,7 @@ class Runner : public TickSource {
  private:
   Tick tick_ = 0;
   Server server_;
-  Service service_{.source = *this,
-                   .first = std::make_shared<Snapshot>(
-                       Snapshot{.defined = {definition(1, "runner")}, .states = {at(1, Vec3(0))}}),
-                   .max_clients = 10,
-                   .admin_token = "token",
-                   .on_tick = [](const TickTiming&) {}};
+  Service service_{.rooms = one_room(*this), .max_clients = 10, .admin_token = "token"};
   std::jthread thread_{[this] { server_.run(service_); }};
 };
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "stream/connection.hpp"
+#include "tests/stream/stream_host.hpp"
 #include "tickwire/assembler.hpp"
 #include "tickwire/inbox.hpp"
 #include "tickwire/replica.hpp"
@@ -96,7 +96,7 @@ class SimulatedLink {
   Stream stream_{{.defined = {definition(1, "a"), definition(2, "b")},
                   .states = {at(1, Vec3(0)), at(2, Vec3(0))}},
                  60};
-  Host host_{.stream = stream_, .epoch = 1};
+  StreamHost host_{stream_, 1};
   Connection connection_{host_, now};
   std::string in_transit_;
   client::Session session_;

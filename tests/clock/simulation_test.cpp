@@ -1,10 +1,7 @@
 #include "clock/simulation.hpp"
 
-#include <future>
-
 #include <gtest/gtest.h>
 
-#include "clock/simulation_thread.hpp"
 #include "tests/stream/fake_world.hpp"
 
 namespace tickwire::test {
@@ -19,6 +16,8 @@ struct Rig : FakeWorld {
     return FakeWorld::step();
   }
 
+  void feed(PlayerId, const pb::Input&) override { ++inputs; }
+
   bool submit(std::uint32_t id, std::size_t size = 0) {
     pb::Request request;
     request.set_id(id);
@@ -32,9 +31,10 @@ struct Rig : FakeWorld {
     return simulation.take_outputs().at(0);
   }
 
+  int inputs = 0;
   std::chrono::nanoseconds step_time{};
   Simulation::TimePoint now;
-  Simulation simulation{*this, 60, [this] { return now; }};
+  Simulation simulation{*this, 60, now, [this] { return now; }};
 };
 
 TEST(Simulation, RunsNothingBeforeItIsDue) {
@@ -108,17 +108,23 @@ TEST(Simulation, DropsTimeAndNoTickWhenNobodyTakesItsOutput) {
   EXPECT_EQ(output.timing.dropped_ticks, 40);
 }
 
-TEST(SimulationThread, NeverRunsAheadOfTheClock) {
-  const auto start = std::chrono::steady_clock::now();
+TEST(Simulation, StartsOnTheNextTickOfItsOrigin) {
   FakeWorld world;
-  Simulation simulation(world, 200);
-  std::promise<void> done;
-  const auto on_output = [&] {
-    if (world.tick() == 20) done.set_value();
-  };
-  const auto thread = start_simulation_thread(simulation, on_output, nullptr);
-  done.get_future().wait();
-  EXPECT_GE(std::chrono::steady_clock::now() - start, 100ms);
+  const Simulation::TimePoint origin;
+  const Simulation late(world, 50, origin, [&] { return origin + 1h + 5ms; });
+  EXPECT_EQ(late.next_due(), origin + 1h + 20ms);
+}
+
+TEST(Simulation, SeatsAPlayerAheadOfWaitingRequestsAndFloodsOfInput) {
+  Rig rig;
+  while (rig.submit(1)) continue;
+  for (int i = 0; i < 200'000; ++i) rig.simulation.feed(PlayerId{1}, {});
+  pb::Command join;
+  join.mutable_join();
+  rig.simulation.tell(Sender{9}, join);
+  EXPECT_EQ(rig.next_tick().results.at(0).first, Sender{9});
+  EXPECT_GT(rig.inputs, 10'000);
+  EXPECT_LT(rig.inputs, 100'000);
 }
 
 }  // namespace

@@ -12,6 +12,8 @@ using namespace std::chrono_literals;
 struct HashedRoom : TickSource {
   explicit HashedRoom(const pb::Scene& scene) : room(scene, 60) {}
 
+  [[nodiscard]] std::shared_ptr<const Snapshot> first() const override { return room.snapshot(); }
+
   pb::Result apply(const pb::Command& command) override {
     pb::Result result = room.apply(command);
     EXPECT_EQ(result.error(), "");
@@ -39,7 +41,7 @@ std::vector<std::uint64_t> hashes_at(int wake_ups_a_second) {
 
   HashedRoom source(scene);
   Simulation::TimePoint now;
-  Simulation simulation(source, 60, [&] { return now; });
+  Simulation simulation(source, 60, now, [&] { return now; });
   for (int wake_up = 1; wake_up <= 4 * wake_ups_a_second; ++wake_up) {
     now = Simulation::TimePoint() + wake_up * 1'000'000'000ns / wake_ups_a_second;
     while (simulation.run_due()) {

@@ -10,6 +10,7 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/net/one_room.hpp"
 #include "tests/net/socket_client.hpp"
 #include "tests/support/process.hpp"
 
@@ -38,17 +39,13 @@ struct GatedWorld : FakeWorld {
 
 struct RunningServer {
   explicit RunningServer(int bodies = 3, std::size_t max_clients = 1000) : world(bodies) {
-    const Service service{
-        .source = world,
-        .first = world.first(),
-        .tick_rate = 200,
-        .max_clients = max_clients,
-        .admin_token = kToken,
-        .http =
-            [](std::string_view path) {
-              return HttpResponse{200, std::string(path)};
-            },
-        .on_tick = [this](const TickTiming&) { clients = server.status().clients; }};
+    Service service{.rooms = one_room(world, 200),
+                    .max_clients = max_clients,
+                    .admin_token = kToken,
+                    .http = [](std::string_view path) {
+                      return HttpResponse{200, std::string(path)};
+                    }};
+    service.rooms.on_tick = [this](auto&&...) { clients = server.status().clients; };
     result = std::async(std::launch::async, [this, service] { server.run(service); });
   }
   ~RunningServer() { server.stop(); }
@@ -219,12 +216,12 @@ TEST(Server, TellsClientsThatItStopsAndWaitsForNoneForEver) {
   EXPECT_NO_THROW(running.result.get());
 }
 
-TEST(Server, TellsClientsAndItsCallerWhenTheWorldFails) {
+TEST(Server, TellsClientsWhenTheirRoomFailsAndGoesOn) {
   RunningServer running;
   SocketClient client = running.join();
   running.world.fails = true;
-  EXPECT_THAT(client.read_to_close().reason(), HasSubstr("failed"));
-  EXPECT_THROW(running.result.get(), std::runtime_error);
+  EXPECT_EQ(client.read_to_close().code(), pb::Close::ROOM_FAILED);
+  EXPECT_THAT(http_get(running.server.http_port(), "/"), StartsWith("HTTP/1.1 200"));
 }
 
 TEST(Server, HasANewEpochEachTime) {

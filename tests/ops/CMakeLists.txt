@@ -1,3 +1,3 @@
 tickwire_test(ops
-  SOURCES admin_token_test.cpp monitor_test.cpp
+  SOURCES admin_token_test.cpp cpu_quota_test.cpp monitor_test.cpp
   LINK tickwire::ops tickwire::test_support)

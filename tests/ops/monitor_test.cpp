@@ -16,7 +16,7 @@ TEST(Monitor, IsHealthyUntilTicksStopAndAgainWhenTheyResume) {
     EXPECT_EQ(monitor.answer(path, {}, kStart + 9s).value().status, 200);
     EXPECT_EQ(monitor.answer(path, {}, kStart + 11s).value().status, 503);
   }
-  monitor.observe({}, kStart + 12s);
+  monitor.observe("hall", {}, kStart + 12s);
   EXPECT_EQ(monitor.answer("/healthz", {}, kStart + 13s).value().status, 200);
 }
 
@@ -32,12 +32,12 @@ TEST(Monitor, LeavesOtherPathsToTheFiles) {
 
 TEST(Monitor, ShowsCountsAndTimesAsMetrics) {
   Monitor monitor(60, kStart);
-  monitor.observe({.lateness = 100us, .work = 3ms, .dropped_ticks = 15}, kStart);
+  monitor.observe("hall", {.lateness = 100us, .work = 3ms, .dropped_ticks = 15}, kStart);
   const ServerStatus status{
-      .tick = 9, .clients = 2, .traffic = {.closes = {{pb::Close::TOO_SLOW, 4}}}};
+      .census = {.rooms = 9}, .clients = 2, .traffic = {.closes = {{pb::Close::TOO_SLOW, 4}}}};
   const std::string text = monitor.answer("/metrics", status, kStart).value().body;
   for (const std::string line :
-       {"ticks_total 9", "clients 2", "dropped_seconds_total 0.25",
+       {"ticks_total 1", "rooms 9", "clients 2", "dropped_seconds_total 0.25",
         "closes_total{reason=\"TOO_SLOW\"} 4", "tick_work_seconds_bucket{le=\"0.002\"} 0",
         "tick_work_seconds_bucket{le=\"0.004\"} 1"}) {
     EXPECT_THAT(text, HasSubstr("\ntickwire_" + line + "\n"));
@@ -48,7 +48,7 @@ TEST(Monitor, LogsDroppedTimeEveryFewSecondsWithoutLosingAny) {
   Monitor monitor(60, kStart);
   testing::internal::CaptureStdout();
   for (int second = 0; second <= 5; ++second) {
-    monitor.observe({.work = 50ms, .dropped_ticks = 30}, kStart + second * 1s);
+    monitor.observe("hall", {.work = 50ms, .dropped_ticks = 30}, kStart + second * 1s);
   }
   const std::string log = testing::internal::GetCapturedStdout();
   EXPECT_EQ(std::ranges::count(log, '\n'), 2);

@@ -2,7 +2,7 @@
 add_library(tickwire_test_fakes STATIC fake_world.cpp viewer.cpp)
 add_library(tickwire::test_fakes ALIAS tickwire_test_fakes)
 target_include_directories(tickwire_test_fakes PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(tickwire_test_fakes PUBLIC tickwire::clock GTest::gtest)
+target_link_libraries(tickwire_test_fakes PUBLIC tickwire::clock tickwire::stream GTest::gtest)
 target_compile_options(tickwire_test_fakes PRIVATE -O0)
 
 tickwire_test(stream

@@ -25,7 +25,7 @@ TEST(Connection, WelcomesWithTheEpochAndTheTick) {
   server.run(7);
   const auto welcome = server.join(pb::PACKED, pb::PLAYER).viewer.welcome.value_or(pb::Welcome());
   EXPECT_EQ(welcome.ShortDebugString(),
-            "version: 1 epoch: 42 tick_rate: 60 role: PLAYER encoding: PACKED tick: 7");
+            "version: 1 epoch: 42 tick_rate: 60 role: PLAYER encoding: PACKED tick: 7 player: 1");
 }
 
 TEST(Connection, WelcomesWithTheTroubleOfAnUnhealthyServer) {
@@ -48,6 +48,9 @@ TEST(Connection, ClosesOnBadInputWithAReasonAndCarriesOnForOthers) {
       {"\x02\xFF\xFF", pb::Close::BAD_MESSAGE, "could not be parsed"},
       {hello() + spawn_request(1, std::string(5000, 'x')), pb::Close::TOO_LARGE, "4096 bytes"},
       {hello() + input(), pb::Close::UNAUTHORIZED, "join as a player"},
+      {hello() + say(R"({"message": {"type": "hi"}})"), pb::Close::UNAUTHORIZED, "as a player"},
+      {hello(pb::PLAIN, pb::ADMIN, kToken) + input(), pb::Close::UNAUTHORIZED, "set `play`"},
+      {say(R"({"hello": {"name": "a\u001b"}})"), pb::Close::BAD_MESSAGE, "control characters"},
       {player + input(NAN), pb::Close::BAD_MESSAGE, "finite numbers"},
       {hello() + ack(9999), pb::Close::BAD_MESSAGE, "tick 9999 has not been sent"},
   };
@@ -71,16 +74,17 @@ TEST(Connection, LetsNoAdminInWhenTheServerHasNoToken) {
 }
 
 TEST(Connection, ReadsAlikeAByteAtATimeAndAllAtOnce) {
-  const std::string bytes = hello(pb::PLAIN, pb::ADMIN, kToken) + ping(1) + input() +
-                            spawn_request(7, std::string(5000, 'x')) + ping(2);
+  const std::string bytes =
+      say(R"({"hello": {"role": "ADMIN", "token": "secret", "play": true}})") + ping(1) + input() +
+      spawn_request(7, std::string(5000, 'x')) + ping(2);
   for (const std::size_t size : {std::size_t{1}, bytes.size()}) {
     VirtualServer server;
     VirtualClient& client = server.connect();
     for (std::size_t at = 0; at < bytes.size(); at += size) client.send(bytes.substr(at, size));
     EXPECT_THAT(client.viewer.pongs, ElementsAre(1, 2));
     EXPECT_EQ(server.host.counts.inputs, 1);
-    ASSERT_EQ(client.connection.requests().size(), 1);
-    EXPECT_EQ(client.connection.requests().front().command().spawn().name().size(), 5000);
+    ASSERT_EQ(server.host.requests.size(), 1);
+    EXPECT_EQ(server.host.requests.front().command().spawn().name().size(), 5000);
   }
 }
 
@@ -95,7 +99,7 @@ TEST(Connection, AnswersACommandFromAnyoneButAnAdminWithAnError) {
   VirtualServer server;
   VirtualClient& player = server.join(pb::PLAIN, pb::PLAYER);
   player.send(spawn_request(3));
-  EXPECT_TRUE(player.connection.requests().empty());
+  EXPECT_TRUE(server.host.requests.empty());
   ASSERT_EQ(player.viewer.replies.size(), 1);
   EXPECT_EQ(player.viewer.replies[0].id(), 3);
   EXPECT_THAT(player.viewer.replies[0].result().error(), HasSubstr("admin role"));
@@ -114,9 +118,11 @@ TEST(Connection, SendsNoFramesToAClientThatOnlyAsks) {
 TEST(Connection, ReadsNothingWhileRequestsWait) {
   VirtualServer server;
   VirtualClient& admin = server.join(pb::NO_FRAMES, pb::ADMIN);
+  server.host.takes_requests = false;
   admin.send(spawn_request(1));
   EXPECT_EQ(admin.connection.read_allowance(), 0);
-  admin.connection.requests().clear();
+  server.host.takes_requests = true;
+  admin.exchange();
   EXPECT_GT(admin.connection.read_allowance(), 0);
 }
 
@@ -140,7 +146,7 @@ TEST(Connection, ClosesAClientThatAsksWithoutReading) {
   VirtualServer server;
   VirtualClient& client = server.join();
   client.bytes_a_tick = 0;
-  for (int i = 0; i < 20'000; ++i) client.send(ping(i));
+  for (int i = 0; i < 50'000; ++i) client.send(ping(i));
   client.bytes_a_tick = VirtualClient::kUnlimited;
   client.exchange();
   expect_closed(client, pb::Close::TOO_SLOW, "without reading");

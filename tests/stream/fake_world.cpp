@@ -54,6 +54,8 @@ pb::Result FakeWorld::apply(const pb::Command& command) {
   result.set_tick(tick_ + 1);
   if (command.has_spawn()) {
     result.set_id(static_cast<std::uint32_t>(spawn(command.spawn().name())));
+  } else if (command.has_join()) {
+    result.set_id(++last_player_);
   } else {
     result.set_error("not a spawn");
   }

@@ -10,7 +10,8 @@ namespace tickwire::test {
 
 using Bodies = std::map<BodyId, BodyState>;
 
-/// Bodies that drift along x until they are put to sleep. Its one command is `spawn`.
+/// Bodies that drift along x until they are put to sleep. Its commands are `spawn`, and a `join`
+/// that changes nothing.
 class FakeWorld : public TickSource {
  public:
   explicit FakeWorld(int bodies = 0);
@@ -26,7 +27,7 @@ class FakeWorld : public TickSource {
   pb::Result apply(const pb::Command& command) override;
   std::shared_ptr<const Snapshot> step() override;
 
-  [[nodiscard]] std::shared_ptr<const Snapshot> first() const { return first_; }
+  [[nodiscard]] std::shared_ptr<const Snapshot> first() const override { return first_; }
   [[nodiscard]] Tick tick() const { return tick_; }
   [[nodiscard]] const Bodies& bodies() const { return bodies_; }
   [[nodiscard]] const std::map<BodyId, std::string>& names() const { return names_; }
@@ -39,6 +40,7 @@ class FakeWorld : public TickSource {
   Bodies bodies_;
   std::map<BodyId, std::string> names_;
   std::uint32_t last_id_ = 0;
+  std::uint32_t last_player_ = 0;
   std::uint32_t event_count_ = 0;
   std::shared_ptr<const Snapshot> first_;
 

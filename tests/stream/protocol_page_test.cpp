@@ -46,8 +46,9 @@ TEST(ProtocolPage, ShowsTheBytesThatTheServerSends) {
       from_json<pb::Body>(R"({"id": 1, "name": "ball", "shape": {"sphere": {"radius": 0.5}}})"));
   const BodyState state{.id = BodyId{1}, .position = {0, 2, 0}, .asleep = true};
   Stream stream({.tick = 100, .defined = {ball}, .states = {state}}, 60);
-  Host host{.stream = stream, .epoch = 42, .admin_token = "secret"};
-  VirtualClient client{.connection = Connection(host, {}), .reads = false};
+  StreamHost host(stream, 42, "secret");
+  VirtualClient client(host, {});
+  client.reads = false;
 
   const auto said = example<pb::ClientMessage>("client");
   ASSERT_EQ(said.size(), 2);
@@ -55,7 +56,7 @@ TEST(ProtocolPage, ShowsTheBytesThatTheServerSends) {
   stream.publish({.tick = 101});
   client.exchange();
   client.send(said[1]);
-  ASSERT_EQ(client.connection.requests().size(), 1);
+  ASSERT_EQ(host.requests.size(), 1);
   stream.publish({.tick = 102, .removed = {BodyId{1}}});
   client.connection.reply(from_json<pb::Reply>(R"({"id": 7, "result": {"tick": 102}})"));
   client.exchange();

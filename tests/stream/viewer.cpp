@@ -1,5 +1,6 @@
 #include "tests/stream/viewer.hpp"
 
+#include "proto/json.hpp"
 #include "proto/vectors.hpp"
 
 namespace tickwire::test {
@@ -11,6 +12,13 @@ std::string hello(pb::Encoding encoding, pb::Role role, const std::string& token
   message.mutable_hello()->set_role(role);
   message.mutable_hello()->set_encoding(encoding);
   message.mutable_hello()->set_token(token);
+  return framed(message);
+}
+
+std::string say(const std::string& json) {
+  pb::ClientMessage message;
+  read_json(json, message);
+  if (message.has_hello()) message.mutable_hello()->set_version(kProtocolVersion);
   return framed(message);
 }
 
@@ -28,7 +36,8 @@ std::string ping(std::uint64_t id) {
 
 std::string input(float move_x) {
   pb::ClientMessage message;
-  assign(message.mutable_input()->mutable_move(), Vec3{move_x, 0, 0});
+  message.mutable_input()->add_move(move_x);
+  message.mutable_input()->add_move(0);
   return framed(message);
 }
 
@@ -58,9 +67,13 @@ void Viewer::handle(const pb::ServerMessage& message) {
   if (message.has_welcome()) welcome = message.welcome();
   if (message.has_frame()) on_frame(message.frame());
   if (message.has_body()) names[BodyId{message.body().id()}] = message.body().name();
-  if (message.has_pong()) pongs.push_back(message.pong().id());
+  if (message.has_pong()) pongs.push_back((last_pong = message.pong()).id());
   if (message.has_reply()) replies.push_back(message.reply());
-  if (message.has_event()) {
+  if (message.has_rooms()) rooms = message.rooms();
+  if (message.has_header()) header = message.header();
+  if (message.has_event() && !message.event().has_left_world()) {
+    game.apply(game_events.emplace_back(message.event()));
+  } else if (message.has_event()) {
     const std::uint32_t number = message.event().left_world().id();
     EXPECT_TRUE(last_event == 0 || number == last_event + 1) << number << " after " << last_event;
     EXPECT_GT(message.event().tick(), tick) << "an event followed its frame";

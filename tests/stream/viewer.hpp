@@ -7,6 +7,7 @@
 #include <gtest/gtest.h>
 
 #include "proto/framing.hpp"
+#include "proto/game_state.hpp"
 #include "proto/packed.hpp"
 #include "proto/wire.pb.h"
 #include "tests/stream/fake_world.hpp"
@@ -18,6 +19,8 @@ inline constexpr const char* kToken = "secret";
 /// A client's messages, framed.
 std::string hello(pb::Encoding encoding = pb::PLAIN, pb::Role role = pb::SPECTATOR,
                   const std::string& token = "", std::uint32_t version = kProtocolVersion);
+/// Any of them, from JSON. A hello gets its version.
+std::string say(const std::string& json);
 std::string ack(Tick tick);
 std::string ping(std::uint64_t id);
 std::string input(float move_x = 1);
@@ -39,6 +42,11 @@ class Viewer {
   Bodies bodies;
   std::map<BodyId, std::string> names;
   std::uint32_t last_event = 0;
+  std::vector<pb::Event> game_events;  // All but `left_world`, which `last_event` counts.
+  GameState game;
+  pb::Header header;
+  pb::RoomList rooms;
+  pb::Pong last_pong;
   std::vector<std::uint64_t> pongs;
   std::vector<pb::Reply> replies;
   std::optional<pb::Close> close;

@@ -5,7 +5,7 @@
 #include <limits>
 #include <list>
 
-#include "stream/connection.hpp"
+#include "tests/stream/stream_host.hpp"
 #include "tests/stream/viewer.hpp"
 
 namespace tickwire::test {
@@ -14,8 +14,11 @@ namespace tickwire::test {
 struct VirtualClient {
   static constexpr std::size_t kUnlimited = std::numeric_limits<std::size_t>::max();
 
+  VirtualClient(Host& host, Connection::TimePoint now) : connection(host, now) {}
+
   /// Carries one tick's worth of bytes.
   void exchange() {
+    connection.proceed();
     std::array<std::string_view, Outbox::kMaxChunks> views;
     for (std::size_t room = bytes_a_tick;;) {
       const auto output = connection.output(views);
@@ -49,7 +52,7 @@ struct VirtualServer {
 
   explicit VirtualServer(int bodies = 3) : world(bodies) {}
 
-  VirtualClient& connect() { return clients.emplace_back(VirtualClient{Connection(host, now)}); }
+  VirtualClient& connect() { return clients.emplace_back(host, now); }
 
   VirtualClient& join(pb::Encoding encoding = pb::PLAIN, pb::Role role = pb::SPECTATOR) {
     VirtualClient& client = connect();
@@ -70,7 +73,7 @@ struct VirtualServer {
 
   FakeWorld world;
   Stream stream{*world.first(), kSecond};
-  Host host{.stream = stream, .epoch = 42, .admin_token = kToken};
+  StreamHost host{stream, 42, kToken};
   Connection::TimePoint now;
   std::list<VirtualClient> clients;
 };

@@ -1,0 +1,95 @@
+#include "clock/simulation_pool.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// A turn ends with the tick that passes this. It lets a light room make up all the ticks that it
+// missed while a heavy one had the thread.
+constexpr std::chrono::milliseconds kTurn{4};
+
+}  // namespace
+
+SimulationPool::SimulationPool(std::size_t threads) {
+  for (std::size_t i = 0; i < threads; ++i) threads_.emplace_back([this] { work(); });
+}
+
+SimulationPool::~SimulationPool() { stop(); }
+
+void SimulationPool::add(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) {
+  const TimePoint due = simulation->next_due();
+  const std::lock_guard lock(mutex_);
+  schedule_.emplace(due, Job{std::move(simulation), std::move(on_output)});
+  alarm_.notify_one();
+}
+
+void SimulationPool::remove(const Simulation& simulation) {
+  std::unique_lock lock(mutex_);
+  leaving_.insert(&simulation);
+  turn_ended_.wait(lock, [&] { return std::ranges::count(running_, &simulation) == 0; });
+  leaving_.erase(&simulation);
+  std::erase_if(schedule_,
+                [&](const auto& entry) { return entry.second.simulation.get() == &simulation; });
+}
+
+void SimulationPool::stop() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  alarm_.notify_all();
+  threads_.clear();
+}
+
+void SimulationPool::work() {
+  pthread_setname_np(pthread_self(), "simulation");
+  std::unique_lock lock(mutex_);
+  while (!stopping_) {
+    if (!schedule_.empty() && schedule_.begin()->first <= Clock::now()) {
+      run_first(lock);
+    } else {
+      sleep(lock);
+    }
+  }
+}
+
+void SimulationPool::run_first(std::unique_lock<std::mutex>& lock) {
+  Schedule::node_type turn = schedule_.extract(schedule_.begin());
+  Simulation& simulation = *turn.mapped().simulation;
+  running_.push_back(&simulation);
+  if (first_is_unwatched()) alarm_.notify_one();
+  lock.unlock();
+
+  const TimePoint end = Clock::now() + kTurn;
+  while (simulation.run_due()) {
+    turn.mapped().on_output();
+    if (Clock::now() >= end) break;
+  }
+  // One that is behind goes to the back of the line, or it would always be first.
+  turn.key() = std::max(simulation.next_due(), Clock::now());
+
+  lock.lock();
+  std::erase(running_, &simulation);
+  if (leaving_.contains(&simulation)) return turn_ended_.notify_all();
+  if (!simulation.failed()) schedule_.insert(std::move(turn));
+}
+
+// Only one thread waits for the next deadline. Otherwise each tick would wake them all.
+void SimulationPool::sleep(std::unique_lock<std::mutex>& lock) {
+  if (!first_is_unwatched()) return alarm_.wait(lock);
+  const TimePoint deadline = watched_ = schedule_.begin()->first;
+  alarm_.wait_until(lock, deadline);
+  if (watched_ == deadline) watched_ = TimePoint::max();
+}
+
+bool SimulationPool::first_is_unwatched() const {
+  return !schedule_.empty() && schedule_.begin()->first < watched_;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <vector>
+
+#include "clock/simulation.hpp"
+
+namespace tickwire {
+
+/// Runs many simulations on a few threads. Any free thread takes the one that is due first, so a
+/// slow one holds up nothing but the thread that it is on.
+class SimulationPool {
+ public:
+  explicit SimulationPool(std::size_t threads);
+  ~SimulationPool();
+
+  /// `on_output` runs on the pool's threads and must not block.
+  void add(std::shared_ptr<Simulation> simulation, std::function<void()> on_output);
+  /// Waits for its tick, if one is under way.
+  void remove(const Simulation& simulation);
+  /// Waits for the ticks under way, and runs no more.
+  void stop();
+
+ private:
+  using TimePoint = Simulation::TimePoint;
+
+  struct Job {
+    std::shared_ptr<Simulation> simulation;
+    std::function<void()> on_output;
+  };
+  using Schedule = std::multimap<TimePoint, Job>;
+
+  void work();
+  void run_first(std::unique_lock<std::mutex>& lock);
+  void sleep(std::unique_lock<std::mutex>& lock);
+  [[nodiscard]] bool first_is_unwatched() const;
+
+  std::mutex mutex_;
+  std::condition_variable alarm_;
+  std::condition_variable turn_ended_;
+  Schedule schedule_;  // A job leaves it for its turn.
+  std::vector<const Simulation*> running_;
+  std::set<const Simulation*> leaving_;   // They are running, and are not to come back.
+  TimePoint watched_ = TimePoint::max();  // When the one thread that has an alarm set will wake.
+  bool stopping_ = false;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace tickwire

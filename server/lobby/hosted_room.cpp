@@ -1,0 +1,276 @@
+#include "lobby/hosted_room.hpp"
+
+#include <algorithm>
+#include <random>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "lobby/random_hex.hpp"
+#include "stream/handshake.hpp"
+
+namespace tickwire {
+namespace {
+
+constexpr Sender kNobody{};
+constexpr std::size_t kTokenBytes = 16;
+// Joins that a room has yet to answer. Only one that hangs gets this far.
+constexpr std::size_t kMaxJoining = 20'000;
+// The weight of each tick in the mean step time.
+constexpr float kStepWeight = 0.2F;
+
+std::uint64_t new_epoch() {
+  std::random_device device;
+  return std::uniform_int_distribution<std::uint64_t>(1)(device);
+}
+
+}  // namespace
+
+RoomWorld::RoomWorld(std::shared_ptr<TickSource> world, int tick_rate, Simulation::TimePoint origin,
+                     const Workers& workers)
+    : source(std::move(world)),
+      stream(*source->first(), tick_rate),
+      simulation(*source, tick_rate, origin, [&workers] { return workers.now(); }) {}
+
+class HostedRoom::Member final : public Membership {
+ public:
+  Member(HostedRoom& room, Connection& client, const pb::Hello& hello)
+      : id{++room.last_member_},
+        connection(client),
+        name(hello.name()),
+        plays(wants_seat(hello)),
+        resumable(hello.resumable()),
+        room_(room) {
+    room_.members_.emplace(id, this);
+  }
+  Member(const Member&) = delete;
+  ~Member() override { room_.depart(*this); }
+
+  void feed(const pb::Input& input) override { simulation().feed(player, input); }
+
+  void tell(const pb::GameMessage& message) override {
+    pb::Command command;
+    *command.mutable_player_message() = message;
+    command.mutable_player_message()->set_player(static_cast<std::uint32_t>(player));
+    simulation().tell(id, std::move(command));
+  }
+
+  void leave() override { room_.remove_player(player, "the player left"); }
+  bool submit(pb::Request& request) override { return simulation().submit(id, request); }
+  [[nodiscard]] float step_seconds() const override { return room_.step_seconds_; }
+
+  const Sender id;
+  Connection& connection;
+  const std::string name;
+  const bool plays;
+  const bool resumable;
+  PlayerId player{};  // While it has a seat.
+  bool welcomed = false;
+
+ private:
+  Simulation& simulation() { return room_.world_->simulation; }
+
+  HostedRoom& room_;
+};
+
+HostedRoom::HostedRoom(std::string name, const SceneOffer& scene, bool listed,
+                       std::chrono::seconds resume_time, const Workers& workers)
+    : name_(std::move(name)),
+      scene_(scene),
+      listed_(listed),
+      resume_time_(resume_time),
+      workers_(workers),
+      epoch_(new_epoch()) {}
+
+void HostedRoom::open(std::shared_ptr<RoomWorld> world) {
+  world_ = std::move(world);
+  last_used_ = workers_.now();
+  for (const auto& [id, member] : members_) enter(*member);
+}
+
+std::shared_ptr<RoomWorld> HostedRoom::close(const pb::Close& reason) {
+  while (!members_.empty()) members_.begin()->second->connection.close(reason);
+  return std::move(world_);
+}
+
+std::unique_ptr<Membership> HostedRoom::admit(Connection& connection, const pb::Hello& hello) {
+  auto member = std::make_unique<Member>(*this, connection, hello);
+  if (!hello.resume().empty()) {
+    resume(*member, hello.resume());
+  } else if (member->plays && joining_.size() >= kMaxJoining) {
+    connection.close(make_close(pb::Close::ROOM_FULL, "too many players are waiting to join"));
+  } else {
+    if (member->plays) joining_.insert(member->id);
+    if (world_) enter(*member);
+  }
+  return member;
+}
+
+void HostedRoom::enter(Member& member) {
+  if (!member.plays) return welcome(member);
+  pb::Command command;
+  command.mutable_join()->set_name(member.name);
+  world_->simulation.tell(member.id, std::move(command));
+}
+
+std::string_view HostedRoom::room_of(std::string_view token) {
+  return token.substr(0, token.find(':'));
+}
+
+void HostedRoom::resume(Member& member, const std::string& token) {
+  member.player = tokens_.at(token);
+  if (Member* const old = std::exchange(seats_.at(member.player).member, &member)) {
+    old->player = {};  // So that its going changes nothing.
+    old->connection.close(
+        make_close(pb::Close::REPLACED, "another connection has taken over this player"));
+  }
+  set_away(member.id, member.player, false);
+}
+
+void HostedRoom::publish(const TickOutput& output) {
+  const float work = std::chrono::duration<float>(output.timing.work).count();
+  step_seconds_ += kStepWeight * (work - step_seconds_);
+  if (output.snapshot) world_->stream.publish(*output.snapshot);
+  for (const auto& [sender, result] : output.results) on_result(sender, result);
+  for (const auto& [sender, reply] : output.replies) {
+    if (Member* const member = find(sender)) member->connection.reply(reply);
+  }
+  if (output.snapshot) {
+    for (const pb::Event& event : output.snapshot->events) {
+      if (event.has_left()) on_left(event.left());
+    }
+  }
+  for (const auto& [id, member] : members_) member->connection.notify();
+}
+
+void HostedRoom::on_result(Sender sender, const pb::Result& result) {
+  Member* const member = find(sender);
+  if (joining_.erase(sender) != 0) return on_joined(member, result);
+  if (member == nullptr) return;
+  if (result.error().empty()) {
+    if (!member->welcomed) welcome(*member);  // It has resumed.
+  } else if (!member->welcomed) {
+    member->connection.close(make_close(pb::Close::CANNOT_RESUME, "the player has left the room"));
+  } else {
+    pb::Reply refused_message;
+    *refused_message.mutable_result() = result;
+    member->connection.reply(refused_message);
+  }
+}
+
+void HostedRoom::on_joined(Member* member, const pb::Result& result) {
+  if (!result.error().empty()) {
+    if (member == nullptr) return;
+    constexpr std::string_view kPlace = "join: ";  // The client gave no such command.
+    const std::size_t start = result.error().starts_with(kPlace) ? kPlace.size() : 0;
+    return member->connection.close(make_close(pb::Close::ROOM_FULL, result.error().substr(start)));
+  }
+  const PlayerId player{result.id()};
+  if (member == nullptr) return remove_player(player, "the connection ended");
+  Seat& seat = seats_[player];
+  seat.member = member;
+  member->player = player;
+  if (member->resumable && resume_time_.count() > 0) {
+    seat.token = name_ + ':' + random_hex(kTokenBytes);
+    tokens_.emplace(seat.token, player);
+  }
+  welcome(*member);
+}
+
+void HostedRoom::on_left(const pb::Event::Left& left) {
+  Member* const member = free_seat(PlayerId{left.player().id()});
+  if (member == nullptr) return;
+  member->connection.dismiss(make_close(
+      pb::Close::LEFT, left.reason().empty() ? "the room removed this player" : left.reason()));
+}
+
+void HostedRoom::welcome(Member& member) {
+  member.welcomed = true;
+  pb::Welcome welcome;
+  welcome.set_epoch(epoch_);
+  welcome.set_room(name_);
+  welcome.set_scene(scene_.name);
+  if (member.plays) {
+    welcome.set_player(static_cast<std::uint32_t>(member.player));
+    welcome.set_resume(seats_.at(member.player).token);
+    if (!welcome.resume().empty()) welcome.set_resume_seconds(resume_time_.count());
+  }
+  member.connection.welcome(std::move(welcome), world_->stream);
+}
+
+void HostedRoom::depart(Member& member) {
+  members_.erase(member.id);
+  last_used_ = workers_.now();
+  if (!world_) joining_.erase(member.id);  // It was never passed on.
+  if (member.player == PlayerId{}) return;
+  Seat& seat = seats_.at(member.player);
+  if (seat.token.empty()) return remove_player(member.player, "the connection ended");
+  seat.member = nullptr;
+  seat.kept_until = last_used_ + resume_time_;
+  set_away(kNobody, member.player, true);
+}
+
+void HostedRoom::expire() {
+  const TimePoint now = workers_.now();
+  for (auto next = seats_.begin(); next != seats_.end();) {
+    const auto& [player, seat] = *next++;
+    if (seat.member == nullptr && now >= seat.kept_until) {
+      remove_player(player, "the player did not come back");
+    }
+  }
+}
+
+void HostedRoom::set_away(Sender sender, PlayerId player, bool away) {
+  pb::Command command;
+  command.mutable_set_player()->set_player(static_cast<std::uint32_t>(player));
+  command.mutable_set_player()->set_away(away);
+  world_->simulation.tell(sender, std::move(command));
+}
+
+void HostedRoom::remove_player(PlayerId player, const std::string& reason) {
+  free_seat(player);
+  pb::Command command;
+  command.mutable_leave()->set_player(static_cast<std::uint32_t>(player));
+  command.mutable_leave()->set_reason(reason);
+  world_->simulation.tell(kNobody, std::move(command));
+}
+
+HostedRoom::Member* HostedRoom::free_seat(PlayerId player) {
+  const auto freed = seats_.extract(player);
+  if (!freed) return nullptr;
+  tokens_.erase(freed.mapped().token);
+  Member* const member = freed.mapped().member;
+  if (member != nullptr) member->player = {};
+  return member;
+}
+
+HostedRoom::Member* HostedRoom::find(Sender id) const {
+  const auto found = members_.find(id);
+  return found == members_.end() ? nullptr : found->second;
+}
+
+std::size_t HostedRoom::seats_taken() const {
+  return joining_.size() + (world_ ? world_->stream.game().players().size() : 0);
+}
+
+std::optional<HostedRoom::TimePoint> HostedRoom::empty_since() const {
+  if (!world_ || !members_.empty() || !seats_.empty()) return std::nullopt;
+  return last_used_;
+}
+
+pb::RoomInfo HostedRoom::info() const {
+  pb::RoomInfo info;
+  info.set_name(name_);
+  info.set_scene(scene_.name);
+  info.set_players(std::min<std::size_t>(seats_taken(), scene_.seats));
+  info.set_seats(scene_.seats);
+  info.set_spectators(
+      std::ranges::count_if(members_, [](const auto& entry) { return !entry.second->plays; }));
+  if (world_) {
+    info.set_tick(world_->stream.tick());
+    info.set_paused(world_->stream.game().paused());
+  }
+  return info;
+}
+
+}  // namespace tickwire

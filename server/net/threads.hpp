@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+#include "clock/simulation_pool.hpp"
+#include "lobby/workers.hpp"
+
+namespace tickwire {
+
+/// The real workers of a lobby that lives on an event loop.
+class Threads final : public Workers {
+ public:
+  /// `after_callback` follows each call into the lobby, on its thread.
+  Threads(boost::asio::io_context& io, std::size_t simulation_threads,
+          std::function<void()> after_callback);
+
+  [[nodiscard]] Simulation::TimePoint now() const override;
+  void offload(std::function<void()> work, std::function<void()> then) override;
+  void start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) override;
+  void stop(const Simulation& simulation) override { simulations_.remove(simulation); }
+
+  /// Each waits for what is under way, and starts no more.
+  void stop_ticking() { simulations_.stop(); }
+  void stop_offloading();
+
+ private:
+  boost::asio::io_context& io_;
+  std::function<void()> after_callback_;
+  SimulationPool simulations_;
+  boost::asio::thread_pool background_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,55 @@
+#include "ops/cpu_quota.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <string>
+#include <thread>
+
+namespace tickwire {
+namespace {
+
+namespace fs = std::filesystem;
+
+// No limit reads as "max" in version 2, and as -1 in version 1.
+std::optional<double> quota_of(const fs::path& group) {
+  double time = 0;
+  double period = 0;
+  if (!(std::ifstream(group / "cpu.max") >> time >> period)) {
+    std::ifstream(group / "cpu.cfs_quota_us") >> time;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
+  }
+  if (time <= 0 || period <= 0) return std::nullopt;
+  return time / period;
+}
+
+}  // namespace
+
+std::optional<double> cpu_quota(const fs::path& root) {
+  std::optional<double> tightest;
+  std::ifstream groups(root / "proc/self/cgroup");
+  for (std::string id, controllers, path; std::getline(groups, id, ':') &&
+                                          std::getline(groups, controllers, ':') &&
+                                          std::getline(groups, path);) {
+    const fs::path mount = root / "sys/fs/cgroup" / controllers;
+    // A limit on any group above counts too, and a container may see only the topmost.
+    for (fs::path group = fs::path(path).relative_path();; group = group.parent_path()) {
+      const std::optional<double> quota = quota_of(mount / group);
+      if (quota && (!tightest || quota < tightest)) tightest = quota;
+      if (group.empty()) break;
+    }
+  }
+  return tightest;
+}
+
+std::size_t usable_cpus() {
+  cpu_set_t set;
+  const double cpus = sched_getaffinity(0, sizeof set, &set) == 0
+                          ? CPU_COUNT(&set)
+                          : std::max(1U, std::thread::hardware_concurrency());
+  return static_cast<std::size_t>(std::min(cpus, std::ceil(cpu_quota().value_or(cpus))));
+}
+
+}  // namespace tickwire

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "clock/tick_source.hpp"
+#include "ops/serve.hpp"
+
+namespace tickwire {
+
+class Recorder;
+class Script;
+class ScriptWatcher;
+
+/// What befell the rooms of a server. Any thread may change it.
+struct Mishaps {
+  std::atomic<bool> lost_recording = false;
+  std::atomic<std::uint64_t> script_errors = 0;
+};
+
+/// A scene file, read once, from which any number of rooms start.
+class LiveScene {
+ public:
+  /// An empty `file` means the built-in scene. Throws InputError. The rest must outlast its rooms.
+  LiveScene(const std::string& file, const LiveOptions& options, Mishaps& mishaps);
+  ~LiveScene();
+
+  /// Throws InputError if no room could start from it.
+  void check() const;
+  /// A new world with its rules and its recording, if any. From any thread.
+  std::shared_ptr<TickSource> open(const std::string& room);
+
+  /// The file's, without its extension; for one called "scene", its folder's.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::uint32_t seats() const;
+
+ private:
+  std::unique_ptr<Recorder> start_recording(const std::string& room, bool is_first);
+
+  std::string name_;
+  pb::Scene scene_;
+  std::shared_ptr<Script> script_;
+  std::unique_ptr<ScriptWatcher> watcher_;
+  const LiveOptions& options_;
+  Mishaps& mishaps_;
+  std::atomic<std::uint32_t> opened_ = 0;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,51 @@
+#include <algorithm>
+#include <list>
+#include <stdexcept>
+
+#include "ops/cpu_quota.hpp"
+#include "ops/live_scene.hpp"
+#include "ops/logging.hpp"
+#include "ops/run_server.hpp"
+#include "ops/serve.hpp"
+#include "proto/input_error.hpp"
+
+namespace tickwire {
+namespace {
+
+std::list<LiveScene> load_scenes(const LiveOptions& live, Mishaps& mishaps) {
+  std::list<LiveScene> scenes;
+  for (const std::string& file : live.scenes) {
+    const LiveScene& scene = scenes.emplace_back(file, live, mishaps);
+    if (std::ranges::count(scenes, scene.name(), &LiveScene::name) > 1) {
+      throw InputError(file, "another scene is also called " + quote(scene.name()) +
+                                 ", so clients could not tell them apart: rename one");
+    }
+    if (scenes.size() > 1) scene.check();  // The default room is about to check the first.
+  }
+  if (scenes.empty()) scenes.emplace_back("", live, mishaps);
+  return scenes;
+}
+
+}  // namespace
+
+void serve_scenes(const LiveOptions& live, const ServeOptions& options) {
+  const BackgroundLog log(options.log_level);
+  Mishaps mishaps;
+  std::list<LiveScene> scenes = load_scenes(live, mishaps);
+  LobbyOptions rooms{.tick_rate = live.tick_rate,
+                     .max_rooms = live.max_rooms,
+                     .resume_time = std::chrono::seconds(live.resume_seconds)};
+  for (LiveScene& scene : scenes) {
+    rooms.scenes.push_back(
+        {scene.name(), scene.seats(), std::bind_front(&LiveScene::open, &scene)});
+  }
+  // Before any room opens, or a port in use would leave a recording in the next attempt's way.
+  Server server(options.bind, options.port, options.http_port);
+  run_server(server, {.rooms = rooms, .threads = live.threads > 0 ? live.threads : usable_cpus()},
+             options, mishaps.script_errors);
+  if (mishaps.lost_recording) {
+    throw std::runtime_error("a recording stopped early or never began: the log says why");
+  }
+}
+
+}  // namespace tickwire

@@ -1,0 +1,65 @@
+#include "stream/event_log.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+// Some 60,000 contacts: how many events a stalled client can miss and still be given them all.
+constexpr std::size_t kMaxMemory = 4 << 20;
+constexpr std::size_t kListOverhead = 128;  // The memory of one list, beyond its bytes.
+
+}  // namespace
+
+TickEvents::TickEvents(const Snapshot& snapshot) : tick(snapshot.tick) {
+  const auto keep = [this](std::string& bytes) -> SharedBytes {
+    if (bytes.empty()) return nullptr;
+    bytes.shrink_to_fit();
+    memory += bytes.size() + kListOverhead;
+    return share(std::move(bytes));
+  };
+  std::string all;
+  std::string games;
+  for (const pb::Event& event : snapshot.events) {
+    const std::size_t start = all.size();
+    append_event(all, event);
+    if (event.has_message()) games.append(all, start);
+  }
+  std::string admins;
+  std::map<PlayerId, std::string> players;
+  for (const pb::Event& event : snapshot.private_events) {
+    const std::size_t start = admins.size();
+    append_event(admins, event);
+    if (event.has_message()) players[PlayerId{event.message().player()}].append(admins, start);
+  }
+  for_all = keep(all);
+  messages = keep(games);
+  for_admins = keep(admins);
+  for (auto& [player, bytes] : players) for_players.emplace(player, keep(bytes));
+}
+
+SharedBytes TickEvents::private_to(Audience audience) const {
+  if (audience.admin) return for_admins;
+  const auto found = for_players.find(audience.player);
+  return found == for_players.end() ? nullptr : found->second;
+}
+
+EventLog::Entry EventLog::add(const Snapshot& snapshot) {
+  if (snapshot.events.empty() && snapshot.private_events.empty()) return nullptr;
+  // Room is made first, so that the newest tick's events are kept however many there are.
+  for (; memory_ > kMaxMemory; entries_.pop_front()) {
+    memory_ -= entries_.front()->memory;
+    newest_lost_ = entries_.front()->tick;
+  }
+  memory_ += entries_.emplace_back(std::make_shared<TickEvents>(snapshot))->memory;
+  return entries_.back();
+}
+
+std::ranges::subrange<std::deque<EventLog::Entry>::const_iterator> EventLog::after(
+    Tick tick) const {
+  return {std::ranges::upper_bound(entries_, tick, {}, &TickEvents::tick), entries_.end()};
+}
+
+}  // namespace tickwire

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <map>
+#include <memory>
+#include <ranges>
+
+#include "proto/snapshot.hpp"
+#include "stream/outbox.hpp"
+
+namespace tickwire {
+
+/// Who a client is, for what not everyone may see.
+struct Audience {
+  PlayerId player{};  // Zero without a seat.
+  bool admin = false;
+};
+
+/// One tick's events, as framed messages. Any of the lists may be null.
+struct TickEvents {
+  explicit TickEvents(const Snapshot& snapshot);
+
+  [[nodiscard]] SharedBytes private_to(Audience audience) const;
+
+  Tick tick;
+  SharedBytes for_all;
+  SharedBytes messages;  // The game's own, out of those.
+  SharedBytes for_admins;
+  std::map<PlayerId, SharedBytes> for_players;
+  std::size_t memory = 0;
+};
+
+/// The events of recent ticks, for clients that have fallen behind. It has a bound on its size.
+class EventLog {
+ public:
+  using Entry = std::shared_ptr<const TickEvents>;
+
+  /// Returns null for a tick without events.
+  Entry add(const Snapshot& snapshot);
+
+  [[nodiscard]] std::ranges::subrange<std::deque<Entry>::const_iterator> after(Tick tick) const;
+  [[nodiscard]] bool has_all_after(Tick tick) const { return tick >= newest_lost_; }
+
+ private:
+  std::deque<Entry> entries_;
+  std::size_t memory_ = 0;
+  Tick newest_lost_ = 0;
+};
+
+}  // namespace tickwire

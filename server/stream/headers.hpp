@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "proto/snapshot.hpp"
+#include "stream/outbox.hpp"
+
+namespace tickwire {
+
+/// Every player's header for the newest tick, in one buffer, so that none costs an allocation.
+class Headers {
+ public:
+  void encode(std::span<const PlayerStatus> players);
+  /// Adds nothing for a player that is not there.
+  void push(PlayerId player, Outbox& outbox) const;
+
+ private:
+  struct Slice {
+    PlayerId player;
+    std::size_t start;
+    std::size_t end;
+  };
+
+  SharedBytes bytes_;
+  std::vector<Slice> slices_;  // By player.
+  pb::Header header_;
+};
+
+}  // namespace tickwire

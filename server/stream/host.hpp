@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "proto/wire.pb.h"
+
+namespace tickwire {
+
+class Connection;
+
+/// A connection's place in a room, which it gives up by destroying this.
+class Membership {
+ public:
+  virtual ~Membership() = default;
+
+  /// These three are for a client with a seat. After `leave`, the seat is not kept for it.
+  virtual void feed(const pb::Input& input) = 0;
+  virtual void tell(const pb::GameMessage& message) = 0;
+  virtual void leave() = 0;
+
+  /// Moves an admin's request on, or returns false and leaves it alone while too many wait.
+  virtual bool submit(pb::Request& request) = 0;
+  [[nodiscard]] virtual float step_seconds() const = 0;
+};
+
+struct StreamCounts {
+  std::uint64_t viewers = 0;  // Clients that were welcomed and asked for frames.
+  std::uint64_t inputs = 0;
+  std::uint64_t resyncs = 0;  // Keyframes for clients that had fallen behind.
+};
+
+/// What the connections of one server share.
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  /// Answers a valid hello, now or later, by calling the connection's `welcome` or `close`.
+  virtual std::unique_ptr<Membership> admit(Connection& connection, const pb::Hello& hello) = 0;
+  [[nodiscard]] virtual pb::RoomList list_rooms(bool with_unlisted) const = 0;
+
+  std::optional<std::string> admin_token;
+  std::function<std::string()> trouble;  // For the welcome. It is optional.
+  StreamCounts counts;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,156 @@
+#include <gmock/gmock.h>
+
+#include "tests/lobby/virtual_lobby.hpp"
+
+namespace tickwire::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::SizeIs;
+
+constexpr int kSecond = VirtualLobby::kSecond;
+
+TEST(Rooms, AreSharedByNameAndOtherwiseApart) {
+  VirtualLobby lobby;
+  const VirtualClient& nameless = lobby.join();
+  const VirtualClient& first = lobby.join(R"("room": "Hall", "scene": "duel")");
+  const VirtualClient& second = lobby.join(R"("room": "HALL", "role": "PLAYER")");
+  EXPECT_EQ(welcome_of(nameless).room(), "default");
+  EXPECT_EQ(welcome_of(second).room(), "hall");
+  EXPECT_EQ(welcome_of(second).scene(), "duel");
+  EXPECT_EQ(welcome_of(second).epoch(), welcome_of(first).epoch());
+  EXPECT_NE(welcome_of(second).epoch(), welcome_of(nameless).epoch());
+  EXPECT_THAT(first.viewer.bodies, SizeIs(2));
+  EXPECT_THAT(nameless.viewer.bodies, SizeIs(1));
+}
+
+TEST(Rooms, RefuseWithTheCause) {
+  const std::vector<std::tuple<std::string, pb::Close::Code, std::string>> cases = {
+      {R"("room": "none", "mode": "JOIN_ONLY")", pb::Close::NO_SUCH_ROOM, R"(no room "none")"},
+      {R"("room": "default", "mode": "CREATE_ONLY")", pb::Close::ROOM_EXISTS, "already"},
+      {R"("scene": "duel")", pb::Close::ROOM_EXISTS, R"(has the scene "pitch")"},
+      {R"("room": "a", "scene": "maze")", pb::Close::NO_SUCH_SCENE, R"(has "pitch", "duel")"},
+      {R"("room": "../a")", pb::Close::BAD_MESSAGE, "letters, digits"},
+      {R"("room": ")" + std::string(65, 'x') + '"', pb::Close::BAD_MESSAGE, "up to 64"},
+      {R"("room": "a", "mode": "QUICK")", pb::Close::BAD_MESSAGE, "takes no name"},
+      {R"("room": "a", "scene": "broken", "role": "PLAYER")", pb::Close::ROOM_FAILED, "log"},
+      {R"("resume": "default:00")", pb::Close::CANNOT_RESUME, "join anew"}};
+  VirtualLobby lobby;
+  for (const auto& [fields, code, words] : cases) {
+    const pb::Close close = close_of(lobby.join(fields));
+    EXPECT_EQ(close.code(), code) << fields;
+    EXPECT_THAT(close.reason(), HasSubstr(words));
+  }
+  EXPECT_THAT(lobby.listing(), ElementsAre("default 0/6"));
+}
+
+TEST(Rooms, SeatExactlySixOfAHundredWhoComeAtOnce) {
+  for (const std::string room : {"default", "new"}) {
+    VirtualLobby lobby;
+    std::vector<const VirtualClient*> crowd(100);
+    for (auto& client : crowd) client = &lobby.knock(R"("role": "PLAYER", "room": ")" + room + '"');
+    lobby.run(2);
+    for (std::size_t i = 0; i < crowd.size(); ++i) {
+      EXPECT_EQ(crowd[i]->viewer.welcome.has_value(), i < 6);
+      EXPECT_EQ(close_of(*crowd[i]).reason(), i < 6 ? "" : "the room is full: it seats 6");
+    }
+    EXPECT_EQ(close_of(*crowd.back()).code(), pb::Close::ROOM_FULL);
+    EXPECT_THAT(lobby.join(R"("room": ")" + room + '"').viewer.game.players(), SizeIs(6));
+  }
+}
+
+TEST(Rooms, FillOneAfterAnotherByQuickJoin) {
+  VirtualLobby lobby;
+  lobby.join(R"("room": "private", "unlisted": true, "role": "PLAYER")");
+  std::vector<const VirtualClient*> crowd(100);
+  for (auto& client : crowd) client = &lobby.knock(R"("role": "PLAYER", "mode": "QUICK")");
+  lobby.run(2);
+  std::map<std::string, int> seated;
+  for (const VirtualClient* client : crowd) ++seated[welcome_of(*client).room()];
+  EXPECT_THAT(seated, SizeIs(17));
+  EXPECT_EQ(seated["private"], 0);
+
+  lobby.hang_up(*crowd[0]);
+  lobby.run(1);
+  EXPECT_EQ(welcome_of(lobby.join(R"("role": "PLAYER", "mode": "QUICK")")).room(), "default");
+  EXPECT_EQ(welcome_of(lobby.join(R"("mode": "QUICK", "scene": "duel")")).scene(), "duel");
+}
+
+TEST(Rooms, AreListedWithTheirPeopleUnlessUnlisted) {
+  VirtualLobby lobby;
+  lobby.join(R"("role": "PLAYER")");
+  EXPECT_THAT(welcome_of(lobby.join(R"("mode": "CREATE_ONLY", "unlisted": true)")).room(),
+              SizeIs(10));
+  lobby.room().command(R"({"pause": {}})");
+  VirtualClient& visitor = lobby.join(R"("encoding": "NO_FRAMES")");
+  visitor.send(say(R"({"listRooms": {}})") + ping(1));
+  EXPECT_EQ(visitor.viewer.rooms.ShortDebugString(),
+            R"(rooms { name: "default" scene: "pitch" players: 1 seats: 6 spectators: 1 tick: 6 )"
+            R"(paused: true } scenes: "pitch" scenes: "duel" scenes: "broken")");
+  EXPECT_TRUE(visitor.viewer.last_pong.paused());
+
+  VirtualClient& admin = lobby.join(R"("role": "ADMIN", "token": "secret")");
+  admin.send(say(R"({"listRooms": {}})"));
+  EXPECT_THAT(admin.viewer.rooms.rooms(), SizeIs(2));
+}
+
+TEST(Rooms, CloseOnceEmptyButForTheDefault) {
+  VirtualLobby lobby;
+  const VirtualClient& watcher = lobby.join(R"("room": "hall")");
+  const std::uint64_t epoch = welcome_of(watcher).epoch();
+  lobby.run(30 * kSecond);
+  lobby.hang_up(watcher);
+  lobby.run(9 * kSecond);
+  EXPECT_THAT(lobby.listing(), ElementsAre("default 0/6", "hall 0/6"));
+  lobby.run(2 * kSecond);
+  EXPECT_THAT(lobby.listing(), ElementsAre("default 0/6"));
+  EXPECT_FALSE(lobby.has_world("hall"));
+  EXPECT_NE(welcome_of(lobby.join(R"("room": "hall")")).epoch(), epoch);
+}
+
+TEST(Rooms, AreBoundedAndAnEmptyOneMakesWay) {
+  VirtualLobby lobby(2);
+  const VirtualClient& first = lobby.join(R"("room": "a")");
+  EXPECT_EQ(close_of(lobby.join(R"("room": "b")")).code(), pb::Close::SERVER_FULL);
+  lobby.hang_up(first);
+  lobby.join(R"("room": "b")");
+  EXPECT_THAT(lobby.listing(), ElementsAre("b 0/6", "default 0/6"));
+}
+
+TEST(Rooms, OpenInTheBackgroundWhileOthersGoOn) {
+  VirtualLobby lobby;
+  lobby.background_is_busy = true;
+  const VirtualClient& patient =
+      lobby.knock(R"("room": "large", "role": "PLAYER")", input() + ping(7));
+  lobby.hang_up(lobby.knock(R"("room": "large", "role": "PLAYER")"));
+  const VirtualClient& other = lobby.join();
+  lobby.run(20 * kSecond);
+  EXPECT_GT(other.viewer.frames, 20 * kSecond);
+  EXPECT_FALSE(patient.viewer.welcome);
+
+  lobby.background_is_busy = false;
+  lobby.run(2);
+  EXPECT_THAT(patient.viewer.pongs, ElementsAre(7));
+  EXPECT_THAT(lobby.listing(), ElementsAre("default 0/6", "large 1/6"));
+}
+
+TEST(Rooms, FailAloneAndTheDefaultStartsAfresh) {
+  VirtualLobby lobby;
+  const VirtualClient& victim = lobby.join(R"("role": "PLAYER", "resumable": true)");
+  const VirtualClient& bystander = lobby.join(R"("room": "hall")");
+  lobby.room().breaks = true;
+  lobby.run(1);
+  EXPECT_EQ(close_of(victim).code(), pb::Close::ROOM_FAILED);
+  EXPECT_THAT(close_of(victim).reason(), Not(HasSubstr("broke")));
+
+  const VirtualClient& next = lobby.knock(R"("role": "PLAYER")");
+  lobby.run(2 * kSecond);
+  EXPECT_NE(welcome_of(next).epoch(), welcome_of(victim).epoch());
+  EXPECT_THAT(next.viewer.game.players(), SizeIs(1));
+  EXPECT_EQ(bystander.viewer.tick, 2 * kSecond + 3);
+}
+
+}  // namespace
+}  // namespace tickwire::test
