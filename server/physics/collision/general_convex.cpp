@@ -124,18 +124,23 @@ void refine(const Placed& a, const Placed& b, Separation& best) {
 /// Refining finds the best direction near its start. Where that leaves a real overlap, a better one
 /// may lie elsewhere, as when a sharp tip points past an edge. This search is slower, but global.
 void search_all_directions(const Placed& a, const Placed& b, Separation& best) {
-  const GjkPair cores(a, b, zero());
+  const float slop = slop_between(a.convex, b.convex);
   const Vector guess = best.normal * b.frame.getBasis();
-  btGjkEpaSolver3::sResults found;
-  if (!btGjkEpaSolver3_Distance(cores.b, cores.a, guess, found) &&
-      !btGjkEpaSolver3_Penetration(cores.b, cores.a, guess, found)) {
+  // Cores that just touch give no direction, so they are shrunk a little; failing that, more.
+  for (const float shrink : {0.98F, 0.85F}) {
+    GjkPair cores(a, b, zero());
+    for (GjkCore* core : {&cores.a, &cores.b}) core->scale *= shrink;
+    btGjkEpaSolver3::sResults found;
+    const bool is_apart = btGjkEpaSolver3_Distance(cores.b, cores.a, guess, found);
+    if (!is_apart && !btGjkEpaSolver3_Penetration(cores.b, cores.a, guess, found)) continue;
+    const Vector normal = b.frame.getBasis() * direction_or(found.normal, guess);
+    if (normal.dot(best.normal) > 0.9999F) return;
+    Separation other{.normal = normal, .gap = gap_along(a, b, normal)};
+    refine(a, b, other);
+    if (other.gap < best.gap + 0.1F * slop) continue;
+    best = other;
     return;
   }
-  const Vector normal = b.frame.getBasis() * direction_or(found.normal, guess);
-  const float gap = gap_along(a, b, normal);
-  if (gap < best.gap + 0.1F * slop_between(a.convex, b.convex)) return;
-  best = {.normal = normal, .gap = gap};
-  refine(a, b, best);
 }
 
 }  // namespace

@@ -35,11 +35,12 @@ void add_cylinder_side(const Placed& cylinder, const Vector& local, Outline& sid
     add_segment(cylinder, radial.normalized() * half.x(), side);
     return;
   }
-  // A tilted cap starts at its lowest point. A level one keeps still, so that it can rest.
-  constexpr float kLevel = 0.005F;
+  // A tilted cap starts at its lowest point. While that is within a slop of a fixed corner, the
+  // corners keep still: a contact that runs round the rim would keep it rocking for ever.
+  const float level = std::min(0.2F, 40 * slop_for(cylinder.convex.inner_radius) / half.x());
   constexpr int kCorners = 16;
   const Vector up(0, std::copysign(1.F, local.y()), 0);
-  Vector spoke = radial.length2() > squared(kLevel) ? radial.normalized() : Vector(1, 0, 0);
+  Vector spoke = radial.length2() > squared(level) ? radial.normalized() : Vector(1, 0, 0);
   side.normal = cylinder.frame.getBasis() * up;
   for (int i = 0; i < kCorners; ++i) {
     constexpr float kAngle = 2 * std::numbers::pi_v<float> / kCorners;
