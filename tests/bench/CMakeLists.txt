@@ -1,4 +1,3 @@
-
 add_executable(level_bench level_bench.cpp)
 target_include_directories(level_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(level_bench PRIVATE tickwire::room fmt::fmt)
@@ -9,11 +8,14 @@ target_link_libraries(tick_bench PRIVATE tickwire::net spdlog::spdlog)
 add_executable(bandwidth_bench bandwidth_bench.cpp)
 target_link_libraries(bandwidth_bench PRIVATE tickwire::client tickwire::room tickwire::stream fmt::fmt)
 
-
 find_package(Bullet REQUIRED MODULE)
-add_executable(step_bench step_bench.cpp stock_bullet.cpp)
-target_include_directories(step_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
-target_link_libraries(step_bench PRIVATE tickwire::room tickwire::scene fmt::fmt ${BULLET_LIBRARIES})
+add_library(stock_bullet STATIC stock_bullet.cpp)
+target_include_directories(stock_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+target_link_libraries(stock_bullet PUBLIC tickwire::room tickwire::scene fmt::fmt PRIVATE ${BULLET_LIBRARIES})
+foreach(name step_bench tunnel_bench)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE stock_bullet)
+endforeach()
 
 add_executable(ray_bench ray_bench.cpp)
 target_link_libraries(ray_bench PRIVATE tickwire::physics fmt::fmt)

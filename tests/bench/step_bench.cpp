@@ -62,7 +62,7 @@ void measure(const std::filesystem::path& path, bool alone) {
   pb::Command get_last;
   get_last.mutable_get()->set_id(scene.bodies_size());
   report(path, "tickwire", own_times, room.apply(get_last).body().position(1));
-  if (!alone) report(path, "stock Bullet", stock_times, stock.last_position().y);
+  if (!alone) report(path, "stock Bullet", stock_times, stock.position(scene.bodies_size() - 1).y);
 }
 
 }  // namespace

@@ -74,8 +74,13 @@ void StockBullet::step() {
   parts_->world.stepSimulation(kStepSeconds, 0);
 }
 
-Vec3 StockBullet::last_position() const {
-  return physics::to_glm(parts_->bodies.back().getWorldTransform().getOrigin());
+void StockBullet::sweep(int index, float radius) {
+  parts_->bodies.at(index).setCcdMotionThreshold(radius / 2);
+  parts_->bodies.at(index).setCcdSweptSphereRadius(radius);
+}
+
+Vec3 StockBullet::position(int index) const {
+  return physics::to_glm(parts_->bodies.at(index).getWorldTransform().getOrigin());
 }
 
 }  // namespace tickwire

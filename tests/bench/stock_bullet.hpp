@@ -14,7 +14,9 @@ class StockBullet {
   ~StockBullet();
 
   void step();
-  [[nodiscard]] Vec3 last_position() const;
+  /// Turns on Bullet's own remedy for tunnelling, for a ball.
+  void sweep(int index, float radius);
+  [[nodiscard]] Vec3 position(int index) const;
 
  private:
   struct Parts;
