@@ -253,6 +253,21 @@ TEST_F(Character, StopsAtAnotherAndBothHearOfIt) {
   EXPECT_EQ(std::ranges::count(lab.events, hero, &Event::a), 1);
 }
 
+TEST_F(Character, SeveralOnOneSpotComeApart) {
+  lab.add_floor();
+  std::vector<BodyId> crowd(6, hero);
+  for (BodyId& other : std::span(crowd).subspan(1)) {
+    other = lab.spawn(
+        {.shape = Shape::capsule(0.4F, 1.8F), .position = 0.9F * kUp, .properties = kKinematic});
+    lab.set_mover(other, CharacterSettings{});
+  }
+  lab.run(2);
+  for (const BodyId one : crowd) {
+    EXPECT_NEAR(lab.position(one).y, 0.9, 1e-3);
+    EXPECT_EQ(lab.overlap(Shape::sphere(0.39F), {.position = lab.position(one)}), std::vector{one});
+  }
+}
+
 TEST_F(Character, FiresTriggersAndTakesKnocks) {
   lab.add_floor();
   add_block({2, 0, -1}, {2.1F, 3, 1}, {.motion = Motion::kStatic, .trigger = true});

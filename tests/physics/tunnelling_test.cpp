@@ -54,6 +54,25 @@ TEST(Tunnelling, NoShapePassesAThinWall) {
   }
 }
 
+TEST(Tunnelling, NothingSlipsThroughTheSeamOfTwoHugeTriangles) {
+  for (const auto& [name, shape] : solids(0.02F)) {
+    for (int phase = 0; phase < 10 * kPhases; ++phase) {
+      Lab lab(kWeightless);
+      lab.spawn({.shape = flat_mesh(1000, 1), .rotation = kAskew, .properties = kStatic});
+      const Vec3 up = kAskew * kUp;
+      const BodyId shot =
+          lab.spawn({.shape = shape,
+                     .position = (0.05F + phase_share(phase)) * up,
+                     .rotation = glm::angleAxis(static_cast<float>(phase), Vec3(0.6F, 0, 0.8F)),
+                     .velocity = -1000.F * up,
+                     .properties = {.restitution = phase_share(phase % kPhases)}});
+      lab.run(0.1F);
+      const Vec3 centre = lab.position(shot) + lab.state(shot).rotation * shape.centre_of_mass();
+      ASSERT_GT(glm::dot(centre, up), 0) << name << ", phase " << phase;
+    }
+  }
+}
+
 TEST(Tunnelling, FastBodiesMeetEachOther) {
   for (const auto& [name, shape] : solids(0.05F)) {
     for (const float speed : {20.F, 500.F}) {

@@ -62,6 +62,44 @@ void cut_short(Body& body, float time, const Body* carrier) {
   body.travel += rest.linear.length() + swing(rest.angular, body.arm);
 }
 
+/// When two pieces first touch, if they then sink deep into each other.
+template <typename Overlap>
+std::optional<float> time_of_sinking(const Traveller& a, const Traveller& b,
+                                     const Overlap& overlap_at_first) {
+  const float allowance = smaller_size(a.convex.inner_radius, b.convex.inner_radius) / 2;
+  const Separation start = separate(a.start(), b.start());
+  if (!first_touch(a, b, start, {-allowance, allowance / 4})) return std::nullopt;
+
+  // What overlapped when the step began may go on doing so, but never as deep as its centre.
+  const float overlap = overlap_at_first();
+  const float more =
+      std::min(allowance, (a.convex.inner_radius + b.convex.inner_radius - overlap) / 2);
+  if (more < allowance / 16 || !first_touch(a, b, start, {-overlap - more, more / 4}))
+    return std::nullopt;
+
+  const float slop = std::min(slop_between(a.convex, b.convex), more / 2);
+  const auto touch = first_touch(a, b, start, {-overlap - slop, slop / 2});
+  return touch ? touch->time : 0;
+}
+
+/// When a piece comes near a triangle, if its centre then goes through. This still holds where
+/// gaps are lost in rounding, as with a tiny piece at the edge of a huge triangle.
+std::optional<float> time_of_crossing(const Traveller& triangle, const Traveller& piece) {
+  const Vector normal = triangle.convex.triangle_normal();
+  const Vector from = triangle.glide.frame.invXform(piece.glide.frame.getOrigin());
+  const Vector to = triangle.glide.frame_at(1).invXform(piece.glide.frame_at(1).getOrigin());
+  const float first = normal.dot(from - triangle.convex.triangle[0]);
+  const float last = normal.dot(to - triangle.convex.triangle[0]);
+  if (first * last >= 0) return std::nullopt;
+
+  const Frame crossing(Matrix::getIdentity(), from.lerp(to, first / (first - last)));
+  const Convex ball{.rounding = piece.convex.inner_radius / 2,
+                    .inner_radius = piece.convex.inner_radius / 2};
+  if (separate({triangle.convex, Frame::getIdentity()}, {ball, crossing}).gap > 0)
+    return std::nullopt;
+  return std::max(std::abs(first) - piece.convex.inner_radius, 0.F) / std::abs(first - last);
+}
+
 }  // namespace
 
 void Backstop::hold_back(const AwakeBodies& awake) {
@@ -109,30 +147,19 @@ std::optional<float> Backstop::time_of_breach(const Pair& pair) {
 
   std::optional<float> earliest;
   for_each_span(a, b, [&](float from, float to, const Glide& of_a, const Glide& of_b) {
-    matcher_.match(
-        a.collider(), of_a, b.collider(), of_b, 0, [&](const Traveller& one, const Traveller& two) {
-          const float allowance =
-              smaller_size(one.convex.inner_radius, two.convex.inner_radius) / 2;
-          const Separation start = separate(one.start(), two.start());
-          if (!first_touch(one, two, start, {-allowance, allowance / 4})) return;
-
-          // What overlapped when the step began may go on doing so, but never as deep as its
-          // centre.
-          const Frame first_a =
-              glide_of(a, b.origin()).frame * of_a.frame.inverseTimes(one.glide.frame);
-          const Frame first_b =
-              glide_of(b, b.origin()).frame * of_b.frame.inverseTimes(two.glide.frame);
-          const float overlap =
-              std::max(-separate({one.convex, first_a}, {two.convex, first_b}).gap, 0.F);
-          const float more = std::min(
-              allowance, (one.convex.inner_radius + two.convex.inner_radius - overlap) / 2);
-          if (more < allowance / 16 || !first_touch(one, two, start, {-overlap - more, more / 4}))
-            return;
-
-          const float slop = std::min(slop_between(one.convex, two.convex), more / 2);
-          const auto touch = first_touch(one, two, start, {-overlap - slop, slop / 2});
-          earliest = std::min(earliest.value_or(1), std::lerp(from, to, touch ? touch->time : 0));
-        });
+    const auto check = [&](const Traveller& one, const Traveller& two) {
+      const auto overlap_at_first = [&] {
+        const Frame first_a =
+            glide_of(a, b.origin()).frame * of_a.frame.inverseTimes(one.glide.frame);
+        const Frame first_b =
+            glide_of(b, b.origin()).frame * of_b.frame.inverseTimes(two.glide.frame);
+        return std::max(-separate({one.convex, first_a}, {two.convex, first_b}).gap, 0.F);
+      };
+      auto time = time_of_sinking(one, two, overlap_at_first);
+      if (!time && one.convex.is(Convex::Kind::kTriangle)) time = time_of_crossing(one, two);
+      if (time) earliest = std::min(earliest.value_or(1), std::lerp(from, to, *time));
+    };
+    matcher_.match(a.collider(), of_a, b.collider(), of_b, 0, check);
     return earliest.has_value();
   });
   return earliest;

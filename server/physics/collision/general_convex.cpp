@@ -19,22 +19,28 @@ struct GjkCore {
   }
 };
 
-/// Whether a point lies straight above a face of a box or a triangle.
-bool is_above_face(const Convex& convex, const Vector& normal, const Vector& point) {
+/// Whether a point lies straight above a face of a box or a triangle, and `inset` from its edges.
+bool is_above_face(const Convex& convex, const Vector& normal, const Vector& point, float inset) {
   if (convex.is(Kind::kBox)) {
-    const Vector outside = (point - normal * normal.dot(point)).absolute() - convex.half;
+    const Vector outside =
+        (point.absolute() - convex.half + splat(inset)) * (splat(1) - normal.absolute());
     return outside[outside.maxAxis()] <= 0;
   }
   if (!convex.is(Kind::kTriangle)) return false;
-  const auto& [p, q, r] = convex.triangle;
-  const Vector sides =
-      normal.dot3((q - p).cross(point - p), (r - q).cross(point - q), (p - r).cross(point - r));
-  return sides[sides.minAxis()] >= 0 || sides[sides.maxAxis()] <= 0;
+  const auto& corners = convex.triangle;
+  const float winding =
+      std::copysign(1.F, normal.triple(corners[1] - corners[0], corners[2] - corners[0]));
+  for (int i = 0; i < 3; ++i) {
+    const Vector edge = corners[(i + 1) % 3] - corners[i];
+    const float inside = winding * normal.triple(edge, point - corners[i]);
+    if (inside < 0 || squared(inside) < squared(inset) * edge.length2()) return false;
+  }
+  return true;
 }
 
 struct Candidate {
   Separation separation;
-  bool is_certain = false;
+  bool is_certain = false;  // No other direction does better.
 };
 
 /// The best of those faces of `a` that look toward `b`.
@@ -48,7 +54,7 @@ Candidate best_face(const Placed& a, const Placed& b) {
     const float gap = (deepest - a.centre()).dot(normal) - height - b.convex.rounding;
     if (gap <= best.separation.gap) return;
     best = {{normal, gap, deepest - normal * b.convex.rounding, !convex.is(Kind::kCylinder)},
-            is_above_face(convex, local, a.frame.invXform(deepest))};
+            is_above_face(convex, local, a.frame.invXform(deepest), std::max(-gap, 0.F))};
   };
   const auto consider_axis = [&](int axis) {
     consider(Matrix::getIdentity()[axis] * std::copysign(1.F, toward[axis]), convex.half[axis]);
@@ -107,7 +113,8 @@ bool improve(const Placed& a, const Placed& b, Separation& best) {
   const float measured =
       found.distance / cores.scale - retreat * normal.dot(best.normal) - rounding;
   // GJK's distance errs upward; a gap along its normal errs downward, the more for long pieces.
-  const float allowed_error = 5e-4F * std::max(a.convex.core_radius, b.convex.core_radius);
+  const float longest = std::max(a.convex.core_radius, b.convex.core_radius);
+  const float allowed_error = std::min(5e-4F * longest, size / 8 + std::max(measured, 0.F) / 4);
   const float gap = std::min(measured, gap_along(a, b, normal) + allowed_error);
   const bool is_better = gap > best.gap + 0.1F * slop_for(size);
   if (is_better) best = {.normal = normal, .gap = gap};
@@ -147,16 +154,13 @@ void search_all_directions(const Placed& a, const Placed& b, Separation& best) {
 
 Separation separate_any(const Placed& a, const Placed& b, float enough) {
   const Candidate of_a = best_face(a, b);
-  const auto is_settled = [&](const Candidate& face) {
-    return face.is_certain && face.separation.gap > -slop_between(a.convex, b.convex);
-  };
-  if (is_settled(of_a) || of_a.separation.gap > enough) return of_a.separation;
+  if (of_a.is_certain || of_a.separation.gap > enough) return of_a.separation;
 
   Separation best = of_a.separation;
   const Candidate of_b = best_face(b, a);
   if (of_b.separation.gap > best.gap + 0.05F * slop_between(a.convex, b.convex)) {
     best = of_b.separation.reversed();
-    if (is_settled(of_b) || best.gap > enough) return best;
+    if (of_b.is_certain || best.gap > enough) return best;
   }
   refine(a, b, best);
   const float core_gap = best.gap + a.convex.rounding + b.convex.rounding;

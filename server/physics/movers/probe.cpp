@@ -63,9 +63,12 @@ Obstacle Probe::describe(const Body& other, Vec3 position, const Vector& point,
 }
 
 std::optional<Obstacle> Probe::sweep(Vec3 from, Vec3 move, std::uint32_t ignore) {
-  const auto hit =
-      cast_shape(simulation_.space, body_.collider(), frame_at(from), to_bullet(move),
-                 [&](const Body& other) { return other.id != BodyId{ignore} && blocks(other); });
+  // To get out of one character it may push into others, or a crowd would stay locked.
+  const bool passes_characters = ignore != 0 && simulation_.bodies.at(BodyId{ignore}).walks();
+  const auto hit = cast_shape(
+      simulation_.space, body_.collider(), frame_at(from), to_bullet(move), [&](const Body& other) {
+        return other.id != BodyId{ignore} && !(passes_characters && other.walks()) && blocks(other);
+      });
   if (!hit) return std::nullopt;
   return describe(simulation_.bodies.at(hit->body), from + glm::normalize(move) * hit->distance,
                   to_bullet(hit->point), to_bullet(hit->normal), hit->distance);
@@ -91,7 +94,14 @@ std::optional<Obstacle> Probe::deepest_overlap(Vec3 position) {
   constexpr float kNegligible = 5e-4F;
   for (Near& near : find_near(position, -kNegligible)) {
     // A loose body that leans on it is the one to give way.
-    if (body_of(near.obstacle).is_dynamic() && !is_ground(near.obstacle, settings_)) continue;
+    const Body& other = body_of(near.obstacle);
+    if (other.is_dynamic() && !is_ground(near.obstacle, settings_)) continue;
+    if (other.walks() && other.origin() == to_bullet(position)) {
+      constexpr float kGoldenAngle = 2.4F;  // Those on one spot each go their own way.
+      const float angle =
+          kGoldenAngle * static_cast<float>(static_cast<std::uint32_t>(body_.id) % 1000);
+      near.obstacle.normal = near.obstacle.footing = {std::cos(angle), 0, std::sin(angle)};
+    }
     near.obstacle.distance = -near.obstacle.distance;
     return near.obstacle;
   }
