@@ -19,3 +19,5 @@ endforeach()
 
 add_executable(ray_bench ray_bench.cpp)
 target_link_libraries(ray_bench PRIVATE tickwire::physics fmt::fmt)
+add_executable(rules_bench rules_bench.cpp)
+target_link_libraries(rules_bench PRIVATE tickwire::rules fmt::fmt)
