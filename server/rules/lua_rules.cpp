@@ -57,7 +57,8 @@ class LuaRules final : public Rules {
       start_ = Allowance(kStepsToStart);
     start_.steps -= kStepsATick;
     if (start_.steps < 0) return log_.error("the room is reset too often in one tick");
-    program_ = std::make_unique<Program>(*room_, log_, seed_++);  // Each match plays differently.
+    program_ = std::make_unique<Program>(*room_, log_, seed_);
+    seed_ += lua_Integer{1} << 32;  // The next match differs, also from those of other seeds.
     if (!sources_) version_ = script_->version();
     if (load(sources_ ? std::exchange(sources_, nullptr) : script_->sources())) {
       call(kStart, start_, [](lua_State* /*lua*/) {});
@@ -183,7 +184,7 @@ class LuaRules final : public Rules {
 
   std::shared_ptr<const Script> script_;
   Room* room_;
-  std::uint32_t seed_;
+  lua_Integer seed_;
   ScriptLog log_;
   std::unique_ptr<Program> program_;
   std::uint64_t version_ = 0;

@@ -35,7 +35,7 @@ bool push_global(lua_State* lua, const char* name) {
   return defined;
 }
 
-Program::Program(Room& room, ScriptLog& log, std::uint32_t seed) : log_(&log) {
+Program::Program(Room& room, ScriptLog& log, lua_Integer seed) : log_(&log) {
   Allowance allowance(1'000'000'000);
   const std::string error = sandbox_.call(allowance, [&](lua_State* lua) {
     const auto push_method = [&](lua_CFunction method) {

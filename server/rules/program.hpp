@@ -18,7 +18,7 @@ bool push_global(lua_State* lua, const char* name);
 /// One room's Lua state, with all that a script finds in it, and the script that is loaded there.
 class Program {
  public:
-  Program(Room& room, ScriptLog& log, std::uint32_t seed);
+  Program(Room& room, ScriptLog& log, lua_Integer seed);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
