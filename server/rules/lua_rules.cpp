@@ -89,7 +89,10 @@ class LuaRules final : public Rules {
   }
 
   void on_message(const pb::GameMessage& message) override {
-    call(kMessage, [&](lua_State* lua) {
+    // Reading it is free, so that one client's large messages cannot use up the steps of others'.
+    Allowance& allowance = accounts_[kMessage].allowance(room_->tick());
+    allowance.steps += 2 * static_cast<std::int64_t>(message.ByteSizeLong());
+    call(kMessage, allowance, [&](lua_State* lua) {
       push_player(lua, message.player());
       push_text(lua, message.type());
       push_message(lua, message.data());

@@ -1,5 +1,8 @@
 -- The part of a script's surroundings that is written in Lua. It runs before each script.
-local Vector, List, find_module = ...
+local Vector, List, find_module, set_trusted_metatable = ...
+
+-- A script that got hold of these could add a __gc, which no budget can stop.
+Vector.__metatable, List.__metatable = "vec", "list"
 
 local globals, error, getmetatable, pairs, rawset, setmetatable, tostring, type =
   _G, error, getmetatable, pairs, rawset, setmetatable, tostring, type
@@ -8,7 +11,7 @@ local atan, cos, sin, sqrt = math.atan, math.cos, math.sin, math.sqrt
 -- Vectors. Each function also takes plain lists of three numbers.
 
 local function new(x, y, z)
-  return setmetatable({ x, y, z }, Vector)
+  return set_trusted_metatable({ x, y, z }, Vector)
 end
 
 vec = setmetatable({}, {
@@ -80,12 +83,13 @@ end
 local world = world
 
 function seconds(count) return math.floor(count * world.tickRate + 0.5) end
-function list(items) return setmetatable(items or {}, List) end
+function list() return set_trusted_metatable({}, List) end
 
 local function describe(value, depth)
   if type(value) == "string" then return ("%q"):format(value) end
   local metatable = getmetatable(value)
-  if type(value) ~= "table" or metatable and metatable.__tostring then return tostring(value) end
+  local has_text = metatable == "vec" or type(metatable) == "table" and metatable.__tostring
+  if type(value) ~= "table" or has_text then return tostring(value) end
   if depth == 0 then return "{...}" end
   local parts = {}
   for key, item in pairs(value) do

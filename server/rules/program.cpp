@@ -25,6 +25,12 @@ constexpr std::string_view kPrelude =
 // Its address is the registry's key for the loader that the prelude returns.
 const char kLoaderKey = 0;
 
+/// For the prelude's own tables, without the checks that a script's setmetatable makes.
+int set_trusted_metatable(lua_State* lua) {
+  lua_setmetatable(lua, 1);
+  return 1;
+}
+
 }  // namespace
 
 bool push_global(lua_State* lua, const char* name) {
@@ -54,7 +60,8 @@ Program::Program(Room& room, ScriptLog& log, lua_Integer seed) : log_(&log) {
     luaL_newmetatable(lua, kVectorType);
     luaL_newmetatable(lua, kListType);
     push_method(find_module);
-    lua_call(lua, 3, 1);
+    lua_pushcfunction(lua, set_trusted_metatable);
+    lua_call(lua, 4, 1);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &kLoaderKey);
   });
   if (!error.empty()) throw std::logic_error(error);
@@ -73,10 +80,10 @@ std::string Program::load(std::shared_ptr<const Sources> sources,
       for (const char* hook : hooks) push_text(lua, hook);
     });
   };
-  std::swap(sources, sources_);
   const Timers::Id first_timer = timers_.next_id();
   std::string error = tell_loader("begin");
   if (!error.empty()) return error;
+  std::swap(sources, sources_);
   error = sandbox_.call(allowance, [&](lua_State* lua) {
     push_chunk(lua, sources_->main);
     lua_call(lua, 0, 0);

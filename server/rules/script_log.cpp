@@ -34,26 +34,33 @@ void ScriptLog::print(std::string_view text) {
   turn_window();
   if (prints_ > kMostPrints) return;
   if (++prints_ <= kMostPrints) return write(Level::kInfo, printable(text));
-  warn(
-      fmt::format("over {} lines printed in {} s; dropping the rest", kMostPrints, kWindowSeconds));
+  write(Level::kWarning, fmt::format("over {} lines printed in {} s; dropping the rest",
+                                     kMostPrints, kWindowSeconds));
 }
 
-void ScriptLog::warn(std::string_view text) { write(Level::kWarning, printable(text)); }
+void ScriptLog::warn(const std::string& text) {
+  if (is_news(text)) write(Level::kWarning, text);
+}
 
 void ScriptLog::error(const std::string& report) {
   if (options_.on_error) options_.on_error();
-  turn_window();
-  if (logged_errors_.size() < kMostErrors && logged_errors_.insert(report).second) {
+  if (is_news(report)) {
     write(Level::kError, report);
   } else {
     ++unlogged_errors_;
   }
 }
 
+bool ScriptLog::is_news(const std::string& text) {
+  turn_window();
+  return logged_errors_.size() < kMostErrors && logged_errors_.insert(text).second;
+}
+
 void ScriptLog::turn_window() {
   if (room_->tick() < window_end_) return;
   if (unlogged_errors_ > 0) {
-    warn(fmt::format("{} more script errors were not logged", std::exchange(unlogged_errors_, 0)));
+    write(Level::kWarning,
+          fmt::format("{} more script errors were not logged", std::exchange(unlogged_errors_, 0)));
   }
   forget_errors();
   prints_ = 0;

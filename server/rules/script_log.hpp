@@ -16,12 +16,13 @@ class ScriptLog {
   ScriptLog(const Room& room, RulesOptions options);
 
   void print(std::string_view text);
-  void warn(std::string_view text);
+  void warn(const std::string& text);
   void error(const std::string& report);
   /// After a reload, each error is news again.
   void forget_errors() { logged_errors_.clear(); }
 
  private:
+  bool is_news(const std::string& text);
   void turn_window();
   void write(RulesOptions::Level level, std::string_view text) const;
 

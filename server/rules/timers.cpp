@@ -31,7 +31,7 @@ void Timers::open(lua_State* lua) {
     const std::int64_t delay = check_delay(thread);
     luaL_checktype(thread, 2, LUA_TFUNCTION);
     lua_settop(thread, 2);
-    of(thread).add(thread, delay, repeats);
+    of(thread).add(thread, of(thread).next_id_, delay, repeats);
     return 1;
   };
   const auto define = [&](const char* name, lua_CFunction function) {
@@ -54,52 +54,62 @@ void Timers::open(lua_State* lua) {
     }
     charge(thread, Budget::kStepsAnError);
     lua_pushthread(thread);
-    timers.add(thread, delay, false);
+    timers.add(thread, timers.running_ != 0 ? timers.running_ : timers.next_id_, delay, false);
     return timers.sandbox_->put_aside(thread);
   });
 }
 
-void Timers::add(lua_State* lua, std::int64_t delay, bool repeats) {
+void Timers::add(lua_State* lua, Id owner, std::int64_t delay, bool repeats) {
   charge(lua, 50);
   if (timers_.size() >= kMostTimers) fail(lua, fmt::format("over {} timers", kMostTimers));
   const Timer timer{now_ + delay, repeats ? delay : 0, luaL_ref(lua, LUA_REGISTRYINDEX)};
-  timers_.emplace(next_id_, timer);
-  queue_.emplace(timer.due, next_id_);
-  lua_pushinteger(lua, next_id_++);
+  const Key key{owner, next_id_++};
+  timers_.emplace(key, timer);
+  queue_.emplace(timer.due, key);
+  lua_pushinteger(lua, owner);
+}
+
+Timers::Table::iterator Timers::erase(Table::iterator timer) {
+  queue_.erase({timer->second.due, timer->first});
+  luaL_unref(sandbox_->state(), LUA_REGISTRYINDEX, timer->second.work);
+  return timers_.erase(timer);
 }
 
 void Timers::cancel(Id first, Id end) {
-  for (auto at = timers_.lower_bound(first); at != timers_.end() && at->first < end;) {
-    queue_.erase({at->second.due, at->first});
-    luaL_unref(sandbox_->state(), LUA_REGISTRYINDEX, at->second.work);
-    at = timers_.erase(at);
-  }
+  auto timer = timers_.lower_bound({first, 0});
+  while (timer != timers_.end() && timer->first.first < end) timer = erase(timer);
 }
 
 void Timers::run_due(Allowance& allowance,
                      const std::function<void(const std::string&)>& on_error) {
-  lua_State* registry = sandbox_->state();
   // A timer that starts with half of the allowance is not cut short for the sake of the others.
   while (!queue_.empty() && queue_.begin()->first <= now_ &&
          allowance.steps > allowance.granted / 2 && allowance.cpu_time.count() > 0) {
-    const Id id = queue_.extract(queue_.begin()).value().second;
-    Timer& timer = timers_.at(id);
-    const bool repeats = timer.period != 0;
-    if (repeats) queue_.emplace(timer.due = now_ + timer.period, id);
-    const int work = timer.work;
-    std::string error;
-    // On the stack, a thread outlives the cancelling of its timer.
-    if (lua_rawgeti(registry, LUA_REGISTRYINDEX, work) == LUA_TTHREAD) {
-      error = sandbox_->resume(allowance, lua_tothread(registry, -1));
-      lua_pop(registry, 1);
-    } else {
-      lua_pop(registry, 1);
-      error = sandbox_->call(allowance,
-                             [&](lua_State* lua) { lua_rawgeti(lua, LUA_REGISTRYINDEX, work); });
+    const Key key = queue_.extract(queue_.begin()).value().second;
+    Timer& timer = timers_.at(key);
+    if (timer.period != 0) queue_.emplace(timer.due = now_ + timer.period, key);
+    running_ = key.first;
+    const std::string error = run(allowance, timer.work);
+    running_ = 0;
+    // It may have cancelled itself.
+    if (const auto left = timers_.find(key); left != timers_.end() && left->second.period == 0) {
+      erase(left);
     }
-    if (!repeats) cancel(id, id + 1);
     if (!error.empty()) on_error(error);
   }
+}
+
+std::string Timers::run(Allowance& allowance, int work) {
+  lua_State* main = sandbox_->state();
+  if (lua_rawgeti(main, LUA_REGISTRYINDEX, work) != LUA_TTHREAD) {
+    lua_pop(main, 1);
+    return sandbox_->call(allowance,
+                          [&](lua_State* lua) { lua_rawgeti(lua, LUA_REGISTRYINDEX, work); });
+  }
+  // On the stack, the thread outlives the cancelling of its timer.
+  std::string error = sandbox_->resume(allowance, lua_tothread(main, -1));
+  lua_pop(main, 1);
+  return error;
 }
 
 }  // namespace tickwire::rules

@@ -29,6 +29,7 @@ class Timers {
 
   /// Ids rise, so two of these bound the timers that were made between them.
   [[nodiscard]] Id next_id() const { return next_id_; }
+  /// Also ends the waits that those timers are in.
   void cancel(Id first, Id end);
 
  private:
@@ -38,15 +39,22 @@ class Timers {
     int work;             // A function, or a thread that waits, in the registry.
   };
 
+  /// A timer's id twice; or for a wait, the id of the timer that waits, if one does, and its own.
+  using Key = std::pair<Id, Id>;
+  using Table = std::map<Key, Timer>;
+
   static Timers& of(lua_State* lua);
   /// Pops the work, and pushes the id.
-  void add(lua_State* lua, std::int64_t delay, bool repeats);
+  void add(lua_State* lua, Id owner, std::int64_t delay, bool repeats);
+  Table::iterator erase(Table::iterator timer);
+  std::string run(Allowance& allowance, int work);
 
   Sandbox* sandbox_;
   std::int64_t now_ = 0;
   Id next_id_ = 1;
-  std::map<Id, Timer> timers_;
-  std::set<std::pair<std::int64_t, Id>> queue_;
+  Id running_ = 0;
+  Table timers_;
+  std::set<std::pair<std::int64_t, Key>> queue_;
 };
 
 }  // namespace tickwire::rules

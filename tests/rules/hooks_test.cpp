@@ -112,6 +112,14 @@ TEST(Timers, AnErrorAfterAWaitHasItsLineAndOthersStillRun) {
   EXPECT_THAT(game.printed, ElementsAre("ok"));
 }
 
+TEST(Timers, CancellingOneEndsItsWait) {
+  EXPECT_THAT(output_of(R"(
+    local id = after(1, function() while true do print(world.tick()) wait(2) end end)
+    after(4, function() cancel(id) end))",
+                        10),
+              ElementsAre("2", "4"));
+}
+
 TEST(Timers, StandStillWhileTheRoomIsPaused) {
   Scripted game("after(5, function() print(world.tick()) end)");
   game.run(2);

@@ -117,9 +117,11 @@ TEST(Order, KeysMayBeRemovedDuringAWalk) {
         seen, t[key], t.c = seen .. key, nil, nil
         next(t)
       end
+      local items = {1, 2, 3}
+      for key in walk(items) do seen, items[2] = seen .. key, nil end
       print(seen, next(t))
     end)"),
-              ElementsAre("abd\tnil", "abd\tnil"));
+              ElementsAre("abd13\tnil", "abd13\tnil"));
 }
 
 TEST(Order, SortingIsStableAndSurvivesAnyComparison) {

@@ -59,7 +59,7 @@ TEST(Require, NamesACircle) {
 
 const std::string kFirst = R"(
   count = count or 0
-  every(1, function() count = count + 1 end)
+  after(1, function() while true do count = count + 1 wait(1) end end)
   function on_start() print("start") after(4, function() print("kept") end) end
   function on_tick() print("old", count) end)";
 

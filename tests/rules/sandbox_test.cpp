@@ -117,6 +117,23 @@ TEST(Sandbox, NeverRunsAFinalizer) {
               IsEmpty());
 }
 
+TEST(Sandbox, HidesTheMetatablesThatTheServerSets) {
+  EXPECT_THAT(
+      output_of("print(getmetatable(vec()), getmetatable(list()), getmetatable(world.join{}))"),
+      ElementsAre("vec\tlist\tplayer"));
+}
+
+TEST(Sandbox, LargeMessagesDoNotUseUpTheirHook) {
+  Scripted game("function on_message(_, _, data) if #data == 1 then print('heard') end end");
+  game.join();
+  auto large = parse<pb::Command>(R"({"playerMessage":{"player":1,"type":"x"}})");
+  auto& list = *large.mutable_player_message()->mutable_data()->mutable_list_value();
+  while (list.values_size() < 10'000) list.add_values()->set_bool_value(true);
+  for (int i = 0; i < 40; ++i) ASSERT_EQ(game.room.apply(large).error(), "");
+  game.must(R"({"playerMessage":{"player":1,"type":"x","data":[1]}})");
+  EXPECT_THAT(game.printed, ElementsAre("heard"));
+}
+
 TEST(Sandbox, GarbageDoesNotCountAsMemory) {
   EXPECT_THAT(output_of(R"(
     local s, kept = ('x'):rep(1e5), {}

@@ -41,8 +41,8 @@ class Reader {
   void value(int index, const gp::Descriptor* type, int depth) {
     charge(lua_, kStepsAValue);
     luaL_checkstack(lua_, 4, nullptr);
-    if (type == pb::Ref::descriptor()) return reference(index);
-    if (type == pb::PlayerRef::descriptor() && (!lua_istable(lua_, index) || has(index, "id"))) {
+    if (type == descriptor_of<pb::Ref>()) return reference(index);
+    if (type == descriptor_of<pb::PlayerRef>() && (!lua_istable(lua_, index) || has(index, "id"))) {
       return object_of("player", index);
     }
     if (!lua_istable(lua_, index) || wants_id(index)) return scalar_or_id(index);
@@ -53,28 +53,38 @@ class Reader {
     table(index, depth + 1);
   }
 
-  void child(int index, int depth) {
+  /// Pops it.
+  void take_child(int depth) {
     const gp::FieldDescriptor* field = builder_.next_field();
-    value(index, field != nullptr && !builder_.wants_collection() ? field->message_type() : nullptr,
-          depth);
+    const bool single = field != nullptr && !builder_.wants_collection();
+    value(lua_gettop(lua_), single ? field->message_type() : nullptr, depth);
+    lua_pop(lua_, 1);
   }
 
   void table(int index, int depth) {
+    const std::optional<int> length = length_if_list(lua_, index);
+    if (!length || (*length == 0 && !wants_list(index))) return object(index, depth);
+    builder_.open(Kind::kList);
+    for (int i = 1; i <= *length; ++i) {
+      lua_rawgeti(lua_, index, i);
+      take_child(depth);
+    }
+    builder_.close();
+  }
+
+  void object(int index, int depth) {
     const int first = lua_gettop(lua_) + 1;
     const int count = push_sorted_keys(lua_, index);
-    const bool list = count == 0 ? wants_list(index) : lua_type(lua_, first) != LUA_TSTRING;
-    builder_.open(list ? Kind::kList : Kind::kObject);
-    for (int i = 0; i < count; ++i) {
-      const int key = first + i;
-      if (list ? lua_type(lua_, key) != LUA_TNUMBER || lua_tointeger(lua_, key) != i + 1
-               : lua_type(lua_, key) != LUA_TSTRING) {
-        throw InputError("a table's keys must be all strings, or else 1, 2, 3 and so on");
-      }
-      if (!list) builder_.key(text(key));
+    for (int key = first; key < first + count; ++key) {
+      if (lua_type(lua_, key) == LUA_TSTRING) continue;
+      throw InputError("a table's keys must be all strings, or else 1, 2, 3 and so on");
+    }
+    builder_.open(Kind::kObject);
+    for (int key = first; key < first + count; ++key) {
+      builder_.key(text(key));
       lua_pushvalue(lua_, key);
       lua_rawget(lua_, index);
-      child(first + count, depth);
-      lua_pop(lua_, 1);
+      take_child(depth);
     }
     builder_.close();
     lua_pop(lua_, count);

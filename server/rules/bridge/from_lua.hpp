@@ -9,6 +9,13 @@ namespace tickwire::rules {
 /// The name of the metatable that marks a table as a list even when it is empty.
 inline constexpr const char* kListType = "list";
 
+/// Protobuf's own accessor goes through std::call_once each time, which shows in profiles.
+template <class Message>
+const google::protobuf::Descriptor* descriptor_of() {
+  static const google::protobuf::Descriptor* const kType = Message::descriptor();
+  return kType;
+}
+
 /// Fills an empty message from a table, as read_json does from text. Throws an InputError that
 /// names the field.
 void read_table(lua_State* lua, int index, google::protobuf::Message& message);

@@ -184,6 +184,8 @@ void attach_room(lua_State* lua, Room& room) {
   luaL_newmetatable(lua, kPlayerType);
   lua_pushcfunction(lua, player_field);
   lua_setfield(lua, -2, "__index");
+  push_text(lua, kPlayerType);
+  lua_setfield(lua, -2, "__metatable");  // A script that got hold of it could add a __gc.
   lua_pop(lua, 1);
 }
 
@@ -198,7 +200,7 @@ void push_message(lua_State* lua, const gp::Message& message) {
   luaL_checkstack(lua, 8, nullptr);
   const gp::Descriptor* type = message.GetDescriptor();
   const auto push_as = [&]<class Message>(void (*push)(lua_State*, const Message&)) {
-    const bool is_that = type == Message::descriptor();
+    const bool is_that = type == descriptor_of<Message>();
     if (is_that) push(lua, static_cast<const Message&>(message));
     return is_that;
   };

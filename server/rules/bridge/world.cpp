@@ -54,6 +54,15 @@ int push_answer(lua_State* lua, const pb::Result& result, const Field* answer) {
   return 1;
 }
 
+/// Lua would swallow any exception but its own, and lose its text.
+pb::Result apply(lua_State* lua, const pb::Command& command) {
+  try {
+    return room_of(lua).apply(command);
+  } catch (const std::exception& error) {
+    fail(lua, error.what());
+  }
+}
+
 /// Upvalues: the command's field, and that of its answer.
 int run_command(lua_State* lua) {
   const auto* field = static_cast<const Field*>(lua_touserdata(lua, lua_upvalueindex(1)));
@@ -69,7 +78,7 @@ int run_command(lua_State* lua) {
   } catch (const InputError& error) {
     fail(lua, InputError(field->json_name(), error.what()).what());
   }
-  const pb::Result result = room_of(lua).apply(command);
+  const pb::Result result = apply(lua, command);
   if (!result.error().empty()) fail(lua, result.error());
   return push_answer(lua, result, answer);
 }
@@ -90,8 +99,7 @@ BodyState check_state(lua_State* lua) {
   // The command says why not.
   pb::Command query;
   *query.mutable_get() = body;
-  const std::string error = room_of(lua).apply(query).error();
-  fail(lua, error);
+  fail(lua, apply(lua, query).error());
 }
 
 template <Vec3 BodyState::*kVector>

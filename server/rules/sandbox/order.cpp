@@ -77,6 +77,18 @@ int pairs_step(lua_State* lua) {
   return 2;
 }
 
+/// Upvalues: a list, its length, and the last index given.
+int list_step(lua_State* lua) {
+  const lua_Integer length = lua_tointeger(lua, lua_upvalueindex(2));
+  for (lua_Integer i = lua_tointeger(lua, lua_upvalueindex(3)) + 1; i <= length; ++i) {
+    lua_pushinteger(lua, i);
+    lua_copy(lua, -1, lua_upvalueindex(3));
+    if (lua_rawgeti(lua, lua_upvalueindex(1), i) != LUA_TNIL) return 2;
+    lua_pop(lua, 2);
+  }
+  return 0;
+}
+
 int pairs(lua_State* lua) {
   if (luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
     lua_pushvalue(lua, 1);
@@ -85,9 +97,10 @@ int pairs(lua_State* lua) {
   }
   luaL_checktype(lua, 1, LUA_TTABLE);
   lua_pushvalue(lua, 1);
-  push_key_list(lua, 1);
+  const std::optional<int> length = length_if_list(lua, 1);
+  length ? lua_pushinteger(lua, *length) : push_key_list(lua, 1);
   lua_pushinteger(lua, 0);
-  lua_pushcclosure(lua, pairs_step, 3);
+  lua_pushcclosure(lua, length ? list_step : pairs_step, 3);
   lua_pushvalue(lua, 1);
   lua_pushnil(lua);
   return 3;
@@ -178,6 +191,21 @@ int sort(lua_State* lua) {
 }
 
 }  // namespace
+
+std::optional<int> length_if_list(lua_State* lua, int table) {
+  table = lua_absindex(lua, table);
+  int count = 0;
+  lua_Integer greatest = 0;
+  for (lua_pushnil(lua); lua_next(lua, table) != 0; ++count) {
+    const lua_Integer key = lua_isinteger(lua, -2) != 0 ? lua_tointeger(lua, -2) : 0;
+    lua_pop(lua, key > 0 ? 1 : 2);
+    if (key <= 0) return std::nullopt;
+    greatest = std::max(greatest, key);
+  }
+  if (greatest != count) return std::nullopt;
+  charge(lua, 1 + count);
+  return count;
+}
 
 int push_sorted_keys(lua_State* lua, int table) {
   table = lua_absindex(lua, table);

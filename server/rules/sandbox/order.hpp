@@ -1,11 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include <lua.hpp>
 
 /// What stock Lua lets depend on its hash seed, on addresses or on the clock, made repeatable.
 namespace tickwire::rules {
+
+/// Of a table whose keys are exactly 1, 2, 3 and so on, which needs no sorting.
+std::optional<int> length_if_list(lua_State* lua, int table);
 
 /// Pushes the keys of a table, and returns how many: booleans, numbers and strings by value, then
 /// tables, functions and coroutines by age.
