@@ -8,7 +8,7 @@ examples/python/client.py [HOST:PORT]
 import json
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import BinaryIO
 
@@ -37,17 +37,17 @@ def messages(stream: BinaryIO) -> Iterator[wire.ServerMessage]:
             size |= (byte & 0x7F) << shift
             if byte < 0x80:
                 break
-        yield wire.ServerMessage.FromString(read(stream, size))
+        message = wire.ServerMessage.FromString(read(stream, size))
+        if message.HasField("close"):
+            raise ConnectionError(message.close.reason)
+        yield message
 
 
 def follow(connection: socket.socket) -> None:
-    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     send(connection, wire.ClientMessage(hello=wire.Hello(version=1, encoding=wire.PLAIN)))
     names: dict[int, str] = {}
     positions: dict[int, list[float]] = {}
     for message in messages(connection.makefile("rb")):
-        if message.HasField("close"):
-            raise ConnectionError(message.close.reason)
         if message.HasField("body"):
             names[message.body.id] = message.body.name
         if message.HasField("frame"):
@@ -62,9 +62,16 @@ def follow(connection: socket.socket) -> None:
             send(connection, wire.ClientMessage(ack=frame.tick))
 
 
-if __name__ == "__main__":
+def connect(session: Callable[[socket.socket], None]) -> None:
+    """Run a session with the server that the command line names."""
     host, _, port = (sys.argv[1] if len(sys.argv) > 1 else "127.0.0.1:7777").rpartition(":")
     try:
-        follow(socket.create_connection((host, int(port))))
+        connection = socket.create_connection((host, int(port)))
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        session(connection)
     except OSError as error:
         sys.exit(f"{host}:{port}: {error}")
+
+
+if __name__ == "__main__":
+    connect(follow)
