@@ -1,0 +1,159 @@
+#include <sstream>
+
+#include "tests/rules/scripted.hpp"
+#include "tests/support/test_server.hpp"
+
+namespace tickwire::test {
+namespace {
+
+/// A fence such as "```lua game.lua" says which file the code belongs in.
+struct Block {
+  std::string language;
+  std::string file;
+  std::string text;
+};
+
+std::vector<Block> blocks_of(const std::string& page) {
+  std::vector<Block> blocks;
+  bool inside = false;
+  for (const std::string& line : lines(read_text(source_path(page)))) {
+    if (!line.starts_with("```")) {
+      if (inside) blocks.back().text += line + "\n";
+    } else if ((inside = !inside)) {
+      Block& block = blocks.emplace_back();
+      std::istringstream(line.substr(3)) >> block.language >> block.file;
+    }
+  }
+  return blocks;
+}
+
+/// The kinds of event in a game in which one player kicks and chats, and another is in its way.
+std::string play_a_little(Scripted& game) {
+  game.join();
+  game.must(R"({"playerMessage":{"player":1,"type":"chat","data":"hello"}})");
+  game.join();
+  game.must(R"({"respawn":{"player":2,"avatar":{"position":[10,1,0]}}})");
+  game.run(30);
+  game.must(R"({"input":{"player":1,"buttons":2,"look":[-1.5708,0]}})");
+  game.run(240);
+  std::string all;
+  for (const std::string& event : as_json(game.events)) all += event;
+  return all;
+}
+
+TEST(RulesPage, EveryExampleRunsAndDoesWhatItSays) {
+  const std::vector<Block> blocks = blocks_of("docs/rules.md");
+  Files files;
+  for (const Block& block : blocks) {
+    if (!block.file.empty()) files[block.file] = block.text;
+  }
+  std::string events;
+  for (const Block& block : blocks) {
+    if (block.language != "lua" || !block.file.empty()) continue;
+    Scripted game(block.text, files.at("scene.json"), files);
+    events += play_a_little(game);
+    EXPECT_THAT(game.errors, IsEmpty()) << block.text;
+    EXPECT_THAT(game.warnings, IsEmpty()) << block.text;
+  }
+  EXPECT_THAT(events, AllOf(HasSubstr(R"("type":"goal")"), HasSubstr(R"("text":"hello")"),
+                            HasSubstr(R"("countdown":1)"),
+                            HasSubstr(R"({"playerChanged":{"id":2,"seat":2,"avatar":7}})")));
+}
+
+/// A reader's folder, as it is after each block of the tutorial.
+class Tutorial : public testing::Test {
+ protected:
+  void write(const Block& block) { folder.write(block.file, files[block.file] += block.text); }
+
+  void write_all() {
+    for (const Block& block : blocks) {
+      if (!block.file.empty()) write(block);
+    }
+  }
+
+  [[nodiscard]] Arguments shell(const std::string& commands) const {
+    return {"/bin/sh", "-ec", "cd \"$0\"; PATH=\"$1:$PATH\"; exec 2>&1\n" + commands, folder.path(),
+            build_path("bin")};
+  }
+
+  /// The block of shell that starts so.
+  [[nodiscard]] Arguments typed(const std::string& start) const {
+    const auto found = std::ranges::find_if(blocks, [&](const Block& block) {
+      return block.language == "sh" && block.text.starts_with(start);
+    });
+    return shell("exec " + blocks.at(found - blocks.begin()).text);
+  }
+
+  const std::vector<Block> blocks = blocks_of("docs/tutorial.md");
+  TempDir folder;
+  Files files;
+};
+
+TEST_F(Tutorial, RunsAtEveryStageAndPrintsWhatThePageShows) {
+  int sessions = 0;
+  for (const Block& block : blocks) {
+    if (!block.file.empty()) write(block);
+    if (block.language == "lua") {
+      const Outcome outcome = run(shell("tickwire-server simulate scene.json --ticks 60"));
+      EXPECT_EQ(outcome.exit_code, 0) << outcome.out;
+    }
+    if (block.language != "console") continue;
+    std::string commands;
+    std::string shown;
+    for (const std::string& line : lines(block.text)) {
+      line.starts_with("$ ") ? commands += line.substr(2) + "\n" : shown += line + "\n";
+    }
+    const Outcome outcome = run(shell(commands));
+    EXPECT_EQ(outcome.exit_code, 0);
+    EXPECT_EQ(outcome.out, shown);
+    ++sessions;
+  }
+  EXPECT_EQ(sessions, 2);
+}
+
+TEST_F(Tutorial, TheBotTakesCoinsUntilASecondPlayerComesWhoCanBeShoved) {
+  write_all();
+  Scripted game(files["game.lua"], files["scene.json"]);
+  game.join();
+  const std::uint32_t first_coin = game.body("coin").id();
+  game.run(300);
+  EXPECT_GT(game.body("coin").id(), first_coin);
+
+  game.join();
+  game.must(R"({"respawn":{"player":2,"avatar":{"position":[1,1,6]}}})");
+  game.run(30);
+  game.must(R"({"input":{"player":1,"buttons":2}})");
+  game.run(60);
+  EXPECT_GT(game.avatar_position(2).x, 2);
+  EXPECT_THAT(game.refusal(R"({"get":{"name":"bot"}})"), HasSubstr("no body"));
+  EXPECT_THAT(game.errors, IsEmpty());
+}
+
+TEST(PythonRules, ScoreACoinAndAnswerAMessage) {
+  const TempDir generated;
+  const std::string generate = R"(cd "$0" && protoc -I proto --python_out="$1" proto/*.proto)";
+  ASSERT_EQ(run({"/bin/sh", "-c", generate, source_path(""), generated.path()}).exit_code, 0);
+  TestServer server({.scene = read_text(source_path("examples/python/coins.json"))});
+  const auto send = [&](const std::string& command) {
+    return run({program("tickwire"), "send", server.address(), command}, server.environment()).out;
+  };
+  send(R"({"join":{}})");
+  send(R"({"setState":{"player":1,"values":{"coins":4}}})");
+
+  Environment environment = server.environment();
+  environment.insert({{"PYTHONPATH", generated.path()}, {"PYTHONDONTWRITEBYTECODE", "1"}});
+  Process python({source_path("examples/python/rules.py"), server.address()}, environment);
+  ASSERT_TRUE(python.prints("the game is on")) << python.err();
+  Process watcher({program("tickwire"), "watch", server.address(), "--json", "--fps", "10"});
+  ASSERT_TRUE(watcher.prints("toTick"));
+
+  send(R"({"input":{"player":1,"move":[0,-1]}})");
+  ASSERT_TRUE(python.prints("player 1 has 5")) << python.err();
+  EXPECT_TRUE(watcher.prints(R"("coins":5)"));
+  send(R"({"playerMessage":{"player":1,"type":"cheer"}})");
+  EXPECT_TRUE(watcher.prints(R"("type":"cheer","data":1)"));
+  EXPECT_EQ(python.err(), "");
+}
+
+}  // namespace
+}  // namespace tickwire::test
