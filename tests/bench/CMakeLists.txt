@@ -5,6 +5,8 @@ add_executable(room_bench room_bench.cpp)
 target_link_libraries(room_bench PRIVATE tickwire::room fmt::fmt)
 add_executable(tick_bench tick_bench.cpp)
 target_link_libraries(tick_bench PRIVATE tickwire::net spdlog::spdlog)
+add_executable(bots bots.cpp)
+target_link_libraries(bots PRIVATE tickwire::net fmt::fmt)
 add_executable(bandwidth_bench bandwidth_bench.cpp)
 target_link_libraries(bandwidth_bench PRIVATE tickwire::client tickwire::room tickwire::stream fmt::fmt)
 

@@ -22,6 +22,9 @@ constexpr auto kTick = std::chrono::nanoseconds(std::chrono::seconds(1)) / kTick
 
 class EmptyWorld final : public TickSource {
  public:
+  [[nodiscard]] std::shared_ptr<const Snapshot> first() const override {
+    return std::make_shared<Snapshot>();
+  }
   pb::Result apply(const pb::Command&) override { return {}; }
   std::shared_ptr<const Snapshot> step() override {
     return std::make_shared<Snapshot>(Snapshot{.tick = ++tick_});
@@ -33,17 +36,14 @@ class EmptyWorld final : public TickSource {
 
 Samples server_lateness(std::size_t ticks) {
   Samples lateness;
-  EmptyWorld world;
   Server server("127.0.0.1", 0, 0);
-  server.run({.source = world,
-              .first = std::make_shared<Snapshot>(),
-              .tick_rate = kTickRate,
-              .http = [](std::string_view) { return HttpResponse{404}; },
-              .on_tick =
-                  [&](const TickTiming& timing) {
-                    lateness.emplace_back(timing.lateness);
-                    if (lateness.size() == ticks) server.stop();
-                  }});
+  const auto open = [](const std::string&) { return std::make_shared<EmptyWorld>(); };
+  const auto on_tick = [&](const std::string&, const TickTiming& timing) {
+    lateness.emplace_back(timing.lateness);
+    if (lateness.size() == ticks) server.stop();
+  };
+  server.run({.rooms = {.scenes = {{.open = open}}, .tick_rate = kTickRate, .on_tick = on_tick},
+              .http = [](std::string_view) { return std::nullopt; }});
   return lateness;
 }
 
