@@ -90,6 +90,22 @@ TEST(Bounce, TwoBallsFollowTheTextbook) {
   }
 }
 
+TEST(Bounce, ABlowPassesThroughARowOfTouchingBalls) {
+  for (const float speed : {0.5F, 5.F, 30.F}) {
+    Lab lab(kWeightless);
+    std::vector<BodyId> row;
+    for (const float x : {-0.3F, 0.F, 0.1F, 0.2F, 0.3F}) {
+      row.push_back(lab.spawn({.shape = Shape::sphere(0.05F),
+                               .position = {x, 0, 0},
+                               .properties = {.restitution = 1}}));
+    }
+    lab.set_velocity(row.front(), {speed, 0, 0}, {});
+    lab.run(1);
+    for (const BodyId ball : row)
+      EXPECT_NEAR(lab.velocity(ball).x / speed, ball == row.back() ? 1 : 0, 0.01) << speed;
+  }
+}
+
 TEST(Bounce, ABatAddsItsOwnSpeed) {
   Lab lab(kWeightless);
   lab.spawn({.shape = Shape::box({0.05F, 1, 1}), .velocity = {20, 0, 0}, .properties = kKinematic});

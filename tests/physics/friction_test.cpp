@@ -119,6 +119,29 @@ TEST(Seams, DoNotKickOrSteer) {
   }
 }
 
+TEST(Seams, AFastBallLosesOnlyItsAngleAtEachFacetOfALoop) {
+  constexpr std::uint32_t kFacets = 64;
+  constexpr float kAngle = 2 * std::numbers::pi_v<float> / kFacets;
+  std::vector<float> vertices;
+  std::vector<std::uint32_t> indices;
+  for (std::uint32_t i = 0; i < kFacets; ++i) {
+    const Vec3 rim = 3.F * heading(kAngle * static_cast<float>(i));
+    vertices.insert(vertices.end(), {rim.x, -1, rim.z, rim.x, 1, rim.z});
+    for (const int corner : {0, 2, 1, 2, 3, 1}) indices.push_back((2 * i + corner) % (2 * kFacets));
+  }
+  for (const float speed : {5.F, 30.F}) {
+    Lab lab(kWeightless);
+    lab.spawn({.shape = Shape::mesh(vertices, indices), .properties = kStatic});
+    const BodyId ball = lab.spawn({.shape = Shape::sphere(0.1F),
+                                   .position = {2.89F, 0, 0},
+                                   .velocity = {0, 0, speed},
+                                   .properties = {.friction = 0, .rolling_friction = 0}});
+    // Half way round.
+    for (int tick = 0; tick < 200 && lab.position(ball).z >= 0; ++tick) lab.tick();
+    EXPECT_NEAR(lab.speed(ball) / speed, std::pow(std::cos(kAngle), kFacets / 2), 0.02) << speed;
+  }
+}
+
 TEST(Seams, TilesOfBoxesAreSmoothToo) {
   for (const auto& shape :
        {Shape::sphere(0.2F), Shape::box({0.5F, 0.2F, 0.5F}), Shape::cylinder(0.2F, 0.05F)}) {

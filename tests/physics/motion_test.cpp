@@ -86,6 +86,19 @@ TEST(Motion, ATumblingBodyKeepsItsEnergyAndMomentumAndFlips) {
   EXPECT_LT(glm::distance(momentum(), first_momentum), 0.01 * glm::length(first_momentum));
 }
 
+TEST(Motion, ATopStaysUpWhileItSpins) {
+  Lab lab;
+  lab.add_floor();
+  const std::vector<Shape::Child> parts{{Shape::cylinder(0.1F, 0.02F), {}},
+                                        {Shape::capsule(0.005F, 0.16F), {}}};
+  const Quat tilt = glm::angleAxis(0.1F, Vec3(1, 0, 0));
+  const BodyId top = lab.spawn({.shape = Shape::compound(parts),
+                                .position = 0.081F * kUp,
+                                .rotation = tilt,
+                                .angular_velocity = tilt * (100.F * kUp)});
+  lab.run(6, [&] { ASSERT_GT((lab.state(top).rotation * kUp).y, 0.98); });
+}
+
 TEST(Motion, ABodyTurnsAboutItsCentreOfMass) {
   Lab lab(kWeightless);
   const std::vector<Shape::Child> offset{{cube(1), {.position = {2, 0, 0}}}};

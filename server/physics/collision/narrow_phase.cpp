@@ -1,5 +1,7 @@
 #include "physics/collision/narrow_phase.hpp"
 
+#include <utility>
+
 #include "physics/collision/clipping.hpp"
 #include "physics/collision/trajectory.hpp"
 
@@ -123,7 +125,21 @@ NarrowPhase::Patch NarrowPhase::patch_at(const Traveller& a, const Traveller& b,
     const float opening = patch.manifold.opening(point, a.glide.move, b.glide.move);
     point.gap = std::max(point.gap - opening * touch.time, 0.F);
   }
+  if (patch.kind == Patch::Kind::kEdge && touch.time > 0 && patch.manifold.count > 0) {
+    patch.ramp = ramp_of(a, b, patch.manifold.slots[0].arm_a);
+  }
   return patch;
+}
+
+std::optional<NarrowPhase::Ramp> NarrowPhase::ramp_of(const Traveller& a, const Traveller& b,
+                                                      const Vector& arm_a) {
+  const Vector face = a.glide.frame.getBasis() * a.convex.triangle_normal();
+  const Vector& centre = a.glide.frame.getOrigin();
+  const Vector normal = face.dot(b.glide.frame.getOrigin() - centre) < 0 ? -face : face;
+  const Vector lowest = b.start().support(-normal) - normal * b.convex.rounding;
+  const float gap = normal.dot(lowest - centre);
+  if (gap < 0) return std::nullopt;
+  return Ramp{normal, centre - a.glide.centre, {arm_a, lowest - b.glide.centre, gap, 0}};
 }
 
 /// A contact that is found ahead of time acts as an endless plane, which would deflect a near miss.
@@ -161,16 +177,27 @@ void NarrowPhase::add_patch(const Pair& pair, const Traveller& a, const Travelle
 
 /// An edge that does not rise above a face which holds the same piece cannot be met. This needs
 /// no knowledge of which triangles adjoin, so it also smooths meshes that were never welded.
+/// Where the surface curves up, the piece will ride onto the face behind that edge instead.
 void NarrowPhase::drop_hidden_edges(float slop) {
-  for (Patch& edge : patches_) {
-    if (edge.kind != Patch::Kind::kEdge) continue;
-    const auto hides = [&](const Patch& floor) {
-      return floor.kind == Patch::Kind::kFloor && floor.piece == edge.piece &&
-             std::ranges::all_of(edge.manifold.points(), [&](const ContactPoint& point) {
-               return floor.manifold.normal.dot(point.arm_a - floor.manifold.slots[0].arm_a) < slop;
-             });
-    };
-    if (std::ranges::any_of(patches_, hides)) edge.manifold.count = 0;
+  const auto height = [](const Patch& floor, const Vector& arm) {
+    return floor.manifold.normal.dot(arm - floor.manifold.slots[0].arm_a);
+  };
+  for (bool has_new_floor = true; std::exchange(has_new_floor, false);) {
+    for (Patch& edge : patches_) {
+      if (edge.kind != Patch::Kind::kEdge || edge.manifold.count == 0) continue;
+      const auto floor = std::ranges::find_if(patches_, [&](const Patch& each) {
+        return each.kind == Patch::Kind::kFloor && each.piece == edge.piece &&
+               std::ranges::all_of(edge.manifold.points(), [&](const ContactPoint& point) {
+                 return height(each, point.arm_a) < slop;
+               });
+      });
+      if (floor == patches_.end()) continue;
+      edge.manifold.count = 0;
+      if (!edge.ramp || height(*floor, edge.ramp->centre) < slop) continue;
+      edge.manifold = {.normal = edge.ramp->normal, .count = 1, .slots = {edge.ramp->point}};
+      edge.kind = Patch::Kind::kFloor;
+      has_new_floor = true;
+    }
   }
   std::erase_if(patches_, [](const Patch& patch) { return patch.manifold.count == 0; });
 }

@@ -20,6 +20,13 @@ class NarrowPhase {
   void update(Pair& pair);
 
  private:
+  /// The plane of a triangle that lies ahead.
+  struct Ramp {
+    Vector normal;
+    Vector centre;  // Of the triangle, like an arm on a.
+    ContactPoint point;
+  };
+
   /// The contact of one piece with another.
   struct Patch {
     enum class Kind : std::uint8_t {
@@ -31,9 +38,11 @@ class NarrowPhase {
     Manifold manifold;
     Kind kind = Kind::kPlain;
     const Convex* piece = nullptr;  // Of body b.
+    std::optional<Ramp> ramp;
   };
 
   static Patch patch_at(const Traveller& a, const Traveller& b, const Touch& touch, float reach);
+  static std::optional<Ramp> ramp_of(const Traveller& a, const Traveller& b, const Vector& arm_a);
   void add_patch(const Pair& pair, const Traveller& a, const Traveller& b, float margin);
   void drop_hidden_edges(float slop);
   void merge_patches(float slop);

@@ -27,6 +27,9 @@ class ContactBatch {
 
   /// Notes how fast each point comes on. Returns whether any is about to hit hard.
   bool watch_approach(const SolverBodies& bodies, float substep_seconds, float step_seconds);
+  /// Leaves bouncy bodies that merely touch out of this substep, so that a blow passes through a
+  /// row of them from one to the next.
+  void defer_bystanders();
   void warm_start(SolverBodies& bodies);
   /// Keeps gaps from closing in this substep, and pushes overlaps apart. Friction has no part in
   /// it: gripping against that push makes stacks shiver and walk.
@@ -67,6 +70,7 @@ class ContactBatch {
   struct Impact {
     Wide rebound;  // The speed to leave at, if the point hits in this substep.
     Wide checked_impulse;
+    Wide mass;           // While the point is deferred.
     Wide least_impulse;  // A bounce only adds to the impulse that stopped the approach.
   };
 
@@ -85,6 +89,7 @@ class ContactBatch {
 
   int point_count_;
   bool rolls_;
+  bool defers_;
   Side a_;
   Side b_;
   WideVector normal_;

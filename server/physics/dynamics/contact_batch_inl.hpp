@@ -2,6 +2,8 @@
 
 // Included by the contact solver alone, which inlines all of it once for each instruction set.
 
+#include <utility>
+
 #include "physics/dynamics/contact_batch.hpp"
 
 namespace tickwire::physics {
@@ -25,6 +27,7 @@ inline void ContactBatch::Side::write(const WideTwist& twist, std::vector<Twist>
 inline void ContactBatch::prepare(const Contacts& contacts, const SolverBodies& bodies,
                                   float substep_seconds) {
   point_count_ = 0;
+  defers_ = false;
   for (int lane = 0; lane < kLanes; ++lane) {
     a_.places[lane] = contacts[lane]->a;
     b_.places[lane] = contacts[lane]->b;
@@ -252,6 +255,22 @@ inline bool ContactBatch::watch_approach(const SolverBodies& bodies, float subst
   return any(hits);
 }
 
+inline void ContactBatch::defer_bystanders() {
+  constexpr float kLively = 0.5F;
+  constexpr float kIdleSpeed = 0.01F;  // A quarter of what a body's weight gives in a substep.
+  constexpr float kDeepest = -1e-3F;
+  Mask is_bystander = (restitution_ > kLively) & (total_impulse() * yield_ < kIdleSpeed) &
+                      (a_.inverse_mass.dot(a_.inverse_mass) > 0) &
+                      (b_.inverse_mass.dot(b_.inverse_mass) > 0);
+  for (int i = 0; i < point_count_; ++i)
+    is_bystander &= (impacts_[i].rebound == 0) & (points_[i].gap > kDeepest);
+  defers_ = any(is_bystander);
+  for (int i = 0; i < point_count_; ++i) {
+    impacts_[i].mass = points_[i].mass;
+    points_[i].mass = is_bystander ? Wide{} : points_[i].mass;
+  }
+}
+
 inline void ContactBatch::warm_start(SolverBodies& bodies) {
   const WideVector torque = normal_ * twisting_impulse_ + rolling_impulse_;
   WideVector moment_a = torque + a_.arm.cross(sliding_impulse_);
@@ -344,6 +363,9 @@ inline bool ContactBatch::is_unsettled() {
 
 /// A load lasts, and is the best guess for the next substep. A jolt does not, unless it repeats.
 inline void ContactBatch::end_substep() {
+  if (std::exchange(defers_, false)) {
+    for (int i = 0; i < point_count_; ++i) points_[i].mass = impacts_[i].mass;
+  }
   constexpr float kJoltSpeed = 0.3F;
   const Wide total = total_impulse();
   step_impulse_ += total;

@@ -148,6 +148,10 @@ bool ContactSolver::watch_approach() {
   return hits;
 }
 
+void ContactSolver::defer_bystanders() {
+  run([&](ContactBatch& batch) { batch.defer_bystanders(); });
+}
+
 void ContactSolver::warm_start() {
   run([&](ContactBatch& batch) { batch.warm_start(bodies_); });
 }

@@ -25,6 +25,7 @@ class ContactSolver {
   [[nodiscard]] int batch_count() const { return static_cast<int>(batch_count_); }
 
   bool watch_approach();
+  void defer_bystanders();
   void warm_start();
   void push();
   void measure_gaps();

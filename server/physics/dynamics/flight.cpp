@@ -104,10 +104,20 @@ void fly(Body& body, float seconds) {
   measure_travel(body);
 }
 
-void carry_spin(Body& body, float seconds) {
-  if (!wobbles(body)) return;
-  const Vector spin = body.velocity.angular * body.frame().getBasis();
-  body.velocity.angular = quatRotate(body.end_rotation, precessed(body.collider(), spin, seconds));
+Vector carry_spin(const Body& body, const Vector& spin, const Rotation& from, const Rotation& to,
+                  float seconds) {
+  if (!wobbles(body)) return spin;
+  return quatRotate(to, precessed(body.collider(), quatRotate(from.inverse(), spin), seconds));
+}
+
+bool is_gyroscope(const Body& body) {
+  constexpr float kSlowTurn = 0.2F;  // In a step.
+  if (body.move.angular.length2() < squared(kSlowTurn) || !wobbles(body)) return false;
+  const Vector turn = body.move.angular * body.frame().getBasis() * body.collider().principal_axes;
+  const Vector& inertia = body.collider().principal_inertia;
+  const int axis = turn.closestAxis();
+  return turn.length2() - squared(turn[axis]) < squared(kSlowTurn) &&
+         std::abs(inertia[(axis + 1) % 3] / inertia[(axis + 2) % 3] - 1) < 0.01F;
 }
 
 void measure_travel(Body& body) {

@@ -57,8 +57,10 @@ void GroupSolver::load(const Group& group) {
   courses_.resize(1);
   damped_.clear();
   jointed_.clear();
+  gyroscopes_.clear();
   for (Body* body : group.bodies) {
     enrol(*body);
+    if (is_gyroscope(*body)) gyroscopes_.push_back(body->solver_place);
     courses_.push_back(
         {{}, squared(body->arm), squared(body->collider().inner_radius / 2 / step_seconds_)});
     const Properties& properties = body->properties;
@@ -131,6 +133,7 @@ void GroupSolver::run_substep(int index, const Group& group) {
   const bool may_bounce = contacts_.has_bouncy_contact();
   const bool has_hit = (group.careful || may_bounce) && contacts_.watch_approach();
   const bool takes_care = has_hit && group.careful;
+  if (takes_care && may_bounce) contacts_.defer_bystanders();
 
   accelerate();
   for_joints(&JointSolver::warm_start);
@@ -192,6 +195,11 @@ void GroupSolver::integrate() {
   for (std::size_t place = 1; place < members_.size(); ++place) {
     bodies_.moves[place] += bodies_.velocities[place] * substep_seconds_;
   }
+  for (const int place : gyroscopes_) {
+    const Rotation from = bodies_.rotations[place];
+    Vector& spin = bodies_.velocities[place].angular;
+    spin = carry_spin(*members_[place], spin, from, update_rotation(place), substep_seconds_);
+  }
   for (const int place : jointed_) update_rotation(place);
 }
 
@@ -211,7 +219,10 @@ void GroupSolver::unload() {
     body.end_rotation = update_rotation(place).normalized();
     finish_legs(body);
     measure_travel(body);
-    carry_spin(body, step_seconds_);
+    if (!std::ranges::binary_search(gyroscopes_, place)) {
+      body.velocity.angular =
+          carry_spin(body, body.velocity.angular, body.rotation, body.end_rotation, step_seconds_);
+    }
   }
 }
 

@@ -59,6 +59,7 @@ class GroupSolver {
   std::vector<Body*> members_;         // By place.
   std::vector<Vector> turns_applied_;  // To the rotations. Only joints need those every substep.
   std::vector<int> jointed_;
+  std::vector<int> gyroscopes_;
   std::vector<Course> courses_;
   std::vector<Damped> damped_;
   std::vector<Buried> buried_;

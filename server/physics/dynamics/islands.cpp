@@ -84,6 +84,13 @@ void Islands::note(Pair& pair) {
   const float acceleration = std::max(load, expected);
   island.rate2 = std::max(island.rate2, rate2_for(acceleration, pair.slop()));
   island.rough_rate2 = std::max(island.rough_rate2, rate2_for(acceleration, 0.06F * pair.size));
+  if (pair.is_bouncy() && pair.a->is_dynamic() && pair.b->is_dynamic()) {
+    // A blow that passes from body to body takes a substep for each, in which they overlap.
+    const float speed2 = pair.a->velocity.linear.distance2(pair.b->velocity.linear);
+    island.relay_rate2 =
+        std::max(island.relay_rate2, pair.strikes ? speed2 / squared(pair.size / 16) : 0);
+    ++island.bouncy_pairs;
+  }
   island.strikes |= pair.strikes;
   constexpr float kLopsided = 4 * kGravity;
   island.strikes_tellingly |= pair.strikes && (pair.is_bouncy() || expected > kLopsided);
@@ -116,7 +123,9 @@ void Islands::choose_group(Island& island) const {
   // Each change shifts how deep things rest, so going down takes a clear margin and some time.
   const bool has_margin = needed < 0.35F * island.effort;
   const float kept = churns ? 0 : island.effort * (has_margin ? 1 - kFadeRate * step_seconds_ : 1);
-  const float wanted = std::max({needed, weighing, kept});
+  const bool relays = island.bouncy_pairs > 1 && island.constraints <= kMostCarefulConstraints;
+  const float relaying = relays ? std::sqrt(island.relay_rate2) * step_seconds_ : 0;
+  const float wanted = std::max({needed, weighing, kept, relaying});
 
   int doublings = 0;
   auto substeps = static_cast<float>(base_substeps_);
