@@ -43,6 +43,7 @@ std::filesystem::path viewer_folder() {
 void run_server(Server& server, Service service, const ServeOptions& options,
                 const std::atomic<std::uint64_t>& script_errors) {
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is to stop a recording, not the game.
   const AdminToken token(server.port());
   Monitor monitor(service.rooms.tick_rate, Clock::now());
   service.max_clients = make_room_for(options.max_clients);
