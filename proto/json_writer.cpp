@@ -9,6 +9,7 @@
 #include <google/protobuf/struct.pb.h>
 #include <google/protobuf/stubs/strutil.h>
 
+#include "proto/field_value.hpp"
 #include "proto/json.hpp"
 
 namespace tickwire {
@@ -41,39 +42,20 @@ void append_string(std::string& out, const Field& field, const std::string& text
   append_json(out, base64);
 }
 
-/// The field's value, or that of its element `i` if it is repeated.
 void append_value(std::string& out, const gp::Message& message, const Field* field, int i = 0) {
-  using R = gp::Reflection;
-  const R& reflection = *message.GetReflection();
-  const auto get = [&](auto single, auto repeated) {
-    return field->is_repeated() ? (reflection.*repeated)(message, field, i)
-                                : (reflection.*single)(message, field);
-  };
-  switch (field->cpp_type()) {
-    case Field::CPPTYPE_INT32:
-      return append_number(out, get(&R::GetInt32, &R::GetRepeatedInt32));
-    case Field::CPPTYPE_INT64:
-      return append_number(out, get(&R::GetInt64, &R::GetRepeatedInt64));
-    case Field::CPPTYPE_UINT32:
-      return append_number(out, get(&R::GetUInt32, &R::GetRepeatedUInt32));
-    case Field::CPPTYPE_UINT64:
-      return append_number(out, get(&R::GetUInt64, &R::GetRepeatedUInt64));
-    case Field::CPPTYPE_FLOAT:
-      return append_number(out, get(&R::GetFloat, &R::GetRepeatedFloat));
-    case Field::CPPTYPE_DOUBLE:
-      return append_number(out, get(&R::GetDouble, &R::GetRepeatedDouble));
-    case Field::CPPTYPE_BOOL:
-      out += get(&R::GetBool, &R::GetRepeatedBool) ? "true" : "false";
-      return;
-    case Field::CPPTYPE_ENUM:
-      return append_enum(out, *field, get(&R::GetEnumValue, &R::GetRepeatedEnumValue));
-    case Field::CPPTYPE_STRING:
-      return append_string(out, *field, get(&R::GetString, &R::GetRepeatedString));
-    case Field::CPPTYPE_MESSAGE:
-      return append_json(out, field->is_repeated()
-                                  ? reflection.GetRepeatedMessage(message, field, i)
-                                  : reflection.GetMessage(message, field));
-  }
+  visit_value(message, field, i, [&]<class Value>(const Value& value) {
+    if constexpr (std::is_same_v<Value, bool>) {
+      out += value ? "true" : "false";
+    } else if constexpr (std::is_arithmetic_v<Value>) {
+      append_number(out, value);
+    } else if constexpr (std::is_same_v<Value, EnumNumber>) {
+      append_enum(out, *field, value.number);
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+      append_string(out, *field, value);
+    } else {
+      append_json(out, value);
+    }
+  });
 }
 
 /// Protobuf orders a map differently in each process, so the entries are sorted.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "proto/field_value.hpp"
 #include "proto/json.hpp"
 #include "rules/bridge/from_lua.hpp"
 #include "rules/sandbox/budget.hpp"
@@ -85,41 +86,24 @@ void push_ref(lua_State* lua, const pb::Ref& ref) {
   lua_setfield(lua, -2, "player");
 }
 
-/// The field's value, or that of its element `i` if it is repeated.
 void push_element(lua_State* lua, const gp::Message& message, const Field* field, int i = 0) {
-  using R = gp::Reflection;
-  const R& reflection = *message.GetReflection();
-  const auto get = [&](auto single, auto repeated) {
-    return field->is_repeated() ? (reflection.*repeated)(message, field, i)
-                                : (reflection.*single)(message, field);
-  };
-  switch (field->cpp_type()) {
-    case Field::CPPTYPE_INT32:
-      return lua_pushinteger(lua, get(&R::GetInt32, &R::GetRepeatedInt32));
-    case Field::CPPTYPE_INT64:
-      return lua_pushinteger(lua, get(&R::GetInt64, &R::GetRepeatedInt64));
-    case Field::CPPTYPE_UINT32: {
-      const std::uint32_t number = get(&R::GetUInt32, &R::GetRepeatedUInt32);
-      return field->name() == "player" ? push_player(lua, number) : lua_pushinteger(lua, number);
+  visit_value(message, field, i, [&]<class Value>(const Value& value) {
+    if constexpr (std::is_same_v<Value, bool>) {
+      lua_pushboolean(lua, value ? 1 : 0);
+    } else if constexpr (std::is_integral_v<Value>) {
+      field->name() == "player" ? push_player(lua, static_cast<std::uint32_t>(value))
+                                : lua_pushinteger(lua, static_cast<lua_Integer>(value));
+    } else if constexpr (std::is_floating_point_v<Value>) {
+      lua_pushnumber(lua, value);
+    } else if constexpr (std::is_same_v<Value, EnumNumber>) {
+      const gp::EnumValueDescriptor* known = field->enum_type()->FindValueByNumber(value.number);
+      known != nullptr ? push_text(lua, json_name(*known)) : lua_pushinteger(lua, value.number);
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+      push_text(lua, value);
+    } else {
+      push_message(lua, value);
     }
-    case Field::CPPTYPE_UINT64:
-      return lua_pushinteger(lua,
-                             static_cast<lua_Integer>(get(&R::GetUInt64, &R::GetRepeatedUInt64)));
-    case Field::CPPTYPE_FLOAT:
-      return lua_pushnumber(lua, get(&R::GetFloat, &R::GetRepeatedFloat));
-    case Field::CPPTYPE_DOUBLE:
-      return lua_pushnumber(lua, get(&R::GetDouble, &R::GetRepeatedDouble));
-    case Field::CPPTYPE_BOOL:
-      return lua_pushboolean(lua, get(&R::GetBool, &R::GetRepeatedBool) ? 1 : 0);
-    case Field::CPPTYPE_ENUM:
-      return push_text(lua, json_name(*get(&R::GetEnum, &R::GetRepeatedEnum)));
-    case Field::CPPTYPE_STRING:
-      return push_text(lua, get(&R::GetString, &R::GetRepeatedString));
-    case Field::CPPTYPE_MESSAGE:
-      return push_message(lua, field->is_repeated()
-                                   ? reflection.GetRepeatedMessage(message, field, i)
-                                   : reflection.GetMessage(message, field));
-  }
+  });
 }
 
 /// Plain scalars always count, since a zero cannot be told from one that was left out.
