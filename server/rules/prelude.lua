@@ -40,6 +40,7 @@ function Vector.__concat(a, b) return tostring(a) .. tostring(b) end
 
 function Vector.__mul(v, n)
   if type(v) == "number" then v, n = n, v end
+  if type(n) ~= "number" then error("a vector is multiplied by a number; see vec.dot", 2) end
   return new(v[1] * n, v[2] * n, v[3] * n)
 end
 

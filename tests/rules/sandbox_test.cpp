@@ -22,7 +22,8 @@ TEST(Sandbox, ReportsAnErrorWithItsCallsAndGoesOn) {
 
 TEST(Sandbox, GivesEveryKindOfErrorAPosition) {
   for (const char* code : {"error({})", "error()", "assert(false, 'no')", "coroutine.yield()",
-                           "local v = vec(1, 2, 3) + 1", "('x'):rep({})", "('x'):find('[')"}) {
+                           "local v = vec(1, 2, 3) + 1", "local v = vec() * vec()", "('x'):rep({})",
+                           "('x'):find('[')"}) {
     EXPECT_THAT(error_of(code), StartsWith("game.lua:1: ")) << code;
   }
 }
@@ -67,7 +68,10 @@ INSTANTIATE_TEST_SUITE_P(
         "('a'):rep(40):find(('a?'):rep(40) .. ('a'):rep(40) .. 'b')",
         "('a'):rep(1e5):match('.-.-.-b')", "('a'):rep(1e5):gsub('a*b', '')",
         "for _ in ('('):rep(1e5):gmatch('%b()') do end", "('x'):rep(1e15)",
-        "table.move({}, 1, 1e15, 2)", "table.unpack({}, 1, 1e15)",
+        "table.move({}, 1, 1e15, 2)",
+        "local t = {} for _ = 1, 1900 do t = setmetatable({}, {__index = t}) end "
+        "table.move(t, 1, 1e4, 1, {})",
+        "table.unpack({}, 1, 1e15)",
         "table.concat(setmetatable({}, {__index = type}), '', 1, 1e15)",
         "table.insert(setmetatable({}, {__len = function() return 1e15 end}), 1, 0)",
         "table.remove(setmetatable({}, {__len = function() return 1e15 end}), 1)",

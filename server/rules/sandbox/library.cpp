@@ -38,15 +38,26 @@ int paying_for_both(lua_State* lua) {
   return paying_for_results(lua);
 }
 
-/// For the elements from `first` to `last` of the table that is the first argument. Any one of
-/// them may lie at the end of a long chain of __index tables.
+/// Steps to reach an element that the table lacks: it may lie at the end of a long chain.
+std::int64_t cost_of_detour(lua_State* lua, int table, const char* event) {
+  constexpr std::int64_t kLongestChain = 2000;  // Lua's own limit.
+  constexpr std::int64_t kStepsACall = 20;
+  std::int64_t steps = 0;
+  lua_pushvalue(lua, table);
+  while (steps < kLongestChain && luaL_getmetafield(lua, -1, event) != LUA_TNIL) {
+    lua_remove(lua, -2);
+    steps += lua_isfunction(lua, -1) ? kStepsACall : 1;
+  }
+  lua_pop(lua, 1);
+  return steps;
+}
+
+/// For the elements from `first` to `last` of the table that is the first argument.
 void charge_for_range(lua_State* lua, lua_Integer first, lua_Integer last, int destination = 1) {
-  const int top = lua_gettop(lua);
-  const bool indirect = luaL_getmetafield(lua, 1, "__index") != LUA_TNIL ||
-                        luaL_getmetafield(lua, destination, "__newindex") != LUA_TNIL;
-  lua_settop(lua, top);
   const double count = static_cast<double>(last) - static_cast<double>(first) + 1;
-  charge(lua, static_cast<std::int64_t>(std::clamp(count, 0.0, 1e15)) * (indirect ? 20 : 1));
+  const std::int64_t each =
+      1 + cost_of_detour(lua, 1, "__index") + cost_of_detour(lua, destination, "__newindex");
+  charge(lua, static_cast<std::int64_t>(std::clamp(count, 0.0, 1e12)) * each);
 }
 
 /// Asks __len only once, since it may answer differently the next time.
