@@ -16,7 +16,7 @@ from typing import Any
 import wire_pb2 as wire
 from client import connect, messages, send
 from event_pb2 import Event
-from google.protobuf.json_format import ParseDict
+from google.protobuf.json_format import ParseDict  # type: ignore[import]
 
 
 class CoinGame:
