@@ -15,12 +15,15 @@ class AmongPlanes final : public Surroundings {
 
   std::optional<Obstacle> sweep(Vec3 from, Vec3 move, std::uint32_t ignore) override {
     std::optional<Obstacle> first;
+    float soonest = 0;
     for (std::uint32_t id = 1; id <= planes_.size(); ++id) {
       const float gap = std::max(gap_to(id, from), 0.F);
       const float closing = -glm::dot(planes_[id - 1].normal, move);
       if (id == ignore || closing < gap + kBrush) continue;
-      const float distance = glm::length(move) * gap / closing;
-      if (!first || distance < first->distance) first = obstacle(id, distance);
+      const float when = (gap + kTie) / closing;
+      if (first && when >= soonest) continue;
+      first = obstacle(id, glm::length(move) * gap / closing);
+      soonest = when;
     }
     return first;
   }
@@ -36,6 +39,8 @@ class AmongPlanes final : public Surroundings {
 
  private:
   static constexpr float kBrush = 5e-4F;  // What goes no deeper than this does not count.
+  // Of two planes that both touch, the one met more squarely comes first, whatever the rounding.
+  static constexpr float kTie = 2e-5F;
 
   [[nodiscard]] float gap_to(std::uint32_t id, Vec3 position) const {
     return planes_[id - 1].gap + glm::dot(planes_[id - 1].normal, position - origin_);

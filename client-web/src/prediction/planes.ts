@@ -16,6 +16,8 @@ export interface Obstacle {
 
 // What goes no deeper than this does not count.
 const BRUSH = 5e-4;
+// Of two planes that both touch, the one met more squarely comes first, whatever the rounding.
+const TIE = 2e-5;
 
 /** A character's surroundings, as far as a client knows them. */
 export class Planes {
@@ -27,12 +29,15 @@ export class Planes {
   /** The first plane in the way. */
   sweep(from: Vector, move: Vector, ignore?: Plane): Obstacle | undefined {
     let first: Obstacle | undefined;
+    let soonest = Infinity;
     for (const plane of this.planes) {
       const gap = Math.max(this.gapTo(plane, from), 0);
       const closing = -dot(plane.normal, move);
       if (plane === ignore || closing < gap + BRUSH) continue;
-      const distance = (length(move) * gap) / closing;
-      if (!first || distance < first.distance) first = { plane, distance };
+      const when = (gap + TIE) / closing;
+      if (when >= soonest) continue;
+      first = { plane, distance: (length(move) * gap) / closing };
+      soonest = when;
     }
     return first;
   }
