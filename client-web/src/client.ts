@@ -108,20 +108,22 @@ export class Client {
    */
   update(): boolean {
     const { world, sampler, predictor, status } = this;
+    const before = this.time;
     this.time = clock();
     for (const update of this.inbox.take()) {
-      predictor?.reconcile(update, world);
+      predictor?.confirm(update);
       world.receive(update);
     }
     world.advance(this.time);
     if (status.closed) return false;
-    if (!status.welcome?.player || status.reconnecting) return true;
+    if (!status.welcome?.player) return true;
 
-    for (const input of sampler.sample(this.time, status.welcome.tickRate)) {
+    const due = status.reconnecting ? [] : sampler.sample(this.time, status.welcome.tickRate);
+    for (const input of due) {
       this.link.session.send({ input });
-      predictor?.sent(input, world);
+      predictor?.add(input);
     }
-    predictor?.draw(world, this.time, sampler.peek(), sampler.fraction);
+    predictor?.draw(world, sampler.upcoming(), sampler.fraction, this.time - before);
     return true;
   }
 

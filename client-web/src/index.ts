@@ -12,6 +12,7 @@ export { Closed, Session } from "./session.js";
 
 // The parts that have no socket and no clock, for other transports and for tests.
 export { Assembler } from "./assembler.js";
+export { MessageReader, framed } from "./framing.js";
 export { Inbox } from "./inbox.js";
 export { InputSampler } from "./input-sampler.js";
 export { PackedDecoder } from "./packed/decoder.js";

@@ -45,7 +45,7 @@ export class InputSampler {
   }
 
   /** The input that would be sent now. There is none before the first `set`. */
-  peek(): Input | undefined {
+  upcoming(): Input | undefined {
     const { held, press } = this;
     if (!held) return undefined;
     const buttons = (held.buttons | (press?.buttons ?? 0)) >>> 0;
@@ -59,7 +59,7 @@ export class InputSampler {
     this.sampledAt = now;
     const due: Input[] = [];
     for (; this.fraction >= 1; this.fraction -= 1) {
-      due.push(this.peek()!);
+      due.push(this.upcoming()!);
       ++this.sequence;
       this.press = undefined;
     }

@@ -116,7 +116,7 @@ export class Replica {
   }
 
   /** @internal Draws a body elsewhere until the next `advance`, for prediction. */
-  displace(body: Body, pose: Pose): void {
+  place(body: Body, pose: Pose): void {
     blend(body.pose, pose, pose, 1);
     this.listAsMoved(body);
     this.displaced = body;

@@ -11,7 +11,7 @@ import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const TOKEN = "a-token-for-tests";
-const BIN = process.env.TICKWIRE_BIN ?? join(ROOT, "build/bin");
+export const BIN = process.env.TICKWIRE_BIN ?? join(ROOT, "build/bin");
 // Only a test that is about to fail waits this long.
 const PATIENCE_MS = 60_000;
 

@@ -8,6 +8,7 @@ export class Connection {
   client: Client;
   private room = new URLSearchParams(location.search).get("room") ?? "";
   private token = sessionStorage.getItem(TOKEN_KEY) ?? "";
+  private welcome?: pb.Welcome;
   private reported?: Error;
 
   constructor() {
@@ -41,7 +42,7 @@ export class Connection {
   update(): void {
     this.client.update();
     const { welcome, closed, reconnecting } = this.client.status;
-    if (welcome && welcome.room !== this.room) this.remember(welcome.room);
+    if (welcome && welcome !== this.welcome) this.remember(welcome);
 
     const trouble = closed ?? reconnecting;
     if (trouble === this.reported) return;
@@ -51,7 +52,9 @@ export class Connection {
     notify(trouble?.message ?? "", this.reported !== undefined);
   }
 
-  private remember(room: string): void {
+  private remember(welcome: pb.Welcome): void {
+    const { room } = welcome;
+    this.welcome = welcome;
     this.room = room;
     history.replaceState(null, "", room === "default" ? location.pathname : `?room=${room}`);
   }

@@ -71,7 +71,8 @@ export class Inspector {
     this.glow.geometry.dispose();
     this.edges.geometry.dispose();
     this.glow.geometry = geometryOf(definition.shape ?? {});
-    this.glow.material.opacity = isStatic ? 0.03 : 0.18;
+    this.glow.material.opacity = isStatic ? 0.02 : 0.18;
+    this.edges.material.opacity = isStatic ? 0.35 : 1;
     // Finding the creases of a whole level would take seconds.
     const isSmall = this.glow.geometry.getAttribute("position").count < 100_000;
     this.edges.geometry = new EdgesGeometry(isSmall ? this.glow.geometry : null, CREASE_DEGREES);

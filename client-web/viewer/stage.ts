@@ -19,7 +19,7 @@ import { BodyMeshes } from "../src/three/index.js";
 import { SCENERY, colorOf } from "./materials.js";
 
 const TOWARD_SUN = new Vector3(-0.45, 0.8, 0.4).normalize();
-const TOWARD_EYE = new Vector3(0.35, 0.52, 0.8).normalize();
+const TOWARD_EYE = new Vector3(0.25, 0.5, 0.85).normalize();
 const SHADOW_PIXELS = 2048;
 const FOLLOW_TIME = 0.12;
 const LEAST_RADIUS = 3;
@@ -40,7 +40,7 @@ export class Stage {
     material: (body) => (body.isStatic && !body.definition.trigger ? SCENERY : undefined),
   });
   private readonly renderer: WebGLRenderer;
-  private readonly sun = new DirectionalLight("#fff3e0", 2.6);
+  private readonly sun = new DirectionalLight("#fff3e0", 3);
   private readonly raycaster = new Raycaster();
   private framedEpoch = "";
 
@@ -54,7 +54,7 @@ export class Stage {
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(SHADOW_PIXELS);
     this.sun.shadow.radius = 2;
-    const sky = new HemisphereLight("#c4dcff", "#39405a", 1.7);
+    const sky = new HemisphereLight("#cfe2ff", "#59607a", 2.1);
     this.scene.add(this.meshes, sky, this.sun, this.sun.target);
     this.resize();
     addEventListener("resize", () => this.resize());
@@ -112,7 +112,7 @@ export class Stage {
     if (!isVast && !everything.isEmpty()) {
       this.controls.target.y = (whole.center.y + everything.min.y) / 2;
     }
-    const distance = (2.2 * shown) / Math.min(this.camera.aspect, 1);
+    const distance = (1.95 * shown) / Math.min(this.camera.aspect, 1);
     this.camera.position.copy(this.controls.target).addScaledVector(TOWARD_EYE, distance);
   }
 

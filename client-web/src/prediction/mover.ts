@@ -77,7 +77,8 @@ export class Stride {
   take(direction: Vector, jump: boolean): void {
     const { state, settings, seconds } = this;
     this.leaveOverlaps();
-    const gain = (state.grounded ? settings.acceleration : settings.airAcceleration) * seconds;
+    const hasGrip = state.grounded && state.velocity[1] <= 0;
+    const gain = (hasGrip ? settings.acceleration : settings.airAcceleration) * seconds;
     this.wish = scale(direction, settings.speed);
     state.velocity = add(state.velocity, atMost(subtract(this.wish, level(state.velocity)), gain));
     if (jump && settings.jumpSpeed > 0 && (state.grounded || this.isWedged())) {
@@ -222,10 +223,12 @@ export class Stride {
       if (!met) break;
       if (this.isGround(met) && state.velocity[1] <= met.velocity[1]) return this.land(met, rest);
       const rising = Math.max(state.velocity[1], 0);
+      // A steep slope is no ski jump. Nor does it break a fall, unless it makes a crease.
+      const mostRise = walls.length === 0 ? state.velocity[1] : rising;
       this.meet(met, met.normal, walls);
-      // No slope is a ski jump, nor can a steep one be climbed by pressing against it.
-      state.velocity = withY(state.velocity, Math.min(state.velocity[1], rising));
+      state.velocity = withY(state.velocity, Math.min(state.velocity[1], mostRise));
       move = allowed(rest, walls);
+      // Nor can a steep one be climbed by pressing against it.
       if (rising === 0 && move[1] > 0) move = allowed(scale(UP, -fall * seconds), walls);
     }
     return undefined;

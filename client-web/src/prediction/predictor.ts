@@ -1,15 +1,16 @@
 import type { Input } from "../input-sampler.js";
-import { type Pose, ZERO } from "../pose.js";
+import { type Quat, ZERO, clamp } from "../pose.js";
 import type { Replica } from "../replica.js";
 import type { Update } from "../update.js";
 import { type Foresight, stepCharacter, toForesight, toSettings } from "./foresight.js";
 import type { MoverState } from "./mover.js";
-import { type Vector, add, length, scale, subtract } from "./vector.js";
+import { type Vector, add, length, mix, scale, subtract } from "./vector.js";
 
-// An error fades over this time, unless it is so large that gliding would look worse.
+// Quick enough that the player does not steer by a wrong position, and too slow to look a jump.
 const FADE_TIME = 0.1;
-const SNAP_DISTANCE = 2;
-// Beyond this much unconfirmed input the link is in trouble, and the character waits.
+// In metres. Gliding any further would show the character passing through things.
+const LARGEST_SMOOTHED = 2;
+// Beyond this many seconds of unconfirmed input the link is in trouble, and the character waits.
 const MAX_AHEAD = 1;
 
 export interface Prediction {
@@ -21,79 +22,97 @@ export interface Prediction {
 
 /** Runs the player's own character ahead of the server, by the inputs that are on their way. */
 export class Predictor {
-  private unconfirmed: Input[] = [];
+  private pending: Input[] = [];
+  private confirmed?: Foresight;
+  private confirmedTick = 0;
   private ahead?: Foresight;
+  private needsReplay = false;
   private settings = toSettings({});
   private avatar = 0;
   private teleports = 0;
-  private tick = 0;
   private tickRate = 60;
-  private offset: Vector = ZERO;
+  private paused = false;
+  private error: Vector = ZERO;
+  private carry: Vector = ZERO;
   private correction = 0;
-  private drawnAt = 0;
 
   get prediction(): Prediction | undefined {
     return this.ahead && { state: this.ahead.state, correction: this.correction };
   }
 
-  sent(input: Input, world: Replica): void {
-    if (this.isWaiting(world)) return;
-    this.unconfirmed.push(input);
-    this.ahead &&= this.step(this.ahead, input);
+  /** Takes the server's word, as soon as it arrives. */
+  confirm({ first, header, states, tick, tickRate }: Update): void {
+    if (first) this.pending = [];
+    if (header) {
+      if (header.avatar !== this.avatar) this.ahead = undefined;
+      this.avatar = header.avatar;
+      this.pending = this.pending.filter(({ sequence }) => sequence > header.lastInput);
+      this.tickRate = tickRate;
+      this.confirmedTick = tick;
+      this.confirmed = header.mover && toForesight(header.mover);
+      this.needsReplay = true;
+    }
+    const state = this.avatar === 0 ? undefined : states.find(({ id }) => id === this.avatar);
+    if (state && state.teleports !== this.teleports) {
+      this.teleports = state.teleports;
+      this.ahead = undefined;
+    }
   }
 
-  /** Starts again from the server's word, and replays the inputs that it has not seen. */
-  reconcile(update: Update, world: Replica): void {
-    const { header, defined, states } = update;
-    if (update.first) this.unconfirmed = [];
-    const avatar = header?.avatar ?? this.avatar;
-    const teleports = states.find(({ id }) => id === avatar)?.teleports ?? this.teleports;
-    if (avatar !== this.avatar || teleports !== this.teleports) this.ahead = undefined;
-    this.avatar = avatar;
-    this.teleports = teleports;
-    if (!header) return;
-
-    const before = this.ahead?.state.position;
-    const character = (defined.get(avatar) ?? world.find(avatar)?.definition)?.character;
-    this.settings = character ? toSettings(character) : this.settings;
-    this.tick = update.tick;
-    this.tickRate = update.tickRate;
-    this.unconfirmed = this.unconfirmed.filter(({ sequence }) => sequence > header.lastInput);
-    this.ahead = header.mover && toForesight(header.mover);
-    if (!this.ahead) return;
-
-    for (const input of this.unconfirmed) this.ahead = this.step(this.ahead, input);
-    const error = before ? subtract(before, this.ahead.state.position) : ZERO;
-    this.correction = length(error);
-    this.offset = before && this.correction < SNAP_DISTANCE ? add(this.offset, error) : ZERO;
+  add(sent: Input): void {
+    if (this.outrunsServer) this.pending.shift();
+    else this.ahead &&= this.step(this.ahead, sent);
+    this.pending.push(sent);
   }
 
-  /** Puts the avatar `fraction` of a tick into the input that is held now. */
-  draw(world: Replica, now: number, held: Input | undefined, fraction: number): void {
-    this.offset = scale(this.offset, Math.exp((this.drawnAt - now) / FADE_TIME));
-    this.drawnAt = now;
+  /** Puts the avatar `fraction` of a tick into the upcoming input, so that a press shows at once. */
+  draw(world: Replica, upcoming: Input | undefined, fraction: number, elapsed: number): void {
     const body = world.find(this.avatar);
-    if (!this.ahead || !held || !body?.definition.character || world.game.paused) return;
+    if (!body?.definition.character || !this.confirmed || !upcoming) {
+      this.ahead = undefined;
+      return;
+    }
+    this.settings = toSettings(body.definition.character);
+    this.paused = world.game.paused;
+    if (this.needsReplay || !this.ahead) this.ahead = this.replay(this.confirmed);
+    const { state } = this.ahead;
+    const share = this.outrunsServer ? 0 : fraction;
+    const position = mix(state.position, this.step(this.ahead, upcoming).state.position, share);
 
-    const { position, carry } = this.ahead.state;
-    const share = this.isWaiting(world) ? 0 : fraction;
-    const stride = subtract(this.step(this.ahead, held).state.position, position);
-    // Its platform is drawn in the past, and it must stay on it.
-    const lead = (this.tick + this.unconfirmed.length + share - world.renderTick) / this.tickRate;
-    const shift = subtract(add(scale(stride, share), this.offset), scale(carry, lead));
-    const halfYaw = held.look[0] / 2;
-    const pose: Pose = {
-      position: [...add(position, shift)],
-      rotation: [0, Math.sin(halfYaw), 0, Math.cos(halfYaw)],
-    };
-    world.displace(body, pose);
+    // A platform is drawn in the past, so its rider is taken back by as much of its movement.
+    const leadTicks = this.confirmedTick + this.pending.length + share - world.renderTick;
+    const lead = clamp(leadTicks / this.tickRate, 0, MAX_AHEAD);
+    const remaining = Math.exp(-elapsed / FADE_TIME);
+    this.carry = mix(this.paused ? ZERO : state.carry, this.carry, remaining);
+    this.error = scale(this.error, remaining);
+    const halfYaw = upcoming.look[0] / 2;
+    const facing: Quat = [0, Math.sin(halfYaw), 0, Math.cos(halfYaw)];
+    world.place(body, {
+      position: [...subtract(add(position, this.error), scale(this.carry, lead))],
+      rotation: this.paused ? body.pose.rotation : facing,
+    });
   }
 
-  private isWaiting(world: Replica): boolean {
-    return world.game.paused || this.unconfirmed.length >= MAX_AHEAD * this.tickRate;
+  private get outrunsServer(): boolean {
+    return this.pending.length >= MAX_AHEAD * this.tickRate;
+  }
+
+  private replay(confirmed: Foresight): Foresight {
+    const before = this.ahead?.state.position;
+    const after = this.pending.reduce((character, input) => this.step(character, input), confirmed);
+    this.needsReplay = false;
+
+    const wrongBy = before ? subtract(before, after.state.position) : ZERO;
+    this.correction = length(wrongBy);
+    this.error = add(this.error, wrongBy);
+    if (!before || length(this.error) > LARGEST_SMOOTHED) {
+      this.error = ZERO;
+      this.carry = after.state.carry;
+    }
+    return after;
   }
 
   private step(from: Foresight, input: Input): Foresight {
-    return stepCharacter(from, this.settings, input, 1 / this.tickRate);
+    return this.paused ? from : stepCharacter(from, this.settings, input, 1 / this.tickRate);
   }
 }

@@ -21,3 +21,6 @@ export const cross = (a: Vector, b: Vector): Vector => [
 
 export const atMost = (v: Vector, most: number): Vector =>
   length(v) > most ? scale(v, most / length(v)) : v;
+
+export const mix = (a: Vector, b: Vector, share: number): Vector =>
+  add(a, scale(subtract(b, a), share));

@@ -1,0 +1,166 @@
+// The library in Node, against a real server.
+import assert from "node:assert/strict";
+import test from "node:test";
+import { Client, CommandError } from "tickwire";
+import { BodyMeshes } from "tickwire/three";
+import { Raycaster, Vector3 } from "three";
+
+import { TOKEN, eventually, folderWith, startProxy, startServer } from "./harness.js";
+import { GAME, assertNear, seeded } from "./support.js";
+
+const ADMIN = { role: "admin", token: TOKEN };
+const startGame = (t, options) =>
+  startServer(t, ["--scene", `${folderWith(t, GAME)}/game.json`], options);
+
+/** A client with a frame loop. `seen` gathers its events. */
+function join(t, { url }, options = {}, onFrame = () => {}) {
+  const client = Object.assign(new Client({ address: url, ...options }), { seen: [] });
+  const frames = setInterval(() => {
+    client.update();
+    client.seen.push(...client.world.events);
+    onFrame(client);
+  }, 8);
+  t.after(() => (clearInterval(frames), client.leave()));
+  return client;
+}
+
+test("an admin's commands show in both encodings, and a spectator's are refused", async (t) => {
+  const server = await startGame(t);
+  const admin = join(t, server, ADMIN);
+  const watcher = join(t, server, { encoding: "plain" });
+  const data = { tags: ["a", null] };
+  const { id } = await admin.send({
+    spawn: { shape: { box: { size: [1, 1, 1] } }, position: [5, 1, 0], data },
+  });
+  for (const { world } of [admin, watcher]) {
+    await eventually(() => world.find(id)?.state.asleep && world.moved.length === 0);
+    assertNear(world.find(id).pose.position, [5, 0.5, 0], 0.01);
+    assert.deepEqual(world.find(id).definition.data, data);
+  }
+  await assert.rejects(admin.send({ remove: { name: "nothing" } }), CommandError);
+  await assert.rejects(watcher.send({ remove: { id } }), /admin/);
+});
+
+test("players see each other walk, and share state and messages", async (t) => {
+  const server = await startGame(t);
+  const ada = join(t, server, { role: "player", name: "Ada", lag: { delay: 0.05 } });
+  await eventually(() => ada.avatar);
+  ada.setInput({ move: [0, -1] });
+  await eventually(() => ada.prediction?.state.position[2] < -2);
+  ada.setInput({});
+  ada.sendMessage("chat", { text: "hello" });
+  await eventually(() => ada.seen.some(({ message }) => message?.data.text === "hello"));
+  assert.ok(ada.status.roundTrip >= 0.09);
+
+  const late = join(t, server, { role: "player" });
+  const theirs = await eventually(() => late.world.find(ada.avatar.id));
+  await eventually(() => Math.abs(theirs.pose.position[2] - ada.avatar.pose.position[2]) < 0.002);
+  assert.ok(theirs.pose.position[2] < -1);
+  assert.deepEqual(late.world.game.values, { said: 1, last: { text: "hello" } });
+  assert.equal(late.world.game.players.get(ada.player).name, "Ada");
+
+  const third = join(t, server, { role: "player" });
+  assert.equal((await eventually(() => third.status.closed)).code, "room_full");
+  ada.leave();
+  await eventually(() => late.world.game.players.size === 1);
+});
+
+test("rooms are made and listed", async (t) => {
+  const server = await startGame(t);
+  const host = join(t, server, { role: "player", room: "den" });
+  await eventually(() => host.avatar);
+  const { rooms } = await join(t, server, { encoding: "no_frames" }).listRooms();
+  assert.deepEqual(
+    rooms.map(({ name, players }) => [name, players]),
+    [
+      ["default", 0],
+      ["den", 1],
+    ],
+  );
+  const stray = join(t, server, { room: "attic", mode: "join_only" });
+  assert.equal((await eventually(() => stray.status.closed)).code, "no_such_room");
+});
+
+test("a lost link resumes the same player and body", async (t) => {
+  const proxy = await startProxy(t, await startGame(t));
+  const client = join(t, proxy, { ...ADMIN, play: true });
+  const avatar = await eventually(() => client.avatar);
+  const unanswered = client.send({ getPlayers: {} });
+  proxy.cut();
+  await assert.rejects(unanswered, { code: "lost" });
+  assert.ok(client.status.reconnecting);
+  proxy.mend();
+  client.setInput({ move: [1, 0] });
+  await eventually(() => avatar.state.position[0] > 4);
+  assert.equal(client.avatar, avatar);
+  assert.equal(client.seen.filter(({ joined }) => joined).length, 1);
+});
+
+test("after a restart the player joins anew, and with no server the client says so", async (t) => {
+  const server = await startGame(t);
+  const client = join(t, server, { role: "player", name: "Ada" });
+  const { epoch } = await eventually(() => client.avatar && client.world);
+  await server.stop();
+  const late = join(t, server);
+  assert.match((await eventually(() => late.status.closed)).message, /cannot connect to ws:/);
+  await startGame(t, { port: server.port });
+  await eventually(() => client.world.epoch !== epoch && client.avatar);
+  assert.deepEqual(
+    [...client.world.game.players.values()].map(({ name }) => name),
+    ["Ada"],
+  );
+});
+
+test("the adapter draws every shape where the server's rays find it", async (t) => {
+  const random = seeded(3);
+  const box = { box: { size: [1.6, 0.5, 1.2] } };
+  const shapes = [
+    box,
+    { box: { size: [1, 1, 1.5] } },
+    { sphere: { radius: 0.9 } },
+    { capsule: { radius: 0.6, height: 2 } },
+    { cylinder: { radius: 0.8, height: 1 } },
+    { hull: { points: Array.from({ length: 60 }, () => 2 * random() - 1) } },
+    { mesh: { vertices: [-2, 0, -2, 2, 1, -2, 0, 0, 2], indices: [0, 1, 2] } },
+    {
+      heightfield: {
+        columns: 4,
+        rows: 3,
+        spacing: 0.7,
+        heights: Array.from({ length: 12 }, () => random() / 2),
+      },
+    },
+    {
+      compound: {
+        children: [
+          { shape: box, position: [0, 0.3, 0], rotation: [0, 0.6, 0, 0.8] },
+          { shape: { sphere: { radius: 0.2 } }, position: [0, -1, 0] },
+        ],
+      },
+    },
+  ];
+  const meshes = new BodyMeshes();
+  const admin = join(t, await startGame(t), ADMIN, ({ world }) => meshes.update(world));
+  const spawn = (shape, x) =>
+    admin.send({
+      spawn: { shape, motion: "static", position: [x, 5, 0], rotation: [0.1, 0.2, 0.05, 0.97] },
+    });
+  const doomed = await spawn(box, -5);
+  const spawned = await Promise.all(shapes.map((shape, index) => spawn(shape, 5 * index)));
+  await eventually(() => admin.world.find(spawned.at(-1).id));
+  await admin.send({ remove: { id: doomed.id } });
+  await eventually(() => !admin.world.find(doomed.id));
+  assert.equal(meshes.children.length, 8); // The floor and both boxes are one.
+
+  for (const [index, { id }] of spawned.entries()) {
+    for (let ray = 0; ray < 8; ++ray) {
+      const [x, z] = [5 * index + 0.6 * random() - 0.3, 0.6 * random() - 0.3];
+      const { hit } = await admin.send({ ray: { from: [x, 10, z], to: [x, 2, z] } });
+      const [drawn] = new Raycaster(new Vector3(x, 10, z), new Vector3(0, -1, 0)).intersectObject(
+        meshes,
+      );
+      assert.equal(meshes.bodyAt(drawn).id, id);
+      assertNear(drawn.point.toArray(), hit.point, 0.03, Object.keys(shapes[index])[0]);
+    }
+  }
+});

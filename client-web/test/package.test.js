@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import test from "node:test";
+import { gzipSync } from "node:zlib";
+
+import { ROOT, folderWith, startServer } from "./harness.js";
+
+const WEB = `${ROOT}/client-web`;
+
+const PROGRAM = `
+  import { Client, type pb } from "tickwire";
+  import { BodyMeshes } from "tickwire/three";
+  const client = new Client({ address: "ADDRESS" });
+  while (client.update() && !client.world.ready) await client.wait();
+  const meshes = new BodyMeshes();
+  meshes.update(client.world);
+  const shape: pb.Shape | undefined = client.world.find(1)?.definition.shape;
+  console.log(shape !== undefined && meshes.children.length > 0);
+  // @ts-expect-error
+  export const wrong = () => client.send({ spawn: { motion: "fixed" } });
+  client.leave();`;
+
+test("the library is under 40 kB gzipped", () => {
+  assert.ok(gzipSync(readFileSync(`${WEB}/dist/tickwire.js`)).length < 40_000);
+});
+
+test("what npm pack makes has working types and runs", async (t) => {
+  const { url } = await startServer(t);
+  const folder = folderWith(t, { "main.mts": PROGRAM.replace("ADDRESS", url) });
+  const run = (cwd, program, ...words) => execFileSync(program, words, { cwd, encoding: "utf8" });
+
+  // Packing rebuilds, so it works on a copy, out of the way of other tests.
+  const copy = `${folder}/source/client-web`;
+  cpSync(WEB, copy, { recursive: true, filter: (path) => !/(node_modules|dist)$/.test(path) });
+  for (const name of ["LICENSE", "proto", "client-web/node_modules"])
+    symlinkSync(`${ROOT}/${name}`, `${folder}/source/${name}`);
+  const archive = run(copy, "npm", "pack", "--silent").trim();
+
+  const installed = `${folder}/node_modules/tickwire`;
+  mkdirSync(installed, { recursive: true });
+  run(installed, "tar", "--extract", "--strip-components=1", `--file=${copy}/${archive}`);
+  for (const name of ["ws", "three", "@types"])
+    symlinkSync(`${WEB}/node_modules/${name}`, `${folder}/node_modules/${name}`);
+  run(
+    folder,
+    `${WEB}/node_modules/.bin/tsc`,
+    "--strict",
+    "--module",
+    "nodenext",
+    "--skipLibCheck",
+    "main.mts",
+  );
+  assert.equal(run(folder, process.execPath, "main.mjs"), "true\n");
+});
