@@ -51,6 +51,7 @@ void report(const std::filesystem::path& scene, const char* engine, std::vector<
 
 void measure(const std::filesystem::path& path, bool alone) {
   const pb::Scene scene = load_scene(path);
+  alone |= !StockBullet::takes(scene);
   Room room(scene, 60);
   StockBullet stock(alone ? pb::Scene() : scene);
   std::vector<double> own_times;

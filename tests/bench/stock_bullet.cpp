@@ -1,5 +1,6 @@
 #include "tests/bench/stock_bullet.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <vector>
 
@@ -20,8 +21,7 @@ constexpr float kStepSeconds = 1.F / 60;
 std::unique_ptr<btCollisionShape> stock_shape(const pb::Shape& shape, Vec3 half) {
   if (shape.has_box()) return std::make_unique<btBoxShape>(to_bullet(half));
   if (shape.has_sphere()) return std::make_unique<btSphereShape>(half.x);
-  if (shape.has_capsule()) return std::make_unique<btCapsuleShape>(half.x, 2 * (half.y - half.x));
-  throw std::invalid_argument("the baseline takes only boxes, spheres and capsules");
+  return std::make_unique<btCapsuleShape>(half.x, 2 * (half.y - half.x));
 }
 
 }  // namespace
@@ -63,6 +63,13 @@ StockBullet::StockBullet(const pb::Scene& scene) : parts_(std::make_unique<Parts
 }
 
 StockBullet::~StockBullet() = default;
+
+bool StockBullet::takes(const pb::Scene& scene) {
+  return scene.joints().empty() && std::ranges::all_of(scene.bodies(), [](const pb::Body& body) {
+           const pb::Shape& shape = body.shape();
+           return body.restitution() == 0 && (shape.has_box() || shape.has_sphere() || shape.has_capsule());
+         });
+}
 
 void StockBullet::step() {
   for (const auto& [body, velocity] : parts_->driven) {

@@ -13,6 +13,8 @@ class StockBullet {
   explicit StockBullet(const pb::Scene& scene);
   ~StockBullet();
 
+  static bool takes(const pb::Scene& scene);
+
   void step();
   /// Turns on Bullet's own remedy for tunnelling, for a ball.
   void sweep(int index, float radius);
