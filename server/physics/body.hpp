@@ -90,6 +90,9 @@ struct Body : btCollisionObject {
   float effort = 0;  // The substeps that its island last asked for; none if it is new.
   float rest_seconds = 0;
   float last_speed = 0;
+  float dwelling_seconds = 0;
+  Vector dwelling_origin = zero();
+  Rotation dwelling_rotation = Rotation::getIdentity();
 
   BodyId id;
   std::uint32_t teleports = 0;

@@ -161,7 +161,7 @@ void Simulation::move_bodies() {
 void Simulation::wake(Body& body) {
   if (&body == &ground) return;
   if (!body.is_awake()) set_gravity(body);
-  body.rest_seconds = 0;
+  body.rest_seconds = body.dwelling_seconds = 0;
   awake_.add(body);
   journal.note(body);
 }

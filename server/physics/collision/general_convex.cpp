@@ -53,8 +53,11 @@ Candidate best_face(const Placed& a, const Placed& b) {
     const Vector deepest = b.support(-normal);
     const float gap = (deepest - a.centre()).dot(normal) - height - b.convex.rounding;
     if (gap <= best.separation.gap) return;
+    // A piece that has sunk in could be reaching round an edge, unless the edges are far off.
+    const float inset =
+        gap > -slop_between(convex, b.convex) ? 0 : 2 * (b.convex.core_radius + b.convex.rounding);
     best = {{normal, gap, deepest - normal * b.convex.rounding, !convex.is(Kind::kCylinder)},
-            is_above_face(convex, local, a.frame.invXform(deepest), std::max(-gap, 0.F))};
+            is_above_face(convex, local, a.frame.invXform(deepest), inset)};
   };
   const auto consider_axis = [&](int axis) {
     consider(Matrix::getIdentity()[axis] * std::copysign(1.F, toward[axis]), convex.half[axis]);
@@ -109,13 +112,21 @@ bool improve(const Placed& a, const Placed& b, Separation& best) {
   if (!btGjkEpaSolver3_Distance(cores.b, cores.a, best.normal * b.frame.getBasis(), found)) {
     return false;
   }
-  const Vector normal = b.frame.getBasis() * found.normal;
-  const float measured =
-      found.distance / cores.scale - retreat * normal.dot(best.normal) - rounding;
+  Vector normal = b.frame.getBasis() * found.normal;
+  const auto measured = [&] {
+    return found.distance / cores.scale - retreat * normal.dot(best.normal) - rounding;
+  };
   // GJK's distance errs upward; a gap along its normal errs downward, the more for long pieces.
   const float longest = std::max(a.convex.core_radius, b.convex.core_radius);
-  const float allowed_error = std::min(5e-4F * longest, size / 8 + std::max(measured, 0.F) / 4);
-  const float gap = std::min(measured, gap_along(a, b, normal) + allowed_error);
+  const float allowed_error = std::min(5e-4F * longest, size / 8 + std::max(measured(), 0.F) / 4);
+  float proven = gap_along(a, b, normal) + allowed_error;
+  // Now and then it gives up on a flat simplex, which a start from elsewhere avoids.
+  if (measured() > proven + slop_for(size) &&
+      btGjkEpaSolver3_Distance(cores.b, cores.a, perpendicular_to(found.normal), found)) {
+    normal = b.frame.getBasis() * found.normal;
+    proven = gap_along(a, b, normal) + allowed_error;
+  }
+  const float gap = std::min(measured(), proven);
   const bool is_better = gap > best.gap + 0.1F * slop_for(size);
   if (is_better) best = {.normal = normal, .gap = gap};
   best.witness = b.centre() + found.witnesses[0] / cores.scale - best.normal * b.convex.rounding;
@@ -141,7 +152,7 @@ void search_all_directions(const Placed& a, const Placed& b, Separation& best) {
     const bool is_apart = btGjkEpaSolver3_Distance(cores.b, cores.a, guess, found);
     if (!is_apart && !btGjkEpaSolver3_Penetration(cores.b, cores.a, guess, found)) continue;
     const Vector normal = b.frame.getBasis() * direction_or(found.normal, guess);
-    if (normal.dot(best.normal) > 0.9999F) return;
+    if (!is_apart && normal.dot(best.normal) > 0.9999F) return;
     Separation other{.normal = normal, .gap = gap_along(a, b, normal)};
     refine(a, b, other);
     if (other.gap < best.gap + 0.1F * slop) continue;
@@ -164,7 +175,7 @@ Separation separate_any(const Placed& a, const Placed& b, float enough) {
   }
   refine(a, b, best);
   const float core_gap = best.gap + a.convex.rounding + b.convex.rounding;
-  if (core_gap < -1.5F * slop_between(a.convex, b.convex)) search_all_directions(a, b, best);
+  if (core_gap < -3 * slop_between(a.convex, b.convex)) search_all_directions(a, b, best);
   return best;
 }
 

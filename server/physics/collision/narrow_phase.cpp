@@ -163,12 +163,15 @@ void NarrowPhase::add_patch(const Pair& pair, const Traveller& a, const Travelle
   const bool may_close =
       start.gap - closing < noticeable_gap && (is_apart || !is_loaded(pair, start.normal));
 
-  std::optional<Touch> touch;
-  if (may_close) touch = first_touch(a, b, start, {contact_gap - slop, slop / 2, kHorizon});
-  const bool meets_in_step = touch && touch->time <= 1;
-  Patch patch = patch_at(a, b, meets_in_step ? *touch : Touch{0, start}, reach);
-  if (may_close && !meets_in_step &&
+  const auto follow = [&](float horizon) {
+    const float slack = smaller_size(a.convex.inner_radius, b.convex.inner_radius) / 4;
+    return first_touch(a, b, start, {contact_gap - slop, slop / 2, horizon, slack});
+  };
+  std::optional<Touch> touch = may_close ? follow(1) : std::nullopt;
+  Patch patch = patch_at(a, b, touch.value_or(Touch{0, start}), reach);
+  if (may_close && !touch &&
       closes(patch.manifold, a.glide.move, b.glide.move, noticeable_gap, 0)) {
+    touch = follow(kHorizon);
     if (!touch) return;
     patch = patch_at(a, b, *touch, reach);
   }

@@ -37,14 +37,20 @@ std::optional<Touch> first_touch(const Traveller& a, const Traveller& b, const S
   // Only a piece that whirls right beside another needs more than a few.
   constexpr int kMaxAdvances = 200;
   Touch touch{0, start};
+  float last_rate = BT_LARGE_FLOAT;  // At which the gap really shrank.
   for (int advance = 0; advance < kMaxAdvances; ++advance) {
-    const float remaining = touch.separation.gap - search.gap;
+    const float gap = touch.separation.gap;
+    const float remaining = gap - search.gap;
     if (remaining <= search.tolerance) break;
     const float closing = closing_bound(a, b, touch.separation.normal);
-    if (closing * (search.horizon - touch.time) < remaining) return std::nullopt;
-    touch.time += remaining / closing;
+    const float time_left = search.horizon - touch.time;
+    if (closing * time_left < remaining) return std::nullopt;
+    const float likely = remaining / std::clamp(last_rate, closing * 1e-3F, closing);
+    const float stride = std::min({likely, (remaining + search.slack) / closing, time_left});
+    touch.time += stride;
     touch.separation = separate({a.convex, a.glide.frame_at(touch.time)},
                                 {b.convex, b.glide.frame_at(touch.time)});
+    last_rate = (gap - touch.separation.gap) / stride;
   }
   return touch;
 }

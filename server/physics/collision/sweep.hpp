@@ -38,9 +38,11 @@ struct TouchSearch {
   float gap;        // To look for; negative for an overlap.
   float tolerance;  // A gap this much wider will do.
   float horizon = 1;
+  float slack = 0;  // How much deeper a turning piece may get unseen, for the sake of speed.
 };
 
-/// Conservative advancement from the separation at time 0: it may stop early, but never late.
+/// Conservative advancement from the separation at time 0: without slack it may stop early, but
+/// never late.
 std::optional<Touch> first_touch(const Traveller& a, const Traveller& b, const Separation& start,
                                  const TouchSearch& search);
 

@@ -36,6 +36,20 @@ void watch_rest(Body& body, bool anchored, float seconds) {
   body.last_speed = speed;
 }
 
+/// Counts the time for which a body has stayed on one spot. That catches one that would tremble for
+/// ever between two contacts.
+void watch_dwelling(Body& body, bool anchored, float seconds) {
+  const float radius = body.collider().radius;
+  const float strayed2 = body.origin().distance2(body.dwelling_origin) +
+                         4 * (body.rotation - body.dwelling_rotation).length2() * squared(radius);
+  body.dwelling_seconds += seconds;
+  if (anchored && body.properties.can_sleep && strayed2 < squared(std::min(0.015F, 0.07F * radius)))
+    return;
+  body.dwelling_origin = body.origin();
+  body.dwelling_rotation = body.rotation;
+  body.dwelling_seconds = 0;
+}
+
 }  // namespace
 
 Islands::Islands(int tick_rate)
@@ -104,12 +118,12 @@ void Islands::note(const Joint& joint) {
   Island& island = note(a, b, true);
   const float load = joint.load.linear.length() * (a.inverse_mass + b.inverse_mass);
   const float slop = slop_for(smaller_size(a.collider().radius, b.collider().radius));
-  constexpr float kLongestTurn = 0.1F;  // In a substep.
+  constexpr float kLongestTurn = 0.15F;  // In a substep.
   const float spin2 = std::max(a.velocity.angular.length2(), b.velocity.angular.length2());
-  const float rate2 =
-      std::max(rate2_for(std::max(load, mismatch(a, b)), slop), spin2 / squared(kLongestTurn));
-  island.rate2 = std::max(island.rate2, rate2);
-  island.rough_rate2 = std::max(island.rough_rate2, rate2);
+  const float least = std::max(rate2_for(mismatch(a, b), slop), spin2 / squared(kLongestTurn));
+  // A gap in a joint shows less than an overlap does.
+  island.rate2 = std::max({island.rate2, least, rate2_for(load, 2 * slop)});
+  island.rough_rate2 = std::max({island.rough_rate2, least, rate2_for(load, 5 * slop)});
   island.restless |= joint.is_driving();
 }
 
@@ -172,11 +186,17 @@ void Islands::build(const AwakeBodies& awake, std::span<Pair* const> pairs,
 
 void Islands::put_to_sleep(AwakeBodies& awake) {
   constexpr float kRestSeconds = 0.5F;
+  constexpr float kDwellingSeconds = 5;
   for (Body* body : awake) {
     Island& island = island_of(*body);
-    if (body->is_dynamic()) watch_rest(*body, island.anchored, step_seconds_);
+    if (!body->is_dynamic()) {
+      island.restless = !body->velocity.is_zero();
+      continue;
+    }
+    watch_rest(*body, island.anchored, step_seconds_);
+    watch_dwelling(*body, island.anchored, step_seconds_);
     island.restless |=
-        body->is_dynamic() ? body->rest_seconds < kRestSeconds : !body->velocity.is_zero();
+        body->rest_seconds < kRestSeconds && body->dwelling_seconds < kDwellingSeconds;
   }
   awake.remove_if([&](Body& body) {
     if (island_of(body).restless) return false;

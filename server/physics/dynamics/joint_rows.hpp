@@ -15,7 +15,9 @@ struct Row {
   float curvature = 0;  // The acceleration of the position that comes from turning alone.
 
   [[nodiscard]] float speed(const Twist& a, const Twist& b) const {
-    return along.dot(b.linear - a.linear) + lever_b.dot(b.angular) - lever_a.dot(a.angular);
+    const Quad terms = quad(along) * (quad(b.linear) - quad(a.linear)) +
+                       quad(lever_b) * quad(b.angular) - quad(lever_a) * quad(a.angular);
+    return terms[0] + terms[1] + terms[2];
   }
 };
 

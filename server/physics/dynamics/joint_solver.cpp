@@ -109,10 +109,24 @@ void JointSolver::apply(const Direction& direction, float impulse) {
   bodies_.velocities[b_] += direction.yield_b * impulse;
 }
 
+/// The locks do not affect each other, so all are summed before any is applied.
+template <typename Impulse>
+void JointSolver::apply_to_locks(const Impulse& impulse_for) {
+  Twist a = bodies_.velocities[a_];
+  Twist b = bodies_.velocities[b_];
+  for (Direction& lock : locks()) {
+    const float impulse = impulse_for(lock);
+    a += lock.yield_a * impulse;
+    b += lock.yield_b * impulse;
+  }
+  bodies_.velocities[a_] = a;
+  bodies_.velocities[b_] = b;
+}
+
 void JointSolver::warm_start() {
   if (joint_.broken) return;
   stretch_ = joint_.position - rest_;
-  for (int i = 0; i < rows_.locks; ++i) apply(directions_[i], directions_[i].impulse);
+  apply_to_locks([](const Direction& lock) { return lock.impulse; });
   if (has_drive_) apply(directions_[rows_.locks], drive_.total());
 }
 
@@ -121,6 +135,16 @@ void JointSolver::relax() { solve(/*pushes=*/false); }
 
 void JointSolver::measure() {
   if (joint_.broken) return;
+  const Twist& a = bodies_.velocities[a_];
+  const Twist& b = bodies_.velocities[b_];
+  // Rows that hang on rotations alone still hold while the bodies hardly turn.
+  constexpr float kNegligibleSpin = 0.3F;
+  if (!joint_.has_two_anchors() && joint_.type != JointType::kSlider &&
+      std::max(a.angular.length2(), b.angular.length2()) < squared(kNegligibleSpin)) {
+    for (Direction& lock : locks()) lock.row.position += lock.row.speed(a, b) * seconds_;
+    joint_.position += rows_.free().speed(a, b) * seconds_;
+    return;
+  }
   // The impulses were given along the old rows. Along the new ones they are only a guess.
   const auto impulses = lock_impulses();
   for (int i = 0; i < rows_.locks; ++i) directions_[i].impulse = impulses[i];
@@ -131,16 +155,17 @@ void JointSolver::measure() {
 void JointSolver::solve(bool pushes) {
   if (joint_.broken) return;
   if (has_drive_) solve_drive(pushes);
-  for (Direction& lock : std::span(directions_).first(rows_.locks)) {
-    const float change = pushes
-                             ? softness_.change(lock.mass, lock.impulse,
-                                                speed(lock) + lock.row.curvature * seconds_ / 2 +
-                                                    std::clamp(lock.row.position * softness_.rate,
-                                                               -kTopPullSpeed, kTopPullSpeed))
-                             : -lock.mass * speed(lock);
+  apply_to_locks([&](Direction& lock) {
+    float change = -lock.mass * speed(lock);
+    if (pushes) {
+      const float pull =
+          std::clamp(lock.row.position * softness_.rate, -kTopPullSpeed, kTopPullSpeed);
+      change = softness_.change(lock.mass, lock.impulse,
+                                speed(lock) + lock.row.curvature * seconds_ / 2 + pull);
+    }
     lock.impulse += change;
-    apply(lock, change);
-  }
+    return change;
+  });
 }
 
 float JointSolver::motor_speed(const Motor& motor) const {
@@ -217,7 +242,7 @@ void JointSolver::end_substep() {
   const float held =
       seconds_ * std::min(settings.break_force / (impulse.linear.length() + 1e-20F),
                           settings.break_torque / (impulse.angular.length() + 1e-20F));
-  for (int i = 0; i < rows_.locks; ++i) apply(directions_[i], directions_[i].impulse * (held - 1));
+  apply_to_locks([&](const Direction& lock) { return lock.impulse * (held - 1); });
   if (has_drive_) apply(directions_[rows_.locks], drive_.total() * (held - 1));
 }
 

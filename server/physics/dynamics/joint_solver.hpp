@@ -33,6 +33,9 @@ class JointSolver {
 
   void build();
   void solve(bool pushes);
+  template <typename Impulse>
+  void apply_to_locks(const Impulse& impulse_for);
+  [[nodiscard]] std::span<Direction> locks() { return std::span(directions_).first(rows_.locks); }
   void solve_drive(bool pushes);
   void apply(const Direction& direction, float impulse);
   [[nodiscard]] float speed(const Direction& direction) const;

@@ -27,7 +27,8 @@ inline Frame to_bullet(const Pose& pose) {
 inline Vec3 to_glm(const Vector& v) { return {v.x(), v.y(), v.z()}; }
 inline Quat to_glm(const Rotation& q) { return {q.w(), q.x(), q.y(), q.z()}; }
 
-/// For comparisons without branches, which the processor would often guess wrong.
+/// A vector in one register: Debian's Bullet works a coordinate at a time, and compares by
+/// branches.
 using Quad [[gnu::vector_size(4 * sizeof(float))]] = float;
 using QuadMask [[gnu::vector_size(4 * sizeof(int))]] = int;
 
@@ -101,13 +102,16 @@ struct Twist {
 
   [[nodiscard]] Vector at(const Vector& arm) const { return linear + angular.cross(arm); }
   [[nodiscard]] bool is_zero() const { return linear.isZero() && angular.isZero(); }
-  Twist operator*(float factor) const { return {linear * factor, angular * factor}; }
+  Twist operator*(float factor) const {
+    return {from_quad(quad(linear) * factor), from_quad(quad(angular) * factor)};
+  }
   Twist operator-(const Twist& other) const {
-    return {linear - other.linear, angular - other.angular};
+    return {from_quad(quad(linear) - quad(other.linear)),
+            from_quad(quad(angular) - quad(other.angular))};
   }
   Twist& operator+=(const Twist& other) {
-    linear += other.linear;
-    angular += other.angular;
+    linear = from_quad(quad(linear) + quad(other.linear));
+    angular = from_quad(quad(angular) + quad(other.angular));
     return *this;
   }
 };
