@@ -4,7 +4,9 @@ const DEFAULT_PORT = "7778";
 /** The WebSocket URL for `HOST:PORT` of the HTTP port, a URL, or by default the page's server. */
 export function socketUrl(address?: string): string {
   const page = globalThis.location?.protocol.startsWith("http") ? location : undefined;
-  const given = address || (page?.origin ?? DEFAULT_HOST);
+  // A lone number is a port, although a URL would take it for a host.
+  const local = `${page?.hostname ?? DEFAULT_HOST}:$1`;
+  const given = address?.replace(/^:?(\d+)$/, local) || (page?.origin ?? DEFAULT_HOST);
   const hasScheme = given.includes("://");
   const port = /:\d+(\/|$)/.test(given) ? "" : `:${DEFAULT_PORT}`;
   const text = hasScheme ? given : `${page?.protocol ?? "http:"}//${given}${port}`;

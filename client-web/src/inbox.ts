@@ -16,11 +16,12 @@ export class Inbox {
     this.updates.push(update);
     if (this.updates.length <= MAX_UPDATES) return;
 
-    const next = this.updates.findIndex((later, index) => index > 0 && !later.first);
-    if (next < 0) return;
-    const merged = this.updates[next - 1];
-    absorb(merged, this.updates.splice(next, 1)[0]);
-    if (merged.events.length + merged.removed.length > MAX_UNREAD) {
+    // Half at a time and newest first, so that the oldest, which may be large, is seldom touched.
+    for (let index = this.updates.length - MAX_UPDATES / 2; index > 0; --index) {
+      if (this.updates[index].first) continue;
+      absorb(this.updates[index - 1], this.updates.splice(index, 1)[0]);
+    }
+    if (this.updates.some(({ events, removed }) => events.length + removed.length > MAX_UNREAD)) {
       this.updates = [];
       throw new Closed("a million events piled up while the game did not call update()", "lost");
     }

@@ -46,7 +46,8 @@ export class Link {
 
   private connect(): void {
     const socket = (this.socket = new WebSocket(this.options.url));
-    let failure = `cannot connect to ${this.options.url}`;
+    // A browser does not say why.
+    let failure = `cannot connect to ${this.options.url}: check that it is a running server's HTTP port, and that the server allows this page's origin`;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       failure = "the connection was lost";

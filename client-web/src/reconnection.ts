@@ -20,7 +20,9 @@ export class Reconnection {
 
   welcomed({ room, scene, resume }: pb.Welcome): void {
     const mode = this.hello.mode === "join_only" ? "join_only" : "join_or_create";
-    this.hello = { ...this.hello, room, scene, resume, mode };
+    // The scene is for opening the room again. A restarted server chooses the default room's.
+    const mayOpen = mode === "join_or_create" && room !== "default";
+    this.hello = { ...this.hello, room, scene: mayOpen ? scene : "", resume, mode };
     this.wasWelcomed = true;
     this.attempts = this.failingFor = 0;
     this.lastFailure = undefined;

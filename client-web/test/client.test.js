@@ -1,11 +1,12 @@
 // The library in Node, against a real server.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import test from "node:test";
 import { Client, CommandError } from "tickwire";
 import { BodyMeshes } from "tickwire/three";
 import { Raycaster, Vector3 } from "three";
 
-import { TOKEN, eventually, folderWith, startProxy, startServer } from "./harness.js";
+import { BIN, ROOT, TOKEN, eventually, folderWith, startProxy, startServer } from "./harness.js";
 import { GAME, assertNear, seeded } from "./support.js";
 
 const ADMIN = { role: "admin", token: TOKEN };
@@ -27,7 +28,7 @@ function join(t, { url }, options = {}, onFrame = () => {}) {
 test("an admin's commands show in both encodings, and a spectator's are refused", async (t) => {
   const server = await startGame(t);
   const admin = join(t, server, ADMIN);
-  const watcher = join(t, server, { encoding: "plain" });
+  const watcher = join(t, { url: `${server.port}` }, { encoding: "plain" });
   const data = { tags: ["a", null] };
   const { id } = await admin.send({
     spawn: { shape: { box: { size: [1, 1, 1] } }, position: [5, 1, 0], data },
@@ -109,6 +110,23 @@ test("after a restart the player joins anew, and with no server the client says 
     [...client.world.game.players.values()].map(({ name }) => name),
     ["Ada"],
   );
+});
+
+test("a replay is shown to its end", async (t) => {
+  const recording = `${folderWith(t)}/drop.rec`;
+  const words = [
+    "simulate",
+    `${ROOT}/examples/scenes/drop.json`,
+    "--ticks",
+    "30",
+    "--record",
+    recording,
+  ];
+  const { bodies } = JSON.parse(execFileSync(`${BIN}/tickwire-server`, words));
+  const client = join(t, await startServer(t, ["replay", recording]));
+  await eventually(() => client.world.renderTick === 30);
+  assertNear(client.world.find(bodies[0].id).pose.position, bodies[0].position, 0.001);
+  assert.equal((await client.listRooms()).rooms.length, 1);
 });
 
 test("the adapter draws every shape where the server's rays find it", async (t) => {

@@ -44,7 +44,7 @@ function drawFrame(): void {
   connection.update();
   const { client } = connection;
 
-  stage.update(client.world);
+  stage.update(client);
   inspector.update(client);
   tools.update();
   if (camera.value === "follow" && inspector.body && !tools.isDragging) {

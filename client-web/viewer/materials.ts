@@ -3,8 +3,8 @@ import { Color, DoubleSide, MeshStandardMaterial } from "three";
 import type { Body } from "../src/index.js";
 import { usualColor } from "../src/three/index.js";
 
-const ASLEEP = new Color("#4d5b80");
-const SLEEPINESS = 0.9;
+const ASLEEP = new Color("#66759b");
+const SLEEPINESS = 0.92;
 
 /** Sleepers fade to slate, with a trace of their colour. */
 export function colorOf(body: Body): Color {

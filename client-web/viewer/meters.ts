@@ -3,6 +3,8 @@ import { find, setText } from "./dom.js";
 import { Plot } from "./plot.js";
 
 const SAMPLE_INTERVAL = 0.2;
+// The seconds without a snapshot after which the world has stopped, as at the end of a replay.
+const STOPPED = 1;
 
 const latest =
   (unit: string, digits: number) =>
@@ -39,6 +41,7 @@ export class Meters {
   private client?: Client;
   private sampledAt = 0;
   private bytes = 0;
+  private lastArrival?: number;
 
   update(client: Client): void {
     if (client !== this.client) this.watch(client);
@@ -56,21 +59,21 @@ export class Meters {
     this.sampledAt = time;
     this.bytes = status.bytesReceived;
     client.ping();
-    showFigures(client);
+    showFigures(client, time - (this.lastArrival ?? time));
   }
 
   private watch(client: Client): void {
     this.client = client;
     this.bytes = 0;
-    let previous: number | undefined;
+    this.lastArrival = undefined;
     client.onSnapshot = (_tick, arrival) => {
-      if (previous !== undefined) this.gaps.add(arrival, (arrival - previous) * 1000);
-      previous = arrival;
+      if (this.lastArrival) this.gaps.add(arrival, (arrival - this.lastArrival) * 1000);
+      this.lastArrival = arrival;
     };
   }
 }
 
-function showFigures(client: Client): void {
+function showFigures(client: Client, silence: number): void {
   const { world, status } = client;
   const awake = world.moved.filter((body) => !body.state.asleep).length;
   setText(find("#tick"), world.toTick.toLocaleString());
@@ -78,12 +81,13 @@ function showFigures(client: Client): void {
   setText(find("#awake"), awake.toLocaleString());
   setText(find("#ping"), status.roundTrip ? `${(status.roundTrip * 1000).toFixed(0)} ms` : "–");
   const link = find("#link");
-  setText(link, (link.dataset.state = linkState(client)));
+  setText(link, (link.dataset.state = linkState(client, silence)));
 }
 
-function linkState({ world, status }: Client): string {
+function linkState({ world, status }: Client, silence: number): string {
   if (status.closed) return "closed";
   if (status.reconnecting) return "reconnecting";
   if (!world.ready) return "connecting";
+  if (silence > STOPPED) return "stopped";
   return world.game.paused ? "paused" : "live";
 }

@@ -3,6 +3,7 @@ import type { Connection } from "./connection.js";
 import { find, make } from "./dom.js";
 
 const REFRESH_MS = 2000;
+const MANY_SEATS = 1000; // As good as no limit.
 const NEW_ROOM = "new:"; // No room's name holds a colon.
 
 export class RoomPicker {
@@ -65,6 +66,6 @@ export class RoomPicker {
 }
 
 function describe({ name, scene, players, seats }: pb.RoomInfo): string {
-  const taken = seats > 0 ? `${players}/${seats}` : `${players}`;
+  const taken = seats > 0 && seats < MANY_SEATS ? `${players}/${seats}` : `${players}`;
   return [name, scene, players > 0 && `${taken} playing`].filter(Boolean).join(" · ");
 }

@@ -14,7 +14,7 @@ import {
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
-import type { Body, Replica } from "../src/index.js";
+import type { Body, Client, Replica } from "../src/index.js";
 import { BodyMeshes } from "../src/three/index.js";
 import { SCENERY, colorOf } from "./materials.js";
 
@@ -42,7 +42,7 @@ export class Stage {
   private readonly renderer: WebGLRenderer;
   private readonly sun = new DirectionalLight("#fff3e0", 3);
   private readonly raycaster = new Raycaster();
-  private framedEpoch = "";
+  private framedScene?: string;
 
   constructor(readonly canvas: HTMLCanvasElement) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
@@ -60,10 +60,11 @@ export class Stage {
     addEventListener("resize", () => this.resize());
   }
 
-  update(world: Replica): void {
+  /** The camera stays where it is for another room of the same scene, or after a restart. */
+  update({ world, status: { welcome } }: Client): void {
     this.meshes.update(world);
-    if (!world.ready || world.epoch === this.framedEpoch) return;
-    this.framedEpoch = world.epoch;
+    if (world.epoch !== welcome?.epoch || welcome.scene === this.framedScene) return;
+    this.framedScene = welcome.scene;
     this.frame(world);
   }
 

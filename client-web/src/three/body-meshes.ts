@@ -5,7 +5,7 @@ import {
   Group,
   type Intersection,
   type Material,
-  MeshBasicMaterial,
+  MeshLambertMaterial,
   MeshStandardMaterial,
   type Object3D,
   Vector3,
@@ -35,7 +35,7 @@ export function usualColor({ id, definition }: Body): string {
   const own = definition.data?.color;
   if (typeof own === "string" && /^#[\da-f]{6}$/i.test(own)) return own;
   if (definition.trigger) return "#3ddc97";
-  if (definition.motion === "static") return "#56657a";
+  if (definition.motion === "static") return "#46546b";
   if (definition.motion === "kinematic" && !definition.character) return "#e8ecf2";
   return ASSORTED[id % ASSORTED.length];
 }
@@ -51,9 +51,12 @@ export class BodyMeshes extends Group {
     vertexColors: true,
     side: DoubleSide,
   });
-  private readonly glass = new MeshBasicMaterial({
+  private readonly glass = new MeshLambertMaterial({
     transparent: true,
-    opacity: 0.16,
+    opacity: 0.2,
+    polygonOffset: true, // A trigger often shares a face with the floor.
+    polygonOffsetFactor: 1,
+    polygonOffsetUnits: 1,
     depthWrite: false,
     side: DoubleSide,
   });
