@@ -14,6 +14,7 @@ struct WatchOptions {
   bool json = false;
   double fps = 60;
   std::optional<double> seconds;
+  std::string caption;  // Empty for the server's address.
 };
 
 struct LoadOptions {

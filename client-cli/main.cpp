@@ -82,6 +82,7 @@ void add_watch(CLI::App& app, Arguments& given) {
   CLI::App& command = add_command(app, "watch", "Draw the world live, or print it as JSON", given);
   add_address(command, given);
   command.add_flag("--json", given.watch.json, "Print each frame as a line of JSON");
+  command.add_option("--caption", given.watch.caption, "Under the picture (default the address)");
   command.add_option("--fps", given.watch.fps, "Frames a second (default 60)")
       ->check(from_to(0.1, 1000))
       ->type_name("N");

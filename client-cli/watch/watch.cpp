@@ -126,7 +126,7 @@ bool obey(const std::string& keys, Picture& picture, const client::Replica& worl
   return true;
 }
 
-void show_picture(Client& client, const WatchOptions& options, const std::string& address) {
+void show_picture(Client& client, const WatchOptions& options, const std::string& caption) {
   const char* no_colour = std::getenv("NO_COLOR");
   Picture picture(no_colour == nullptr || *no_colour == '\0');
   Meter meter(client);
@@ -140,7 +140,7 @@ void show_picture(Client& client, const WatchOptions& options, const std::string
     picture.follow(client.world());
     std::vector<std::string> lines = picture.draw(client.world(), columns, std::max(rows - 2, 0));
     lines.insert(lines.begin(), bar("\x1b[1m", meter.line()));
-    lines.push_back(bar("\x1b[2m", address + "   arrows turn   +/- zoom   f fit   q quit"));
+    lines.push_back(bar("\x1b[2m", caption + "   arrows turn   +/- zoom   f fit   q quit"));
     terminal.show(std::move(lines));
     return obey(terminal.typed(), picture, client.world());
   });
@@ -174,7 +174,8 @@ void watch(const client::Options& connection, const WatchOptions& options) {
   catch_interrupts();
   if (options.json) return print_json(client, options);
   if (isatty(STDOUT_FILENO) == 0) return print_status(client, options);
-  show_picture(client, options, connection.address.text());
+  show_picture(client, options,
+               options.caption.empty() ? connection.address.text() : options.caption);
 }
 
 }  // namespace tickwire::cli

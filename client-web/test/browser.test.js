@@ -75,7 +75,7 @@ test("the example page draws the world", async (t) => {
   await eventually(async () => (await page.screenshot()).length > 5000);
 });
 
-test("the viewer inspects, changes rooms and obeys an admin, and markup stays text", async (t) => {
+test("the viewer inspects, follows, changes rooms and obeys an admin, and markup stays text", async (t) => {
   const block = {
     name: MARKUP,
     shape: { box: { size: [8, 4, 8] } },
@@ -134,8 +134,17 @@ test("the viewer inspects, changes rooms and obeys an admin, and markup stays te
   await page.click("#reset", { force: true });
   await world((seen) => seen.bodies.size === 3 && seen.find(MARKUP).id !== id);
 
+  await page.click("#players button", { force: true });
+  await shows(page, "#inspector", "capsule");
+  await eventually(async () => {
+    const label = await page.locator("#labels span").boundingBox();
+    return label && Math.abs(label.x + label.width / 2 - middle[0]) < 3;
+  });
+
   connect(t, server, { room: "den" });
   await page.selectOption("#rooms", "den", { force: true });
   await page.waitForURL(/\?room=den$/);
   await page.waitForSelector("#players", { state: "hidden" });
+  await page.selectOption("#rooms", "new:game", { force: true });
+  await eventually(async () => (await admin.listRooms()).rooms.length === 3);
 });
