@@ -76,9 +76,7 @@ Mobility Body::mobility() const {
 }
 
 Twist Body::response(const Twist& wrench, const Vector& lever) const {
-  const Mobility yield = mobility();
-  return {yield.linear * wrench.linear,
-          yield.angular * (wrench.angular + lever.cross(wrench.linear))};
+  return mobility().apply({wrench.linear, wrench.angular + lever.cross(wrench.linear)});
 }
 
 BodyState Body::state() const {

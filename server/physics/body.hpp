@@ -31,6 +31,13 @@ struct Leg {
 struct Mobility {
   Vector linear = zero();
   Matrix angular = diagonal(zero());
+
+  [[nodiscard]] Twist apply(const Twist& impulse) const {
+    const Vector& moment = impulse.angular;  // The matrix is symmetric, so rows serve as columns.
+    return {from_quad(quad(linear) * quad(impulse.linear)),
+            from_quad(quad(angular[0]) * moment.x() + quad(angular[1]) * moment.y() +
+                      quad(angular[2]) * moment.z())};
+  }
 };
 
 /// Bullet's transform holds the origin of the shape. Velocities and moves are those of the

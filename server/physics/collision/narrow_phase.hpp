@@ -9,7 +9,7 @@ namespace tickwire::physics {
 
 /// How near two bodies must be to get a contact, if one is at rest and the other may fall freely.
 inline float contact_margin(float slop, const Vector& acceleration, float step_seconds) {
-  return 10 * slop + acceleration.length() * squared(step_seconds);
+  return 6 * slop + acceleration.length() * squared(step_seconds);
 }
 
 /// Finds the manifolds of a pair: where its bodies touch, or will as they go on moving.

@@ -6,9 +6,9 @@ namespace {
 /// More room means fewer changes to the tree, and more pairs that do not touch.
 Bounds with_room(const Body& body, const Bounds& box) {
   if (body.properties.motion == Motion::kStatic) return box;
-  constexpr float kStepsAhead = 4;
+  constexpr float kStepsAhead = 8;
   constexpr float kFarthestAhead = 1;
-  const float room = std::min(0.15F * body.collider().radius, 0.1F);
+  const float room = std::min(0.1F * body.collider().radius, 0.1F);
   const float shift = body.move.linear.length();
   const float steps = shift * kStepsAhead > kFarthestAhead ? kFarthestAhead / shift : kStepsAhead;
   return box.grown(room).swept(body.move.linear * steps);

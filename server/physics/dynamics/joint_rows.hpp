@@ -14,6 +14,14 @@ struct Row {
   float position = 0;
   float curvature = 0;  // The acceleration of the position that comes from turning alone.
 
+  void subtract(const Row& other, float share) {
+    along = from_quad(quad(along) - quad(other.along) * share);
+    lever_a = from_quad(quad(lever_a) - quad(other.lever_a) * share);
+    lever_b = from_quad(quad(lever_b) - quad(other.lever_b) * share);
+    position -= other.position * share;
+    curvature -= other.curvature * share;
+  }
+
   [[nodiscard]] float speed(const Twist& a, const Twist& b) const {
     const Quad terms = quad(along) * (quad(b.linear) - quad(a.linear)) +
                        quad(lever_b) * quad(b.angular) - quad(lever_a) * quad(a.angular);

@@ -74,16 +74,12 @@ void JointSolver::build() {
       Direction& earlier = directions_[j];
       const float overlap = row.speed(earlier.yield_a, earlier.yield_b);
       const float share = direction.shares[j] = overlap * earlier.mass;
-      row.along -= earlier.row.along * share;
-      row.lever_a -= earlier.row.lever_a * share;
-      row.lever_b -= earlier.row.lever_b * share;
-      row.position -= earlier.row.position * share;
-      row.curvature -= earlier.row.curvature * share;
+      row.subtract(earlier.row, share);
       earlier.impulse += direction.impulse * share;
       lost_yield += overlap * share;
     }
-    direction.yield_a = {-(of_a.linear * row.along), -(of_a.angular * row.lever_a)};
-    direction.yield_b = {of_b.linear * row.along, of_b.angular * row.lever_b};
+    direction.yield_a = of_a.apply({row.along, row.lever_a}) * -1;
+    direction.yield_b = of_b.apply({row.along, row.lever_b});
     // Axis locks can leave a row nothing of its own to do.
     const float yield = row.speed(direction.yield_a, direction.yield_b);
     direction.mass = yield > 1e-9F * lost_yield ? 1 / yield : 0;
