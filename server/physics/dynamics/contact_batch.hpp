@@ -92,6 +92,7 @@ class ContactBatch {
   bool defers_;
   Side a_;
   Side b_;
+  Mask is_loose_;  // Both bodies are dynamic.
   WideVector normal_;
   Wide yield_;  // The speed along the normal that a unit impulse gives, turning aside.
 

@@ -48,6 +48,8 @@ inline void ContactBatch::prepare(const Contacts& contacts, const SolverBodies& 
   }
   normal_ = gather([&](int lane) -> const Vector& { return manifolds_[lane]->normal; });
   yield_ = normal_.dot((a_.inverse_mass + b_.inverse_mass) * normal_);
+  is_loose_ =
+      (a_.inverse_mass.dot(a_.inverse_mass) > 0) & (b_.inverse_mass.dot(b_.inverse_mass) > 0);
   restitution_ = collect([&](int lane) { return contacts[lane]->restitution; });
   prepare_points(substep_seconds);
   prepare_friction(contacts, substep_seconds);
@@ -259,9 +261,8 @@ inline void ContactBatch::defer_bystanders() {
   constexpr float kLively = 0.5F;
   constexpr float kIdleSpeed = 0.01F;  // A quarter of what a body's weight gives in a substep.
   constexpr float kDeepest = -1e-3F;
-  Mask is_bystander = (restitution_ > kLively) & (total_impulse() * yield_ < kIdleSpeed) &
-                      (a_.inverse_mass.dot(a_.inverse_mass) > 0) &
-                      (b_.inverse_mass.dot(b_.inverse_mass) > 0);
+  Mask is_bystander =
+      is_loose_ & (restitution_ > kLively) & (total_impulse() * yield_ < kIdleSpeed);
   for (int i = 0; i < point_count_; ++i)
     is_bystander &= (impacts_[i].rebound == 0) & (points_[i].gap > kDeepest);
   defers_ = any(is_bystander);
@@ -286,14 +287,15 @@ inline void ContactBatch::warm_start(SolverBodies& bodies) {
 
 inline void ContactBatch::push(SolverBodies& bodies, const Softness& softness,
                                float substep_seconds) {
-  constexpr float kTopPushSpeed = 3;
+  // Loose bodies part gently, so that a heap of them cannot press one through the floor.
+  const Wide top_speed = is_loose_ ? widen(1.5F) : widen(100);
   const float rate = 1 / substep_seconds;
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
     solve_points(a, b, [&](int i, Wide speed) {
       const Point& point = points_[i];
       const Mask is_apart = point.gap > 0;
       const Wide slack =
-          is_apart ? point.gap * rate : greater(point.gap * softness.rate, widen(-kTopPushSpeed));
+          is_apart ? point.gap * rate : greater(point.gap * softness.rate, -top_speed);
       const Wide mass = is_apart ? point.mass : point.mass * softness.mass_scale;
       const Wide kept = is_apart ? point.impulse : point.impulse * (1 - softness.leak);
       return greater(kept - mass * (speed + slack), Wide{});
