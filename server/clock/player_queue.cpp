@@ -5,7 +5,7 @@
 namespace tickwire {
 namespace {
 
-constexpr std::size_t kMaxBytes = 8 << 20;  // Some 60,000 inputs.
+constexpr std::size_t kMaxBytes = 8 << 20;  // Some 50,000 inputs.
 
 }  // namespace
 
@@ -16,10 +16,9 @@ PlayerQueue::Entry& PlayerQueue::add(std::size_t bytes) {
 }
 
 void PlayerQueue::push(PlayerId player, const pb::Input& input) {
-  Entry& entry = add(0);
+  Entry& entry = add(input.ByteSizeLong());
   entry.player = player;
   entry.input = input;
-  entry.input.DiscardUnknownFields();  // They would not count toward the bound.
 }
 
 void PlayerQueue::push(Sender sender, pb::Command command) {

@@ -152,7 +152,10 @@ void Clients::close_all(const pb::Close& reason) {
 }
 
 // It is removed later, because the sweep under way may still point to it.
-void Clients::drop(Client& client) { any_gone_ = client.gone = true; }
+void Clients::drop(Client& client) {
+  read(client);  // A write can fail before the client's last words, such as `leave`, were read.
+  any_gone_ = client.gone = true;
+}
 
 void Clients::remove_gone() {
   if (!std::exchange(any_gone_, false)) return;
