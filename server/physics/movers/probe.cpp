@@ -129,6 +129,22 @@ Vec3 Probe::shove(const Obstacle& obstacle, Vec3 velocity) {
   return to_glm(expected());
 }
 
+/// Planes can only make a hollow. Where the ground falls away, the chord to a point ahead is a
+/// better guess than the tangent.
+void Probe::lean_over_crest(MoverPlane& ground, const MoverState& state) {
+  constexpr float kSeconds = 0.12F;
+  const Vec3 run = state.velocity * kSeconds;
+  if (glm::length(run) < 0.05F) return;
+  const float lift = settings_.step_height;
+  const Vec3 on_tangent =
+      state.position + run - glm::dot(run, ground.normal) / ground.normal.y * kUp;
+  const auto hit = sweep(on_tangent + lift * kUp, -2 * lift * kUp, 0);
+  if (!hit || !is_ground(*hit, settings_) || hit->distance < lift + 0.002F) return;
+  const Vec3 leaned = glm::normalize(ground.normal / ground.normal.y +
+                                     run * ((hit->distance - lift) / glm::dot(run, run)));
+  if (leaned.y > std::cos(settings_.max_slope)) ground.normal = leaned;
+}
+
 std::vector<MoverPlane> Probe::planes_around(const MoverState& state, const Intent& intent) {
   constexpr float kSeconds = 0.25F;
   constexpr std::size_t kMostPlanes = 6;
@@ -161,6 +177,7 @@ std::vector<MoverPlane> Probe::planes_around(const MoverState& state, const Inte
   Vec3 ahead = intent.direction() * settings_.speed * kSeconds;
   if (state.grounded) ahead.y = -glm::dot(ahead, state.ground_normal) / state.ground_normal.y;
   look(ahead);
+  if (state.grounded && !planes.empty()) lean_over_crest(planes.front(), state);
   // The plane through a far corner would bar a way that is open.
   constexpr float kTouching = 0.02F;
   for (const auto& [obstacle, is_face] : find_near(state.position, settings_.speed * kSeconds)) {
