@@ -59,10 +59,12 @@ class LuaRules final : public Rules {
     if (start_.steps < 0) return log_.error("the room is reset too often in one tick");
     program_ = std::make_unique<Program>(*room_, log_, seed_);
     seed_ += lua_Integer{1} << 32;  // The next match differs, also from those of other seeds.
-    if (!sources_) version_ = script_->version();
-    if (load(sources_ ? std::exchange(sources_, nullptr) : script_->sources())) {
-      call(kStart, start_, [](lua_State* /*lua*/) {});
-    }
+    // An edit that has not been taken up yet counts, unless it is broken.
+    const std::uint64_t version = script_->version();
+    const bool edited = std::exchange(version_, version) != version;
+    const bool loaded = ((edited || !sources_) && load(script_->sources())) ||
+                        (sources_ && load(std::exchange(sources_, nullptr)));
+    if (loaded) call(kStart, start_, [](lua_State* /*lua*/) {});
   }
 
   void on_join(const pb::Player& player) override {

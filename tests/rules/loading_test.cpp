@@ -97,6 +97,17 @@ TEST(Reload, AResetAfterABrokenEditStillHasTheOldScript) {
   EXPECT_THAT(game.printed, ElementsAre("start", "old\t0"));
 }
 
+TEST(Reload, AResetRightAfterAnEditStartsTheNewScriptIfItWorks) {
+  Scripted game(kFirst);
+  game.run();
+  game.printed.clear();
+  for (const char* lua : {"function on_start() print('new') end", "error('bad')"}) {
+    game.edit(lua);
+    game.must(R"({"reset":{}})");
+  }
+  EXPECT_THAT(game.printed, ElementsAre("new", "new"));
+}
+
 TEST(Reload, StartsAScriptThatNeverLoadedAndTellsItWhoIsThere) {
   Scripted game("error('bad')");
   game.must(R"({"join":{"name":"Ada"}})");
