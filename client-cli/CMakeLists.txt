@@ -1,12 +1,18 @@
 add_subdirectory(lib/tickwire)
 
+# The model of a bad link, which tests also run in virtual time.
+tickwire_library(lane SOURCES proxy/lane.cpp PUBLIC tickwire::client)
+
 tickwire_library(client_commands
-  SOURCES health.cpp interrupt.cpp send.cpp
+  SOURCES health.cpp interrupt.cpp rooms.cpp send.cpp
           load/crowd.cpp load/histogram.cpp load/load.cpp load/report.cpp load/summary.cpp
           load/tally.cpp
-          watch/camera.cpp watch/palette.cpp watch/picture.cpp watch/screen.cpp
-          watch/terminal.cpp watch/triangles.cpp watch/watch.cpp
-  PUBLIC tickwire::client fmt::fmt)
+          play/controls.cpp play/play.cpp
+          proxy/proxy.cpp
+          watch/camera.cpp watch/frames.cpp watch/palette.cpp watch/picture.cpp watch/screen.cpp
+          watch/terminal.cpp watch/triangles.cpp watch/watch.cpp watch/window.cpp
+  PUBLIC tickwire::client tickwire::lane fmt::fmt
+  PRIVATE Boost::headers)
 
 add_executable(tickwire main.cpp)
 target_compile_definitions(tickwire PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")

@@ -4,17 +4,21 @@
 #include <optional>
 #include <string>
 
+#include "client-cli/proxy/lane.hpp"
 #include "tickwire/client.hpp"
 
 // The commands of `tickwire`. Each throws InputError for a bad argument, client::Closed when it
 // has no connection, and another exception for any other failure.
 namespace tickwire::cli {
 
-struct WatchOptions {
-  bool json = false;
+struct FrameOptions {
   double fps = 60;
   std::optional<double> seconds;
-  std::string caption;  // Empty for the server's address.
+};
+
+struct WatchOptions {
+  bool json = false;
+  std::string caption;  // Under the picture. Empty for the address.
 };
 
 struct LoadOptions {
@@ -25,7 +29,23 @@ struct LoadOptions {
   std::string report;  // Empty for none.
 };
 
-void watch(const client::Options& connection, const WatchOptions& options);
+struct RoomsOptions {
+  bool json = false;
+  bool all = false;  // Unlisted ones too, as an admin.
+};
+
+struct ProxyOptions {
+  std::string listen = "127.0.0.1:7787";
+  LinkConditions link;
+  unsigned seed = 1;
+  std::optional<double> seconds;
+};
+
+void watch(const client::Options& connection, const FrameOptions& frames,
+           const WatchOptions& options);
+void play(client::Options connection, const FrameOptions& options);
+void rooms(client::Options connection, const RoomsOptions& options);
+void proxy(const client::Address& target, const ProxyOptions& options);
 void send(client::Options connection, const std::string& command_json);
 void load(const client::Options& connection, const LoadOptions& options);
 void health(const client::Options& connection);

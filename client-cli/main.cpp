@@ -29,8 +29,11 @@ std::string default_address() {
 
 struct Arguments {
   std::string address = default_address();
-  client::Options connection;
+  client::Options connection{.reconnect_for = {}};  // A tool reports a lost server.
   WatchOptions watch;
+  FrameOptions frames;
+  RoomsOptions rooms;
+  ProxyOptions proxy;
   LoadOptions load;
   std::string command;
 };
@@ -65,41 +68,123 @@ void add_address(CLI::App& command, Arguments& given) {
   command.add_option("address", given.address, kAddressHelp)->type_name("HOST:PORT");
 }
 
+/// `unit` is in seconds.
+CLI::Option* add_duration(CLI::App& command, const std::string& flag, client::Seconds& target,
+                          double unit, const std::string& help) {
+  return command
+      .add_option_function<double>(
+          flag, [&target, unit](double count) { target = client::Seconds(count * unit); }, help)
+      ->type_name(unit == 1 ? "S" : "MS");
+}
+
+void add_seconds(CLI::App& command, std::optional<double>& seconds) {
+  command.add_option("--seconds", seconds, "Stop after this long (default never)")
+      ->check(from_to(0.001, kYear))
+      ->type_name("S");
+}
+
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
                       Arguments& given) {
   CLI::App& command = *app.add_subcommand(name, summary);
-  command
-      .add_option_function<double>(
-          "--timeout",
-          [&given](double seconds) { given.connection.timeout = client::Seconds(seconds); },
-          "Give up when the server is silent for this long (default 10)")
-      ->check(from_to(0.1, kYear))
-      ->type_name("S");
+  add_address(command, given);
+  add_duration(command, "--timeout", given.connection.timeout, 1,
+               "Give up when the server is silent for this long (default 10)")
+      ->check(from_to(0.1, kYear));
   return command;
 }
 
-void add_watch(CLI::App& app, Arguments& given) {
-  CLI::App& command = add_command(app, "watch", "Draw the world live, or print it as JSON", given);
-  add_address(command, given);
-  command.add_flag("--json", given.watch.json, "Print each frame as a line of JSON");
-  command.add_option("--caption", given.watch.caption, "Under the picture (default the address)");
-  command.add_option("--fps", given.watch.fps, "Frames a second (default 60)")
+/// A command that only looks on does not create a room unasked, so that a typing error shows.
+void add_room(CLI::App& command, Arguments& given, bool looks_on) {
+  client::Options& connection = given.connection;
+  CLI::Option* room =
+      command
+          .add_option("--room", connection.room,
+                      looks_on ? "An open room (default \"default\")"
+                               : "The room to join, or else create (default \"default\")")
+          ->type_name("NAME");
+  command.add_option("--scene", connection.scene, "Create the room from this scene if need be")
+      ->type_name("NAME");
+  CLI::Option* create =
+      command.add_flag("--create")->description("Create a room; the server names it if need be");
+  const CLI::Option* quick = command.add_flag("--quick")
+                                 ->description("Take the fullest room with a free seat")
+                                 ->excludes(room, create);
+  command.add_flag("--unlisted", connection.unlisted, "Keep a new room out of the list");
+  command.parse_complete_callback([=, &connection] {
+    if (looks_on && connection.scene.empty()) connection.mode = pb::Hello::JOIN_ONLY;
+    if (*create) connection.mode = pb::Hello::CREATE_ONLY;
+    if (*quick) connection.mode = pb::Hello::QUICK;
+  });
+}
+
+void add_frames(CLI::App& command, Arguments& given) {
+  command.add_option("--fps", given.frames.fps, "Frames a second (default 60)")
       ->check(from_to(0.1, 1000))
       ->type_name("N");
-  command.add_option("--seconds", given.watch.seconds, "Stop after this long (default never)")
-      ->check(from_to(0.001, kYear))
-      ->type_name("S");
+  add_seconds(command, given.frames.seconds);
   add_choice(
       command, "--interpolation", given.connection.interpolation,
       {{"latest", client::Interpolation::kLatest}, {"buffered", client::Interpolation::kBuffered}},
       "Between the last two snapshots (default), or late enough to hide jitter");
   add_encoding(command, given);
+}
+
+void add_watch(CLI::App& app, Arguments& given) {
+  CLI::App& command = add_command(app, "watch", "Draw the world live, or print it as JSON", given);
+  add_room(command, given, true);
+  command.add_flag("--json", given.watch.json, "Print each frame as a line of JSON");
+  command.add_option("--caption", given.watch.caption, "Under the picture (default the address)");
+  add_frames(command, given);
   command.footer("Keys: arrows turn the view, + and - zoom, f fits it again, q quits.");
+}
+
+void add_play(CLI::App& app, Arguments& given) {
+  CLI::App& command = add_command(app, "play", "Drive an avatar from the keyboard", given);
+  add_room(command, given, false);
+  command.add_option("--name", given.connection.name, "For other players to see")
+      ->type_name("NAME");
+  command.add_flag("!--no-prediction", given.connection.predict,
+                   "Draw the avatar where the server last had it");
+  add_frames(command, given);
+  command.footer(
+      "Keys: w, a, s and d walk, x stops, space jumps, 1 to 9 press those buttons,\n"
+      "arrows turn the view, + and - zoom, q quits.");
+}
+
+void add_rooms(CLI::App& app, Arguments& given) {
+  CLI::App& command = add_command(app, "rooms", "List the open rooms and the scenes", given);
+  command.add_flag("--json", given.rooms.json, "Print them as one line of JSON");
+  command.add_flag("--all", given.rooms.all, "Unlisted rooms too; needs the admin token");
+}
+
+void add_proxy(CLI::App& app, Arguments& given) {
+  CLI::App& command = *app.add_subcommand("proxy", "Put a bad link between clients and a server");
+  LinkConditions& link = given.proxy.link;
+  add_address(command, given);
+  command.add_option("--listen", given.proxy.listen, "For clients (default 127.0.0.1:7787)")
+      ->type_name("HOST:PORT");
+  add_duration(command, "--delay", link.delay, 1e-3, "Each way: half the round trip")
+      ->check(from_to(0, 60'000));
+  add_duration(command, "--jitter", link.jitter, 1e-3, "The delay varies by this much either way")
+      ->check(from_to(0, 60'000));
+  add_duration(command, "--stall", link.stall, 1e-3, "Let nothing through for this long")
+      ->check(from_to(0, kYear));
+  add_duration(command, "--stall-every", link.stall_every, 1, "How often to stall (default 10)")
+      ->check(from_to(0.001, kYear));
+  command
+      .add_option_function<double>(
+          "--bandwidth", [&link](double kilobytes) { link.bytes_per_second = kilobytes * 1000; },
+          "Kilobytes a second, for each connection each way (default no cap)")
+      ->check(from_to(0.01, 1e9))
+      ->type_name("KB");
+  command.add_option("--seed", given.proxy.seed, "Of the jitter (default 1)")->type_name("N");
+  add_seconds(command, given.proxy.seconds);
+  command.footer("It carries any TCP: for browsers, name the server's HTTP port.");
 }
 
 void add_send(CLI::App& app, Arguments& given) {
   CLI::App& command = add_command(app, "send", "Send one command and print its result", given);
-  add_address(command, given);
+  add_room(command, given, true);
   command.add_option("command", given.command, "The command, or - to read it from standard input")
       ->type_name("JSON");
   command.callback([&given] {
@@ -120,7 +205,7 @@ The admin token comes from TICKWIRE_ADMIN_TOKEN, or from the file that a local s
 void add_load(CLI::App& app, Arguments& given) {
   CLI::App& command =
       add_command(app, "load", "Connect a crowd and measure how well it is served", given);
-  add_address(command, given);
+  add_room(command, given, false);
   command.add_option("--clients", given.load.clients, "How many connections to open")
       ->required()
       ->check(from_to(1, 1e6))
@@ -144,13 +229,16 @@ void add_load(CLI::App& app, Arguments& given) {
 
 void add_health(CLI::App& app, Arguments& given) {
   CLI::App& command = add_command(app, "health", "Check that a server is serving", given);
-  add_address(command, given);
+  add_room(command, given, true);
   command.footer("Exits with 0 if it is and 1 if it is not, as Docker's HEALTHCHECK expects.");
 }
 
 void run(const std::string& command, Arguments& given) {
   given.connection.address = client::Address::parse(given.address);
-  if (command == "watch") watch(given.connection, given.watch);
+  if (command == "watch") watch(given.connection, given.frames, given.watch);
+  if (command == "play") play(given.connection, given.frames);
+  if (command == "rooms") rooms(given.connection, given.rooms);
+  if (command == "proxy") proxy(given.connection.address, given.proxy);
   if (command == "send") send(given.connection, given.command);
   if (command == "load") load(given.connection, given.load);
   if (command == "health") health(given.connection);
@@ -163,10 +251,11 @@ int fail(ExitCode code, std::string_view message) {
 
 int run(int argc, char** argv) {
   Arguments given;
-  CLI::App app("Watches, commands and load-tests a Tickwire physics server.", "tickwire");
+  CLI::App app("Watches, plays, commands and load-tests a Tickwire physics server.", "tickwire");
   app.set_version_flag("--version", "tickwire " TICKWIRE_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_watch, add_send, add_load, add_health}) add(app, given);
+  for (const auto add : {add_watch, add_play, add_rooms, add_send, add_load, add_proxy, add_health})
+    add(app, given);
   app.footer("Exit codes: 0 success, 1 failure, 2 bad usage, 3 no connection.");
   try {
     app.parse(argc, argv);

@@ -1,10 +1,10 @@
 #include <iostream>
 #include <sstream>
 
+#include "client-cli/admin.hpp"
 #include "client-cli/commands.hpp"
 #include "client-cli/output.hpp"
 #include "client-cli/waiting.hpp"
-#include "proto/admin_token.hpp"
 #include "proto/json.hpp"
 
 namespace tickwire::cli {
@@ -17,22 +17,11 @@ pb::Command read_command(std::string json) {
   return command;
 }
 
-std::string admin_token(const client::Options& connection) {
-  if (auto token = admin_token_from_environment()) return *token;
-  // A local server's token must never travel to another machine.
-  if (connection.address.is_loopback()) {
-    if (auto token = admin_token_from_file(connection.address.port)) return *token;
-  }
-  probe(connection);  // If no server is there, that is the news.
-  throw client::Closed("commands need the server's admin token: set TICKWIRE_ADMIN_TOKEN");
-}
-
 }  // namespace
 
 void send(client::Options connection, const std::string& command_json) {
   pb::Command command = read_command(command_json);
-  connection.token = admin_token(connection);
-  connection.role = pb::ADMIN;
+  become_admin(connection);
   connection.encoding = pb::NO_FRAMES;
 
   client::Client client(std::move(connection));

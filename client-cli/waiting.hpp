@@ -19,6 +19,7 @@ void wait_until(client::Client& client, const Condition& condition) {
 /// Says hello without asking for the world, and returns once the server has answered a ping.
 inline client::Status probe(client::Options connection) {
   connection.encoding = pb::NO_FRAMES;
+  connection.reconnect_for = {};
   client::Client client(std::move(connection));
   wait_until(client, [&] { return client.status().round_trip.has_value(); });
   return client.status();

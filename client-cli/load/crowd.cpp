@@ -108,7 +108,7 @@ void Crowd::with_bot(std::size_t index, void (Crowd::*action)(std::size_t)) {
 void Crowd::dial_more() {
   for (; dialled_ < std::min(bots_.size(), tally_.settled() + kJoiningAtOnce); ++dialled_) {
     const TimePoint now = Clock::now();
-    bots_[dialled_].session.emplace(options_.session, now);
+    bots_[dialled_].session.emplace(options_.session, now, true);
     tally_.dialled(dialled_, now);
     with_bot(dialled_, &Crowd::dial);
   }

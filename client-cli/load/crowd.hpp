@@ -17,7 +17,7 @@ namespace tickwire::cli {
 
 struct CrowdOptions {
   client::Address peer;  // In numbers.
-  client::SessionOptions session;
+  client::Options session;
   std::size_t size = 0;
   double input_rate = 0;
 };

@@ -62,11 +62,10 @@ LoadResults measure(const client::Status& server, const client::Options& connect
   const std::uint32_t tick_rate = server.welcome.value_or(pb::Welcome{}).tick_rate();
   const std::clock_t cpu_before = std::clock();
   Tally tally(options.clients, Seconds(1.0 / tick_rate), Clock::now());
+  client::Options session = connection;
+  session.role = options.input_rate > 0 ? pb::PLAYER : pb::SPECTATOR;
   Crowd crowd({.peer = server.peer.value_or(connection.address),
-               .session = {.role = options.input_rate > 0 ? pb::PLAYER : pb::SPECTATOR,
-                           .encoding = connection.encoding,
-                           .timeout = connection.timeout,
-                           .skim = true},
+               .session = session,
                .size = options.clients,
                .input_rate = options.input_rate},
               tally);

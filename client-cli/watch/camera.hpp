@@ -37,6 +37,9 @@ class Camera {
   void turn(float yaw, float pitch);
   void zoom(float factor) { zoom_ *= factor; }
 
+  /// As an input's: forward is away from the viewer.
+  [[nodiscard]] float yaw() const { return yaw_; }
+
   /// Fits the box on a screen of this size.
   [[nodiscard]] Projection frame(const Box& box, glm::ivec2 pixels) const;
 

@@ -8,6 +8,7 @@ namespace {
 using client::Body;
 
 constexpr float kHeadroom = 10;  // Metres above everything, for what is thrown.
+constexpr Vec3 kSurroundings{6, 1, 6};
 constexpr std::size_t kLargestSharedShape = 256;
 
 bool is_scenery(const Body& body) { return body.is_static() || body.definition->trigger(); }
@@ -36,6 +37,11 @@ void Picture::follow(const client::Replica& world) {
     if (is_scenery(*body)) scenery_view_.reset();
     keep_in_view(*body);
   }
+}
+
+void Picture::centre_on(Vec3 point) {
+  action_ = {point - kSurroundings, point + kSurroundings};
+  centred_ = true;
 }
 
 void Picture::refit(const client::Replica& world) {
@@ -87,7 +93,7 @@ void Picture::define(const Body& body) {
 
 void Picture::keep_in_view(const Body& body) {
   const auto look = looks_.find(body.id);
-  if (is_scenery(body) || look == looks_.end()) return;
+  if (centred_ || is_scenery(body) || look == looks_.end()) return;
   const Vec3 top = limits_.max + Vec3(0, kHeadroom, 0);
   // A long body, such as a paddle, reaches far less than its radius in most directions.
   const float margin = std::min(look->second.model->radius, 1.F);

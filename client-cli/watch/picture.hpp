@@ -24,6 +24,8 @@ class Picture {
   std::vector<std::string> draw(const client::Replica& world, int columns, int rows);
 
   [[nodiscard]] Camera& camera() { return camera_; }
+  /// From now on shows the surroundings of a point, and not all the action.
+  void centre_on(Vec3 point);
   /// Starts again from where the bodies are now.
   void refit(const client::Replica& world);
 
@@ -51,6 +53,7 @@ class Picture {
   std::map<std::string, std::weak_ptr<const Model>> by_shape_;
   Box limits_;  // Of the view, so that it does not chase a body that falls off the world.
   Box action_;
+  bool centred_ = false;
   Layer scenery_;
   std::optional<Projection> scenery_view_;  // Unless it needs drawing again.
 };

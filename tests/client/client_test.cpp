@@ -69,12 +69,12 @@ TEST(Client, DrawsABodyWhereItWasAtTheRenderTick) {
 
 TEST(Client, StampsArrivalWhenASnapshotComesAndNotWhenTheGameAsks) {
   Runner server;
-  client::Link link(server.address(), {});
-  link.wait();
+  const auto link = client::tcp_network().dial({.address = server.address()}, {});
+  link->wait();
   std::size_t stamped_before_asking = 0;
   ASSERT_TRUE(eventually([&] {
     const client::TimePoint asked = client::Clock::now();
-    for (const client::Update& update : link.take().updates) {
+    for (const client::Update& update : link->take().updates) {
       stamped_before_asking += update.arrival < asked ? 1 : 0;
     }
     return stamped_before_asking >= 5;
@@ -114,18 +114,21 @@ TEST(Client, LearnsWhyItIsRefusedAndThatItsCommandIsLost) {
   EXPECT_EQ(error, Client::kLost);
 }
 
-TEST(Client, FollowsARestartedServerAfterReconnecting) {
+TEST(Client, FollowsARestartedServerByItself) {
   const ReservedPort port;
-  Client client({.address = {.port = port.number()}});
-  EXPECT_TRUE(std::string(ending_of(client).what()).starts_with("cannot connect"));
+  Client early({.address = {.port = port.number()}});
+  EXPECT_TRUE(std::string(ending_of(early).what()).starts_with("cannot connect"));
+
+  auto server = std::make_unique<Runner>(port.number());
+  Client client({.address = server->address()});
   for (int run = 0; run < 2; ++run) {
     const std::uint64_t old_epoch = client.world().epoch();
-    auto server = std::make_unique<Runner>(port.number());
-    client.reconnect();
     ASSERT_TRUE(updates_until(client, [&] { return client.world().epoch() != old_epoch; }));
     EXPECT_EQ(client.world().defined().size(), 1);
     server.reset();
-    EXPECT_EQ(ending_of(client).code(), pb::Close::SHUTTING_DOWN);
+    ASSERT_TRUE(updates_until(client, [&] { return client.status().reconnecting.has_value(); }));
+    EXPECT_EQ(client.status().reconnecting->code(), pb::Close::SHUTTING_DOWN);
+    server = std::make_unique<Runner>(port.number());
   }
 }
 

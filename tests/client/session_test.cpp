@@ -75,12 +75,21 @@ TEST_F(Talking, AnAcknowledgementRidesOnInput) {
 }
 
 TEST_F(Talking, GivesUpOnASilentServer) {
+  session = Session({.reconnect_for = {}}, now);
   join();
   const auto wait = [&](Clock::duration time) {
     for (const TimePoint end = now + time; now < end;) session.expire(now += 100ms);
   };
   EXPECT_EQ(why_closed([&] { wait(9s); }), "still open");
   EXPECT_EQ(why_closed([&] { wait(2s); }), "the server has not answered for 10 s");
+}
+
+TEST_F(Talking, GivesUpSoonerIfItCanReconnect) {
+  join();
+  const auto wait = [&] {
+    for (const TimePoint end = now + 4s; now < end;) session.expire(now += 100ms);
+  };
+  EXPECT_EQ(why_closed(wait), "the server has not answered for 3 s");
 }
 
 TEST_F(Talking, DoesNotBlameTheServerForItsOwnPause) {

@@ -1,10 +1,8 @@
 #include <csignal>
 
 #include <gmock/gmock.h>
-#include <google/protobuf/struct.pb.h>
 
-#include "proto/json.hpp"
-#include "tests/support/test_server.hpp"
+#include "tests/e2e/cli.hpp"
 
 namespace tickwire::test {
 namespace {
@@ -15,28 +13,6 @@ constexpr const char* kScene = R"({"gravity":[0,0,0],"bodies":[
   {"name":"floor","motion":"static","shape":{"box":{"size":[9,1,9]}},"position":[0,-5,0]},
   {"name":"runner","motion":"kinematic","shape":{"sphere":{"radius":1}},"velocity":[6,0,0],
    "data":{"team":"red"}}]})";
-
-class Json {
- public:
-  explicit Json(const std::string& text) { read_json(text, *value_.mutable_struct_value()); }
-  explicit Json(google::protobuf::Value value) : value_(std::move(value)) {}
-
-  Json operator[](const std::string& key) const {
-    return Json(value_.struct_value().fields().at(key));
-  }
-  Json operator[](int index) const { return Json(value_.list_value().values().at(index)); }
-  [[nodiscard]] double number() const { return value_.number_value(); }
-  [[nodiscard]] std::string text() const { return value_.string_value(); }
-  [[nodiscard]] int size() const { return value_.list_value().values_size(); }
-
- private:
-  google::protobuf::Value value_;
-};
-
-Arguments tickwire(Arguments words) {
-  words.insert(words.begin(), program("tickwire"));
-  return words;
-}
 
 class Cli : public testing::Test {
  protected:

@@ -1,5 +1,6 @@
 tickwire_library(client
-  SOURCES address.cpp assembler.cpp client.cpp inbox.cpp link.cpp render_clock.cpp replica.cpp
-          session.cpp update.cpp
+  SOURCES address.cpp assembler.cpp chronicle.cpp client.cpp inbox.cpp input_sampler.cpp
+          predictor.cpp reconnection.cpp render_clock.cpp replica.cpp session.cpp tcp_network.cpp
+          update.cpp
   PUBLIC tickwire::proto
   PRIVATE Boost::headers Threads::Threads fmt::fmt)

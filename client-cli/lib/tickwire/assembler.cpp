@@ -7,7 +7,11 @@
 namespace tickwire::client {
 
 std::optional<Update> Assembler::add(pb::ServerMessage& message, TimePoint arrival) {
-  if (message.has_welcome()) welcome_ = message.welcome();
+  if (message.has_welcome()) {
+    welcome_ = message.welcome();
+    next_.first = true;
+  }
+  if (message.has_header()) next_.header = std::move(*message.mutable_header());
   if (message.has_event()) next_.events.push_back(std::move(*message.mutable_event()));
   if (message.has_body()) {
     const BodyId id{message.body().id()};

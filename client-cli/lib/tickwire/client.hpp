@@ -4,36 +4,37 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "tickwire/address.hpp"
-#include "tickwire/link.hpp"
+#include "tickwire/input_sampler.hpp"
+#include "tickwire/network.hpp"
+#include "tickwire/options.hpp"
+#include "tickwire/predictor.hpp"
+#include "tickwire/reconnection.hpp"
 #include "tickwire/replica.hpp"
 
 namespace tickwire::client {
 
-struct Options {
-  Address address;
-  pb::Role role = pb::SPECTATOR;
-  std::string token;  // The admin role needs it.
-  Interpolation interpolation = Interpolation::kLatest;
-  pb::Encoding encoding = pb::PACKED;
-  Seconds timeout{10};  // The longest that the server may stay silent.
-};
-
-/// A connection to a server, and a replica of its world. Only `wait` ever blocks.
-/// Use it from one thread at a time.
+/// A place in a room, and a replica of its world. It connects again by itself when its link is
+/// lost. Use it from one thread at a time.
 class Client {
  public:
   using OnResult = std::function<void(const pb::Result&)>;
+  using OnRooms = std::function<void(const pb::RoomList&)>;
   /// The error of a command that may or may not have been carried out.
   static constexpr const char* kLost = "the connection ended before the result came";
 
   /// Starts connecting. A failure shows in `status` after a later `update`.
-  explicit Client(Options options = {});
+  explicit Client(Options options = {}, Network& network = tcp_network());
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  /// Leaves. A player waits for the server to hear of it, for half a second at most.
+  ~Client();
 
-  /// Call it once a frame: takes in what has arrived, moves the picture on, and reports results.
-  /// False once the connection is over; `status().closed` then says why.
+  /// Call it once a frame: takes in what has arrived, sends input, moves the picture on, and runs
+  /// callbacks. It never blocks. False once it is all over; `status().closed` then says why.
   bool update();
   /// For tools with no frames to draw: sleeps until there is something for `update` to take in.
   void wait();
@@ -43,29 +44,51 @@ class Client {
   /// The moment that `world` was last drawn for.
   [[nodiscard]] TimePoint time() const { return time_; }
 
+  /// Zero without a seat.
+  [[nodiscard]] PlayerId player() const;
+  /// Null while the player has no body in the picture.
+  [[nodiscard]] const Body* avatar() const { return world_.find(predictor_.avatar()); }
+  /// Once input has been set, if the avatar is a character.
+  [[nodiscard]] const std::optional<Prediction>& prediction() const {
+    return predictor_.prediction();
+  }
+
+  /// What the player is doing from now on. Call it before `update`, each frame or on a change.
+  void set_input(const Input& input) { input_.set(input, world_.render_tick()); }
+  /// To the room's rules. Needs a seat. One that is sent while the link is down may be lost.
+  void send_message(std::string type, google::protobuf::Value data = {});
   /// Needs the admin role. `on_result` is called once, from `update`; if the connection ends first,
   /// with the error kLost.
   void send(pb::Command command, OnResult on_result = {});
-  /// Needs the player role. Fills in the input's sequence number, and returns it.
-  std::uint32_t send_input(pb::Input input);
-
-  /// Connects afresh. The world stays on show until the server's first snapshot replaces it.
-  void reconnect();
+  /// `on_rooms` is called once, from `update`, unless the client is closed first.
+  void list_rooms(OnRooms on_rooms);
+  /// Gives up the seat at once, and closes the client.
+  void leave();
 
  private:
-  void connect();
+  void take_status(Status latest);
+  void reconnect(const Closed& why);
+  void send_inputs();
+  void post(pb::ClientMessage message);
+  void ask_for_rooms();
   void report(std::uint32_t request, const pb::Result& result);
   void fail_lost_requests();
 
-  Options options_;
+  Network& network_;
+  Reconnection reconnection_;
   std::unique_ptr<Link> link_;
-  Replica world_;
   Status status_;
+  Status link_status_;  // Of the connection in use alone.
   TimePoint time_;
+
+  Replica world_;
+  InputSampler input_;
+  Predictor predictor_;
+
   std::map<std::uint32_t, OnResult> awaited_;
+  std::vector<OnRooms> awaited_rooms_;
   std::uint32_t next_request_ = 1;
   std::uint32_t first_live_request_ = 1;  // Earlier ones went to a connection that is over.
-  std::uint32_t last_input_ = 0;
 };
 
 }  // namespace tickwire::client

@@ -16,4 +16,15 @@ void Inbox::add(Update update) {
   }
 }
 
+void Inbox::add(pb::ServerMessage& message) {
+  if (message.has_welcome()) status.welcome = message.welcome();
+  if (message.has_rooms()) room_lists.push_back(std::move(*message.mutable_rooms()));
+  if (!message.has_reply()) return;
+  if (message.reply().id() == 0) {
+    status.refusal = printable(message.reply().result().error());
+  } else {
+    replies.push_back(std::move(*message.mutable_reply()));
+  }
+}
+
 }  // namespace tickwire::client

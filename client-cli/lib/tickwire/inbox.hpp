@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "tickwire/address.hpp"
@@ -14,7 +15,9 @@ namespace tickwire::client {
 struct Status {
   std::optional<Address> peer;         // In numbers, once connected.
   std::optional<pb::Welcome> welcome;  // Once the server has accepted us.
-  std::optional<Closed> closed;        // Once the connection is over, or could not be made.
+  std::optional<Closed> reconnecting;  // Why the last connection ended, until the next welcome.
+  std::optional<Closed> closed;        // Once the client has given up, or left.
+  std::string refusal;                 // Why the server last refused a message.
   std::uint64_t bytes_received = 0;
   std::uint64_t snapshots_received = 0;
   std::optional<Seconds> round_trip;  // Of the latest ping. One goes out every second.
@@ -29,9 +32,12 @@ struct Inbox {
 
   /// Throws Closed.
   void add(Update update);
+  /// Takes what the game needs out of a message that is no part of an update.
+  void add(pb::ServerMessage& message);
 
   std::deque<Update> updates;
   std::vector<pb::Reply> replies;
+  std::vector<pb::RoomList> room_lists;
   Status status;
 };
 

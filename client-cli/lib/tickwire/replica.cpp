@@ -35,7 +35,6 @@ void Replica::receive(Update update) {
     epoch_ = update.epoch;
     new_epoch_ = true;
     ahead_.clear();
-    events_ahead_.clear();
   }
   clock_->arrive(update.tick, update.arrival);
   ahead_.push_back(std::move(update));
@@ -46,6 +45,8 @@ void Replica::advance(TimePoint now) {
   removed_.clear();
   defined_.clear();
   moved_.assign(moving_.begin(), moving_.end());
+  if (const Body* placed = find(placed_)) place(placed_, pose_of(placed->state));
+  placed_ = {};
   render_tick_ = clock_->advance(now, interpolation_);
   while (!ahead_.empty() && (new_epoch_ || static_cast<double>(to_tick_) <= render_tick_)) {
     apply(ahead_.front());
@@ -53,7 +54,15 @@ void Replica::advance(TimePoint now) {
   }
   std::ranges::sort(removed_);
   interpolate();
-  release_events();
+  chronicle_.advance(render_tick_);
+}
+
+void Replica::place(BodyId id, const Pose& pose) {
+  Body& body = bodies_.at(id);
+  body.pose = pose;
+  placed_ = id;
+  const auto at = std::ranges::lower_bound(moved_, id, {}, &Body::id);
+  if (at == moved_.end() || *at != &body) moved_.insert(at, &body);
 }
 
 double Replica::alpha() const {
@@ -76,23 +85,26 @@ const Body* Replica::find(std::string_view name) const {
 
 void Replica::apply(Update& update) {
   for (Body* body : moving_) body->pose = body->from = pose_of(body->state);
-  remove_bodies(update);
+  std::vector<BodyId> gone = remove_bodies(update);
   move_bodies(update);
-  std::ranges::move(update.events, std::back_inserter(events_ahead_));
+  if (update.first) chronicle_.restart(update.events, new_epoch_);
+  // A new epoch's bodies may have the ids of those that it replaces.
+  chronicle_.add(update.tick, std::move(update.events),
+                 new_epoch_ ? std::vector<BodyId>() : std::move(gone));
   from_tick_ = new_epoch_ ? update.tick : to_tick_;
   to_tick_ = update.tick;
   new_epoch_ = false;
   ready_ = true;
 }
 
-void Replica::remove_bodies(const Update& update) {
+std::vector<BodyId> Replica::remove_bodies(const Update& update) {
   std::vector<BodyId> gone = update.removed;
   if (update.keyframe || new_epoch_) {
     for (const auto& [id, body] : bodies_) {
       if (new_epoch_ || !update.has_state(id)) gone.push_back(id);
     }
   }
-  if (gone.empty()) return;
+  if (gone.empty()) return gone;
 
   std::ranges::sort(gone);
   const auto is_gone = [&](const Body* body) { return std::ranges::binary_search(gone, body->id); };
@@ -102,6 +114,7 @@ void Replica::remove_bodies(const Update& update) {
   for (const BodyId id : gone) {
     if (bodies_.erase(id) != 0) removed_.push_back(id);
   }
+  return gone;
 }
 
 void Replica::move_bodies(const Update& update) {
@@ -132,15 +145,6 @@ void Replica::move_bodies(const Update& update) {
 void Replica::interpolate() {
   const auto share = static_cast<float>(alpha());
   for (Body* body : moving_) body->pose = between(body->from, pose_of(body->state), share);
-}
-
-void Replica::release_events() {
-  events_.clear();
-  while (!events_ahead_.empty() &&
-         static_cast<double>(events_ahead_.front().tick()) <= render_tick_) {
-    events_.push_back(std::move(events_ahead_.front()));
-    events_ahead_.pop_front();
-  }
 }
 
 }  // namespace tickwire::client

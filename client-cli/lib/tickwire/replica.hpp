@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tickwire/chronicle.hpp"
 #include "tickwire/render_clock.hpp"
 #include "tickwire/update.hpp"
 
@@ -37,6 +38,8 @@ class Replica {
   void receive(Update update);
   /// Moves the picture on to this moment.
   void advance(TimePoint now);
+  /// Draws a body somewhere else, until the next `advance`. One body at a time can be.
+  void place(BodyId id, const Pose& pose);
 
   /// Whether a snapshot has been drawn. Until then there are no bodies.
   [[nodiscard]] bool ready() const { return ready_; }
@@ -53,6 +56,9 @@ class Replica {
   [[nodiscard]] const Body* find(BodyId id) const;
   [[nodiscard]] const Body* find(std::string_view name) const;
 
+  /// Players and replicated values, as they were at the picture's tick.
+  [[nodiscard]] const GameState& game() const { return chronicle_.game(); }
+
   // What the last `advance` changed, by rising id. Handle them in this order.
   [[nodiscard]] std::span<const BodyId> removed() const { return removed_; }
   /// Bodies that are new or have a new definition.
@@ -60,21 +66,20 @@ class Replica {
   /// Bodies whose pose may have changed, new ones included.
   [[nodiscard]] std::span<const Body* const> moved() const { return moved_; }
   /// Events whose tick the picture has just reached, in order.
-  [[nodiscard]] std::span<const pb::Event> events() const { return events_; }
+  [[nodiscard]] std::span<const pb::Event> events() const { return chronicle_.events(); }
 
  private:
   void apply(Update& update);
-  void remove_bodies(const Update& update);
+  std::vector<BodyId> remove_bodies(const Update& update);
   void move_bodies(const Update& update);
   void interpolate();
-  void release_events();
 
   Interpolation interpolation_;
   std::optional<RenderClock> clock_;
   std::uint64_t epoch_ = 0;
   bool new_epoch_ = false;    // The bodies are still those of the epoch before.
   std::deque<Update> ahead_;  // Of the picture.
-  std::deque<pb::Event> events_ahead_;
+  Chronicle chronicle_;
 
   bool ready_ = false;
   Tick from_tick_ = 0;
@@ -82,11 +87,11 @@ class Replica {
   double render_tick_ = 0;
   std::map<BodyId, Body> bodies_;
   std::vector<Body*> moving_;  // Between the two ticks, by rising id.
+  BodyId placed_{};
 
   std::vector<BodyId> removed_;
   std::vector<const Body*> defined_;
   std::vector<const Body*> moved_;
-  std::vector<pb::Event> events_;
 };
 
 }  // namespace tickwire::client

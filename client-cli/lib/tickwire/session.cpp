@@ -1,5 +1,6 @@
 #include "tickwire/session.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
@@ -10,6 +11,8 @@ namespace {
 // Long enough for input to carry the acknowledgement, and to keep lone ones to five a second.
 constexpr std::chrono::milliseconds kAckDelay{200};
 constexpr std::chrono::seconds kStopped{1};
+// Longer than the stalls that a link recovers from, and well within the time that a seat is kept.
+constexpr Seconds kDeadLink{3};
 // A welcome or a refusal is small, so anything larger is another protocol.
 constexpr std::size_t kMaxFirstMessage = 64 << 10;
 constexpr std::size_t kMaxOutgoing = 2 * kMaxAdminMessage;
@@ -34,9 +37,10 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
-Session::Session(const SessionOptions& options, TimePoint now)
+Session::Session(const Options& options, TimePoint now, bool skim)
     : timeout_(options.timeout),
-      skim_(options.skim),
+      reconnects_(options.reconnect_for > Seconds{0}),
+      skim_(skim),
       last_heard_(now),
       last_expired_(now),
       reader_(kMaxFirstMessage) {
@@ -46,6 +50,14 @@ Session::Session(const SessionOptions& options, TimePoint now)
   hello.set_role(options.role);
   hello.set_encoding(options.encoding);
   hello.set_token(options.token);
+  hello.set_room(options.room);
+  hello.set_scene(options.scene);
+  hello.set_mode(options.mode);
+  hello.set_unlisted(options.unlisted);
+  hello.set_name(options.name);
+  hello.set_play(options.play);
+  hello.set_resumable(reconnects_);
+  hello.set_resume(options.resume);
   send(message);
 }
 
@@ -63,7 +75,8 @@ pb::ServerMessage* Session::next(std::string_view& bytes, TimePoint now) {
 }
 
 void Session::send(pb::ClientMessage& message) {
-  if (outgoing_.size() > kMaxOutgoing) throw Closed("the server is not reading what it is sent");
+  if (outgoing_.size() > kMaxOutgoing)
+    throw Closed::lost("the server is not reading what it is sent");
   message.set_ack(ack_due_ ? *newest_tick_ : 0);
   ack_due_.reset();
   append_framed(outgoing_, message);
@@ -79,7 +92,7 @@ void Session::expire(TimePoint now) {
   // Silence while this process was stopped, as in a debugger, is not the server's.
   if (now - std::exchange(last_expired_, now) > kStopped) last_heard_ = now;
   if (now - last_heard_ > timeout_) {
-    throw Closed(fmt::format("the server has not answered for {:g} s", timeout_.count()));
+    throw Closed::lost(fmt::format("the server has not answered for {:g} s", timeout_.count()));
   }
   if (ack_due_ && now >= *ack_due_) {
     pb::ClientMessage lone_ack;
@@ -103,6 +116,7 @@ void Session::take_in(TimePoint now) {
   if (message_.has_welcome()) {
     if (message_.welcome().tick_rate() == 0) throw unreadable();
     welcome_ = message_.welcome();
+    if (reconnects_) timeout_ = std::min(timeout_, kDeadLink);
     newest_tick_.reset();
     ack_due_.reset();
     reader_.set_limit(kMaxServerMessage);

@@ -9,6 +9,7 @@
 #include "proto/body_state.hpp"
 #include "proto/framing.hpp"
 #include "proto/wire.pb.h"
+#include "tickwire/options.hpp"
 #include "tickwire/time.hpp"
 
 namespace tickwire::client {
@@ -19,23 +20,27 @@ class Closed : public std::runtime_error {
   explicit Closed(const std::string& reason, pb::Close::Code code = pb::Close::UNSPECIFIED)
       : std::runtime_error(reason), code_(code) {}
 
+  /// The link failed, which neither end chose.
+  static Closed lost(const std::string& reason) {
+    Closed closed(reason);
+    closed.lost_ = true;
+    return closed;
+  }
+
+  /// Whether connecting again may help.
+  [[nodiscard]] bool is_passing() const {
+    return lost_ || code_ == pb::Close::SHUTTING_DOWN || code_ == pb::Close::TOO_SLOW;
+  }
   /// UNSPECIFIED unless the server gave a reason.
   [[nodiscard]] pb::Close::Code code() const { return code_; }
 
  private:
   pb::Close::Code code_;
+  bool lost_ = false;
 };
 
 /// The text with its control characters replaced, so that it cannot command a terminal.
 std::string printable(std::string_view text);
-
-struct SessionOptions {
-  pb::Role role = pb::SPECTATOR;
-  pb::Encoding encoding = pb::PACKED;
-  std::string token;
-  Seconds timeout{10};  // The longest that the server may stay silent.
-  bool skim = false;    // Passes over definitions and events unread, for load tests.
-};
 
 /// The client's end of the protocol, with no socket and no clock: the hello, framing, tick numbers,
 /// acknowledgements and pings. `next`, `send` and `expire` throw Closed.
@@ -44,7 +49,8 @@ class Session {
   /// Call `expire` this often, and every frame is acknowledged within the protocol's 0.25 s.
   static constexpr std::chrono::milliseconds kExpireInterval{40};
 
-  Session(const SessionOptions& options, TimePoint now);
+  /// With `skim` it passes over definitions and events unread, for load tests.
+  Session(const Options& options, TimePoint now, bool skim = false);
 
   /// The next whole message in `bytes`, or null. A frame always has its tick. The caller may take
   /// the message apart; it lasts until the next call.
@@ -67,6 +73,7 @@ class Session {
   [[nodiscard]] Closed unreadable() const;
 
   Seconds timeout_;
+  bool reconnects_;
   bool skim_;
   TimePoint last_heard_;
   TimePoint last_expired_;

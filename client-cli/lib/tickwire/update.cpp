@@ -5,8 +5,9 @@
 
 namespace tickwire::client {
 
-bool Update::has_state(BodyId id) const {
-  return std::ranges::binary_search(states, id, {}, &BodyState::id);
+const BodyState* Update::find_state(BodyId id) const {
+  const auto found = std::ranges::lower_bound(states, id, {}, &BodyState::id);
+  return found != states.end() && found->id == id ? &*found : nullptr;
 }
 
 void Update::absorb(Update&& next) {
@@ -16,6 +17,7 @@ void Update::absorb(Update&& next) {
   }
   tick = next.tick;
   arrival = next.arrival;
+  header = std::move(next.header);
   std::ranges::move(next.events, std::back_inserter(events));
 
   const auto gone = [&next](BodyId id) {

@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "proto/body_state.hpp"
-#include "proto/event.pb.h"
-#include "proto/scene.pb.h"
+#include "proto/wire.pb.h"
 #include "tickwire/time.hpp"
 
 namespace tickwire::client {
@@ -18,14 +18,18 @@ struct Update {
   std::uint32_t tick_rate = 60;
   Tick tick = 0;
   TimePoint arrival;
+  bool first = false;  // After a welcome. Its events of tick 0 give the whole game state.
 
   std::vector<BodyId> removed;
   std::map<BodyId, std::shared_ptr<const pb::Body>> defined;
   std::vector<BodyState> states;  // Sorted by id.
   bool keyframe = false;          // If so, bodies that are not in `states` are gone.
   std::vector<pb::Event> events;
+  std::optional<pb::Header> header;  // For a player.
 
-  [[nodiscard]] bool has_state(BodyId id) const;
+  /// Null if there is none.
+  [[nodiscard]] const BodyState* find_state(BodyId id) const;
+  [[nodiscard]] bool has_state(BodyId id) const { return find_state(id) != nullptr; }
 
   /// Makes this update do the work of both.
   void absorb(Update&& next);

@@ -1,5 +1,3 @@
-#include "tickwire/link.hpp"
-
 #include <array>
 #include <condition_variable>
 #include <mutex>
@@ -14,6 +12,7 @@
 #include <boost/asio/write.hpp>
 
 #include "tickwire/assembler.hpp"
+#include "tickwire/network.hpp"
 
 namespace tickwire::client {
 namespace {
@@ -23,51 +22,60 @@ using asio::ip::tcp;
 using boost::system::error_code;
 
 constexpr std::chrono::seconds kPingInterval{1};
+// For the server to answer a `leave`. Closing sooner could reset the connection with that unread.
+constexpr std::chrono::milliseconds kLinger{500};
 constexpr std::size_t kReadSize = 64 << 10;
 
 void check_connecting(const error_code& error) {
   if (!error) return;
   const bool absent = error == asio::error::connection_refused;
-  throw Closed("cannot connect: " + error.message() +
-               (absent ? "; is tickwire-server running there?" : ""));
+  throw Closed::lost("cannot connect: " + error.message() +
+                     (absent ? "; is tickwire-server running there?" : ""));
 }
 
-}  // namespace
-
 /// Handlers report failure by throwing, which ends the thread.
-class Link::Worker {
+class TcpLink final : public Link {
  public:
-  Worker(const Address& address, const SessionOptions& options)
-      : session_(options, Clock::now()), thread_([this, address] { run(address); }) {}
+  TcpLink(const Options& options, Clock::duration delay)
+      : session_(options, Clock::now() + delay),
+        thread_([this, address = options.address, delay] { run(address, delay); }) {}
 
-  ~Worker() {
+  ~TcpLink() override {
+    if (leaving_) {
+      std::unique_lock lock(mutex_);
+      news_.wait_for(lock, kLinger, [this] { return inbox_.status.closed || !inbox_.status.peer; });
+    }
     io_.stop();
     thread_.join();
   }
 
-  void send(pb::ClientMessage message) {
+  void send(pb::ClientMessage message) override {
+    leaving_ = leaving_ || message.has_leave();
     asio::post(io_, [this, queued = std::move(message)]() mutable {
       session_.send(queued);
       write();
     });
   }
 
-  Inbox take() {
+  Inbox take() override {
     const std::scoped_lock lock(mutex_);
     has_news_ = inbox_.status.closed.has_value();
     return std::exchange(inbox_, {.status = inbox_.status});
   }
 
-  void wait() {
+  void wait() override {
     std::unique_lock lock(mutex_);
     news_.wait(lock, [this] { return has_news_; });
   }
 
  private:
-  void run(const Address& address) {
+  void run(const Address& address, Clock::duration delay) {
     try {
-      resolve(address);
-      keep_time();
+      timer_.expires_after(delay);
+      timer_.async_wait([&](error_code) {
+        resolve(address);
+        keep_time();
+      });
       io_.run();
     } catch (const Closed& closed) {
       publish([&] { inbox_.status.closed = closed; });
@@ -122,8 +130,7 @@ class Link::Worker {
       std::optional<Update> update = assembler_.add(*message, arrival);
       publish([&] {
         if (update) inbox_.add(std::move(*update));
-        if (message->has_reply()) inbox_.replies.push_back(std::move(*message->mutable_reply()));
-        if (message->has_welcome()) inbox_.status.welcome = session_.welcome();
+        inbox_.add(*message);
         inbox_.status.round_trip = session_.round_trip();
       });
     }
@@ -155,9 +162,10 @@ class Link::Worker {
   }
 
   [[nodiscard]] Closed lost(const error_code& error) const {
-    if (!session_.welcome()) return Closed("it hung up without a welcome; is that a game port?");
-    return Closed(error == asio::error::eof ? "the server went away"
-                                            : "the server went away: " + error.message());
+    if (!session_.welcome())
+      return Closed::lost("it hung up without a welcome; is that a game port?");
+    return Closed::lost(error == asio::error::eof ? "the server went away"
+                                                  : "the server went away: " + error.message());
   }
 
   asio::io_context io_{1};
@@ -176,15 +184,23 @@ class Link::Worker {
   Inbox inbox_;
   bool has_news_ = false;
 
-  std::thread thread_;  // Last, since it uses all the rest.
+  bool leaving_ = false;  // Of the game's thread.
+  std::thread thread_;    // Last, since it uses all the rest.
 };
 
-Link::Link(const Address& address, const SessionOptions& options)
-    : worker_(std::make_unique<Worker>(address, options)) {}
-Link::~Link() = default;
+class TcpNetwork final : public Network {
+ public:
+  [[nodiscard]] TimePoint now() const override { return Clock::now(); }
+  std::unique_ptr<Link> dial(const Options& options, Seconds delay) override {
+    return std::make_unique<TcpLink>(options, std::chrono::round<Clock::duration>(delay));
+  }
+};
 
-void Link::send(pb::ClientMessage message) { worker_->send(std::move(message)); }
-Inbox Link::take() { return worker_->take(); }
-void Link::wait() { worker_->wait(); }
+}  // namespace
+
+Network& tcp_network() {
+  static TcpNetwork network;
+  return network;
+}
 
 }  // namespace tickwire::client

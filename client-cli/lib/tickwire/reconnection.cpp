@@ -1,0 +1,44 @@
+#include "tickwire/reconnection.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire::client {
+namespace {
+
+constexpr Seconds kShortestWait{0.25};
+constexpr Seconds kLongestWait{2};
+// A connection that ends sooner counts as a failed try, or the two ends could spin.
+constexpr Seconds kSettled{5};
+// It is open on every server, whatever scene a restart gave it.
+constexpr const char* kDefaultRoom = "default";
+
+}  // namespace
+
+void Reconnection::welcomed(const pb::Welcome& welcome, TimePoint now) {
+  welcomed_at_ = now;
+  options_.resume = welcome.resume();
+  options_.room = welcome.room();
+  if (welcome.room() != kDefaultRoom) options_.scene = welcome.scene();
+  if (options_.mode != pb::Hello::JOIN_ONLY) options_.mode = pb::Hello::JOIN_OR_CREATE;
+}
+
+std::optional<Seconds> Reconnection::ended(const Closed& why, TimePoint now) {
+  if (why.code() == pb::Close::CANNOT_RESUME && !options_.resume.empty()) {
+    options_.resume.clear();
+    return Seconds{0};
+  }
+  if (const std::optional<TimePoint> since = std::exchange(welcomed_at_, {})) {
+    lost_at_ = now;
+    if (now - *since >= kSettled) backoff_ = {};
+  }
+  if (!why.is_passing() || !lost_at_ || now - *lost_at_ >= options_.reconnect_for) {
+    return std::nullopt;
+  }
+  // A crowd that lost its server should not all come back in the same instant.
+  const Seconds wait = backoff_ * std::uniform_real_distribution(0.5, 1.0)(random_);
+  backoff_ = std::clamp(2 * backoff_, kShortestWait, kLongestWait);
+  return wait;
+}
+
+}  // namespace tickwire::client

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "client-cli/proxy/lane.hpp"
+#include "lobby/lobby.hpp"
+#include "room/room.hpp"
+#include "tickwire/client.hpp"
+
+namespace tickwire::test {
+
+using client::Client;
+using client::Seconds;
+using client::TimePoint;
+
+/// A whole server and whole clients, with the proxy's lanes between them, in virtual time.
+class VirtualNetwork final : public client::Network, Workers {
+ public:
+  /// `scene` is JSON. The admin token is "token".
+  explicit VirtualNetwork(const std::string& scene, const cli::LinkConditions& link = {});
+  ~VirtualNetwork() override;
+
+  [[nodiscard]] TimePoint now() const override { return now_; }
+  std::unique_ptr<client::Link> dial(const client::Options& options, Seconds delay) override;
+
+  void pass(Seconds time);
+  /// Lets time pass, and calls `frame` at this rate. Frames vary in length, as real ones do.
+  void run(Seconds time, double fps, const std::function<void()>& frame);
+  /// The same, with frames that only update the client.
+  void run(Seconds time, Client& client);
+
+  /// The links that exist go silent for good, and neither end is told.
+  void cut_links();
+  /// The server at last finds those links closed.
+  void close_cut_links();
+  void stop_server();
+  void start_server();
+
+  Room& room(const std::string& name = kDefaultRoom) { return *rooms_.at(name); }
+  /// Fails the test if it is refused.
+  pb::Result command(const std::string& json);
+  Vec3 position_of(BodyId id);
+
+  int dials = 0;
+  bool reachable = true;  // If not, a new link is cut from the start.
+
+ private:
+  struct Wire;
+  class ClientEnd;
+
+  void offload(std::function<void()> work, std::function<void()> then) override;
+  void start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) override;
+  void stop(const Simulation& simulation) override;
+  void serve(Wire& wire);
+
+  pb::Scene scene_;
+  cli::LinkConditions link_;
+  TimePoint start_{std::chrono::hours(1)};
+  TimePoint now_ = start_;
+  TimePoint next_expiry_ = now_;
+  std::minstd_rand random_;
+  std::map<std::string, Room*> rooms_;
+  std::list<std::function<void()>> offloaded_;
+  std::list<std::pair<std::shared_ptr<Simulation>, std::function<void()>>> running_;
+  std::unique_ptr<Lobby> lobby_;
+  std::list<std::shared_ptr<Wire>> wires_;
+};
+
+}  // namespace tickwire::test
