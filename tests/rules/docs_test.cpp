@@ -77,11 +77,11 @@ class Tutorial : public testing::Test {
   }
 
   /// The block of shell that starts so.
-  [[nodiscard]] Arguments typed(const std::string& start) const {
+  [[nodiscard]] std::string typed(const std::string& start) const {
     const auto found = std::ranges::find_if(blocks, [&](const Block& block) {
       return block.language == "sh" && block.text.starts_with(start);
     });
-    return shell("exec " + blocks.at(found - blocks.begin()).text);
+    return blocks.at(found - blocks.begin()).text;
   }
 
   const std::vector<Block> blocks = blocks_of("docs/tutorial.md");
@@ -127,6 +127,44 @@ TEST_F(Tutorial, TheBotTakesCoinsUntilASecondPlayerComesWhoCanBeShoved) {
   EXPECT_GT(game.avatar_position(2).x, 2);
   EXPECT_THAT(game.refusal(R"({"get":{"name":"bot"}})"), HasSubstr("no body"));
   EXPECT_THAT(game.errors, IsEmpty());
+}
+
+TEST_F(Tutorial, CanBePlayedWhileItIsWritten) {
+  std::vector<Block> files_in_turn;
+  std::ranges::copy_if(blocks, std::back_inserter(files_in_turn),
+                       [](const Block& block) { return !block.file.empty(); });
+  write(files_in_turn.at(0));
+  write(files_in_turn.at(1));
+  const ReservedPort port;
+  const ReservedPort http_port;
+  const Environment environment{{"TICKWIRE_PORT", std::to_string(port.number())},
+                                {"TICKWIRE_HTTP_PORT", std::to_string(http_port.number())},
+                                {"TICKWIRE_ADMIN_TOKEN", "test-token"}};
+  Process server(shell("exec " + typed("tickwire-server")), environment);
+  ASSERT_TRUE(eventually([&] { return port.accepts_connections(); })) << server.out();
+
+  // On a terminal of its own, with W held down.
+  Process play(
+      shell("(while [ -e game.lua ]; do printf w; sleep 0.05; done; printf q) | script -qec '" +
+            typed("tickwire play") + "' /dev/null"),
+      environment);
+  ASSERT_TRUE(server.prints("Ann takes seat 1")) << play.out();
+
+  folder.write("game.lua", "function (");
+  ASSERT_TRUE(server.prints("keeping the old script: game.lua:1:"));
+  write(files_in_turn.at(2));
+  ASSERT_TRUE(server.prints("reloading"));
+  EXPECT_EQ(run(shell(typed("tickwire send")), environment).exit_code, 0);
+  const auto send = [&](const std::string& command) {
+    return run({program("tickwire"), "send", command}, environment).out;
+  };
+  EXPECT_TRUE(eventually([&] {
+    return testing::Value(send(R"({"getPlayer":{"player":1}})"), HasSubstr(R"("move":[0,-1])"));
+  }));
+  send(R"({"respawn":{"player":1,"avatar":{"position":[0,1,0]}}})");  // Onto the coin.
+  EXPECT_TRUE(server.prints("Ann has 1"));
+  std::filesystem::remove(folder.path() / "game.lua");  // Ends the typing.
+  EXPECT_EQ(play.wait().exit_code, 0);
 }
 
 TEST(PythonRules, ScoreACoinAndAnswerAMessage) {
