@@ -37,17 +37,18 @@ void Threads::start(std::shared_ptr<Simulation> simulation, std::function<void()
     std::function<void()> function;
     std::atomic<bool> is_queued = false;
   };
+  const auto call = std::make_shared<Call>();
+  call->function = std::move(on_output);
   // With a call queued for every tick, an overloaded loop would pile them up and come round to its
   // sockets ever more rarely.
-  simulations_.add(std::move(simulation),
-                   [this, call = std::make_shared<Call>(std::move(on_output))] {
-                     if (call->is_queued.exchange(true)) return;
-                     boost::asio::post(io_, [this, call] {
-                       call->is_queued = false;
-                       call->function();
-                       after_callback_();
-                     });
-                   });
+  simulations_.add(std::move(simulation), [this, call] {
+    if (call->is_queued.exchange(true)) return;
+    boost::asio::post(io_, [this, call] {
+      call->is_queued = false;
+      call->function();
+      after_callback_();
+    });
+  });
 }
 
 void Threads::stop_offloading() {

@@ -49,8 +49,7 @@ void serve_recording(NextSnapshot next, int tick_rate, const ServeOptions& optio
   const BackgroundLog log(options.log_level);
   auto first = next();
   if (!first) throw std::runtime_error("the recording holds no whole tick");
-  const auto source =
-      std::make_shared<RecordedSource>(std::move(first), std::move(next), tick_rate);
+  auto source = std::make_shared<RecordedSource>(std::move(first), std::move(next), tick_rate);
   Server server(options.bind, options.port, options.http_port);
   spdlog::info("the recording will start when a client joins to watch it");
   const SceneOffer scene{.name = "recording", .open = [&](const std::string&) { return source; }};

@@ -57,8 +57,7 @@ EventLog::Entry EventLog::add(const Snapshot& snapshot) {
   return entries_.back();
 }
 
-std::ranges::subrange<std::deque<EventLog::Entry>::const_iterator> EventLog::after(
-    Tick tick) const {
+EventLog::Entries EventLog::after(Tick tick) const {
   return {std::ranges::upper_bound(entries_, tick, {}, &TickEvents::tick), entries_.end()};
 }
 

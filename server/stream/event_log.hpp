@@ -4,7 +4,6 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <ranges>
 
 #include "proto/snapshot.hpp"
 #include "stream/outbox.hpp"
@@ -36,10 +35,16 @@ class EventLog {
  public:
   using Entry = std::shared_ptr<const TickEvents>;
 
+  struct Entries {
+    std::deque<Entry>::const_iterator first, last;
+    [[nodiscard]] auto begin() const { return first; }
+    [[nodiscard]] auto end() const { return last; }
+  };
+
   /// Returns null for a tick without events.
   Entry add(const Snapshot& snapshot);
 
-  [[nodiscard]] std::ranges::subrange<std::deque<Entry>::const_iterator> after(Tick tick) const;
+  [[nodiscard]] Entries after(Tick tick) const;
   [[nodiscard]] bool has_all_after(Tick tick) const { return tick >= newest_lost_; }
 
  private:
