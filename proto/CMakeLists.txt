@@ -14,5 +14,6 @@ target_sources(tickwire_proto PRIVATE input_error.cpp json_reader.cpp json_write
 target_link_libraries(tickwire_proto PRIVATE fmt::fmt)
 
 # The packed snapshot encoding.
-target_sources(tickwire_proto PRIVATE packed/decoder.cpp packed/encoder.cpp packed/grid.cpp
+target_sources(tickwire_proto PRIVATE checksum.cpp
+                                      packed/decoder.cpp packed/encoder.cpp packed/grid.cpp
                                       packed/rans.cpp packed/tables.cpp packed/track.cpp)

@@ -163,6 +163,10 @@ void Connection::on_ping(const pb::Ping& ping) {
   pong.set_id(ping.id());
   pong.set_step_seconds(membership_->step_seconds());
   pong.set_paused(stream_->game().paused());
+  pong.set_tick(stream_->tick());
+  if (ping.checksum() && encoding_ != pb::NO_FRAMES) {
+    *pong.mutable_checksum() = stream_->checksum(encoding_);
+  }
   answer(Message::kPongFieldNumber, pong);
 }
 

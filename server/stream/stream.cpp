@@ -4,6 +4,8 @@
 #include <string>
 #include <utility>
 
+#include "proto/checksum.hpp"
+
 namespace tickwire {
 namespace {
 
@@ -44,6 +46,18 @@ void Stream::publish(const Snapshot& snapshot) {
     if (chain->links.size() > history_) chain->links.pop_front();
     chain->keyframe.reset();
   }
+}
+
+const pb::Checksum& Stream::checksum(pb::Encoding encoding) {
+  std::optional<pb::Checksum>& kept = checksums_[encoding];
+  if (kept && std::cmp_less_equal(tick() - kept->tick(), tick_rate_ / 4)) return *kept;
+  std::uint64_t sum = 0;
+  for (const BodyState& state : mirror_.states()) {
+    sum += tickwire::checksum(encoding == pb::PACKED ? as_packed(state) : state);
+  }
+  kept.emplace().set_tick(tick());
+  kept->set_sum(sum);
+  return *kept;
 }
 
 Cursor Stream::start(Audience audience) const {

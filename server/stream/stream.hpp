@@ -44,6 +44,9 @@ class Stream {
     return cursor.frame && !event_log_.has_all_after(cursor.events);
   }
 
+  /// For PLAIN or PACKED. It takes a pass over every body, so one is kept for a while.
+  const pb::Checksum& checksum(pb::Encoding encoding);
+
   [[nodiscard]] Tick tick() const { return mirror_.tick(); }
   [[nodiscard]] int tick_rate() const { return tick_rate_; }
   [[nodiscard]] std::size_t body_count() const { return mirror_.body_count(); }
@@ -75,7 +78,8 @@ class Stream {
   int tick_rate_;
   Tick history_;
   Mirror mirror_;
-  std::array<std::optional<Chain>, 2> chains_;  // By encoding.
+  std::array<std::optional<Chain>, 2> chains_;            // By encoding.
+  std::array<std::optional<pb::Checksum>, 2> checksums_;  // Likewise.
   EventLog event_log_;
   Headers headers_;
   SharedBytes game_state_;  // Of the newest tick, once a newcomer has needed it.

@@ -82,9 +82,10 @@ void Session::send(pb::ClientMessage& message) {
   append_framed(outgoing_, message);
 }
 
-void Session::ping(TimePoint now) {
+void Session::ping(TimePoint now, bool for_checksum) {
   pb::ClientMessage message;
   message.mutable_ping()->set_id(now.time_since_epoch().count());
+  message.mutable_ping()->set_checksum(for_checksum);
   send(message);
 }
 

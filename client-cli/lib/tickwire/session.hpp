@@ -58,7 +58,7 @@ class Session {
 
   /// Queues the message, with any acknowledgement that is owed riding on it.
   void send(pb::ClientMessage& message);
-  void ping(TimePoint now);
+  void ping(TimePoint now, bool for_checksum = false);
   void expire(TimePoint now);
 
   /// Bytes for the server. The caller removes those that it has taken.
