@@ -3,18 +3,24 @@ add_subdirectory(lib/tickwire)
 # The model of a bad link, which tests also run in virtual time.
 tickwire_library(lane SOURCES proxy/lane.cpp PUBLIC tickwire::client)
 
+add_library(tickwire_load_schema STATIC load/saved.proto)
+protobuf_generate(TARGET tickwire_load_schema)
+target_include_directories(tickwire_load_schema PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(tickwire_load_schema PUBLIC protobuf::libprotobuf)
+
 tickwire_library(client_commands
   SOURCES health.cpp interrupt.cpp rooms.cpp send.cpp
-          load/crowd.cpp load/histogram.cpp load/load.cpp load/report.cpp load/summary.cpp
-          load/tally.cpp
+          load/bot.cpp load/crowd.cpp load/histogram.cpp load/load.cpp load/plan.cpp
+          load/report.cpp load/results.cpp load/saved.cpp load/sockets.cpp load/summary.cpp
+          load/tally.cpp load/verdict.cpp load/verifier.cpp load/websocket.cpp
           play/controls.cpp play/play.cpp
           proxy/proxy.cpp
           watch/camera.cpp watch/frames.cpp watch/palette.cpp watch/picture.cpp watch/screen.cpp
           watch/terminal.cpp watch/triangles.cpp watch/watch.cpp watch/window.cpp
   PUBLIC tickwire::client tickwire::lane fmt::fmt
-  PRIVATE Boost::headers)
+  PRIVATE tickwire_load_schema Boost::headers)
 
-add_executable(tickwire main.cpp)
+add_executable(tickwire flags.cpp load/flags.cpp main.cpp)
 target_compile_definitions(tickwire PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 # Optimising the parser of the command line would only slow the build.
 target_compile_options(tickwire PRIVATE -O0)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string>
 
@@ -21,14 +20,6 @@ struct WatchOptions {
   std::string caption;  // Under the picture. Empty for the address.
 };
 
-struct LoadOptions {
-  std::size_t clients = 0;
-  double seconds = 0;
-  double input_rate = 0;
-  bool json = false;
-  std::string report;  // Empty for none.
-};
-
 struct RoomsOptions {
   bool json = false;
   bool all = false;  // Unlisted ones too, as an admin.
@@ -47,7 +38,6 @@ void play(client::Options connection, const FrameOptions& options);
 void rooms(client::Options connection, const RoomsOptions& options);
 void proxy(const client::Address& target, const ProxyOptions& options);
 void send(client::Options connection, const std::string& command_json);
-void load(const client::Options& connection, const LoadOptions& options);
 void health(const client::Options& connection);
 
 }  // namespace tickwire::cli

@@ -1,6 +1,4 @@
-#include <cstdlib>
 #include <exception>
-#include <map>
 #include <string>
 #include <utility>
 
@@ -9,113 +7,13 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "client-cli/commands.hpp"
+#include "client-cli/flags.hpp"
 #include "proto/input_error.hpp"
 
 namespace tickwire::cli {
 namespace {
 
-enum ExitCode { kSuccess, kFailure, kBadUsage, kNoConnection };
-
-constexpr double kYear = 365 * 24 * 3600;
-constexpr const char* kAddressHelp =
-    "The server's game port (default 127.0.0.1, at TICKWIRE_PORT or 7777)";
-
-/// Follows the server's own setting, so that a container's health check needs none.
-std::string default_address() {
-  const char* port = std::getenv("TICKWIRE_PORT");
-  return port != nullptr && *port != '\0' ? port : client::Address{}.text();
-}
-
-struct Arguments {
-  std::string address = default_address();
-  client::Options connection{.reconnect_for = {}};  // A tool reports a lost server.
-  WatchOptions watch;
-  FrameOptions frames;
-  RoomsOptions rooms;
-  ProxyOptions proxy;
-  LoadOptions load;
-  std::string command;
-};
-
-/// Unlike CLI::Range it refuses NaN, and says so in plain numbers.
-CLI::Validator from_to(double least, double most) {
-  return {[=](const std::string& text) {
-            char* end = nullptr;
-            const double value = std::strtod(text.c_str(), &end);
-            const bool fits = *end == '\0' && value >= least && value <= most;
-            return fits ? "" : fmt::format("must be a number from {} to {}", least, most);
-          },
-          ""};
-}
-
-template <class Value>
-void add_choice(CLI::App& command, const std::string& flag, Value& target,
-                const std::map<std::string, Value>& choices, const std::string& help) {
-  command
-      .add_option_function<std::string>(
-          flag, [&target, choices](const std::string& name) { target = choices.at(name); }, help)
-      ->transform(CLI::IsMember(choices, CLI::ignore_case))
-      ->type_name("NAME");
-}
-
-void add_encoding(CLI::App& command, Arguments& given) {
-  add_choice(command, "--encoding", given.connection.encoding,
-             {{"packed", pb::PACKED}, {"plain", pb::PLAIN}}, "Of snapshots (default packed)");
-}
-
-void add_address(CLI::App& command, Arguments& given) {
-  command.add_option("address", given.address, kAddressHelp)->type_name("HOST:PORT");
-}
-
-/// `unit` is in seconds.
-CLI::Option* add_duration(CLI::App& command, const std::string& flag, client::Seconds& target,
-                          double unit, const std::string& help) {
-  return command
-      .add_option_function<double>(
-          flag, [&target, unit](double count) { target = client::Seconds(count * unit); }, help)
-      ->type_name(unit == 1 ? "S" : "MS");
-}
-
-void add_seconds(CLI::App& command, std::optional<double>& seconds) {
-  command.add_option("--seconds", seconds, "Stop after this long (default never)")
-      ->check(from_to(0.001, kYear))
-      ->type_name("S");
-}
-
-CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
-                      Arguments& given) {
-  CLI::App& command = *app.add_subcommand(name, summary);
-  add_address(command, given);
-  add_duration(command, "--timeout", given.connection.timeout, 1,
-               "Give up when the server is silent for this long (default 10)")
-      ->check(from_to(0.1, kYear));
-  return command;
-}
-
-/// A command that only looks on does not create a room unasked, so that a typing error shows.
-void add_room(CLI::App& command, Arguments& given, bool looks_on) {
-  client::Options& connection = given.connection;
-  CLI::Option* room =
-      command
-          .add_option("--room", connection.room,
-                      looks_on ? "An open room (default \"default\")"
-                               : "The room to join, or else create (default \"default\")")
-          ->type_name("NAME");
-  command.add_option("--scene", connection.scene, "Create the room from this scene if need be")
-      ->type_name("NAME");
-  CLI::Option* create =
-      command.add_flag("--create")->description("Create a room; the server names it if need be");
-  const CLI::Option* quick = command.add_flag("--quick")
-                                 ->description("Take the fullest room with a free seat")
-                                 ->excludes(room, create);
-  command.add_flag("--unlisted", connection.unlisted, "Keep a new room out of the list");
-  command.parse_complete_callback([=, &connection] {
-    if (looks_on && connection.scene.empty()) connection.mode = pb::Hello::JOIN_ONLY;
-    if (*create) connection.mode = pb::Hello::CREATE_ONLY;
-    if (*quick) connection.mode = pb::Hello::QUICK;
-  });
-}
+enum ExitCode { kSuccess, kFailure, kBadUsage, kNoConnection, kInconclusive };
 
 void add_frames(CLI::App& command, Arguments& given) {
   command.add_option("--fps", given.frames.fps, "Frames a second (default 60)")
@@ -202,31 +100,6 @@ void add_send(CLI::App& app, Arguments& given) {
 The admin token comes from TICKWIRE_ADMIN_TOKEN, or from the file that a local server leaves.)");
 }
 
-void add_load(CLI::App& app, Arguments& given) {
-  CLI::App& command =
-      add_command(app, "load", "Connect a crowd and measure how well it is served", given);
-  add_room(command, given, false);
-  command.add_option("--clients", given.load.clients, "How many connections to open")
-      ->required()
-      ->check(from_to(1, 1e6))
-      ->type_name("N");
-  command.add_option("--seconds", given.load.seconds, "How long to hold them once all have joined")
-      ->required()
-      ->check(from_to(0.001, kYear))
-      ->type_name("S");
-  command
-      .add_option("--input-rate", given.load.input_rate,
-                  "Inputs that each client sends a second (default 0: spectators)")
-      ->check(from_to(0, 1000))
-      ->type_name("HZ");
-  add_encoding(command, given);
-  command.add_flag("--json", given.load.json, "Print the results as one line of JSON");
-  command.add_option("--report", given.load.report, "Also write a page with plots")
-      ->type_name("FILE.html");
-  command.footer(
-      "Exits with 1 unless every client joined and stayed. Ctrl-C ends early, with results.");
-}
-
 void add_health(CLI::App& app, Arguments& given) {
   CLI::App& command = add_command(app, "health", "Check that a server is serving", given);
   add_room(command, given, true);
@@ -240,7 +113,8 @@ void run(const std::string& command, Arguments& given) {
   if (command == "rooms") rooms(given.connection, given.rooms);
   if (command == "proxy") proxy(given.connection.address, given.proxy);
   if (command == "send") send(given.connection, given.command);
-  if (command == "load") load(given.connection, given.load);
+  if (command == "load") load(given.connection, given.load, given.outcome);
+  if (command == "merge") merge(given.files, given.outcome);
   if (command == "health") health(given.connection);
 }
 
@@ -254,9 +128,10 @@ int run(int argc, char** argv) {
   CLI::App app("Watches, plays, commands and load-tests a Tickwire physics server.", "tickwire");
   app.set_version_flag("--version", "tickwire " TICKWIRE_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_watch, add_play, add_rooms, add_send, add_load, add_proxy, add_health})
+  for (const auto add :
+       {add_watch, add_play, add_rooms, add_send, add_load, add_merge, add_proxy, add_health})
     add(app, given);
-  app.footer("Exit codes: 0 success, 1 failure, 2 bad usage, 3 no connection.");
+  app.footer("Exit codes: 0 success, 1 failure, 2 bad usage, 3 no connection, 4 inconclusive.");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -269,6 +144,8 @@ int run(int argc, char** argv) {
     run(command, given);
   } catch (const InputError& error) {
     return fail(kBadUsage, error.what());
+  } catch (const Inconclusive& error) {
+    return fail(kInconclusive, error.what());
   } catch (const client::Closed& closed) {
     return fail(command == "health" ? kFailure : kNoConnection,
                 given.connection.address.text() + ": " + closed.what());

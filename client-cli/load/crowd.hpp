@@ -1,70 +1,72 @@
 #pragma once
 
-#include <netdb.h>
-
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
-#include <string>
+#include <random>
 #include <vector>
 
-#include "client-cli/load/tally.hpp"
-#include "tickwire/address.hpp"
-#include "tickwire/session.hpp"
+#include "client-cli/load/bot.hpp"
+#include "client-cli/load/sockets.hpp"
 
 namespace tickwire::cli {
 
-struct CrowdOptions {
-  client::Address peer;  // In numbers.
-  client::Options session;
-  std::size_t size = 0;
-  double input_rate = 0;
-};
-
-/// Many real connections on one thread. They speak the whole protocol, but do not decode poses.
+/// Many bots on real connections, on one thread and to a schedule.
 /// It uses epoll itself, since Asio would spend a second system call on every snapshot.
 class Crowd {
  public:
-  /// Throws if this process may not open that many sockets.
-  Crowd(CrowdOptions options, Tally& tally);
+  /// `peer` is the options' address in numbers. Throws if this process may not open that many
+  /// sockets.
+  Crowd(const CrowdPlan& plan, client::Options options, const client::Address& peer, Tally& tally);
   Crowd(const Crowd&) = delete;
   Crowd& operator=(const Crowd&) = delete;
   ~Crowd();
 
-  /// Dials, reads and sends whatever is due. Waits a few milliseconds at most.
+  /// Dials, reads and sends whatever is due. Waits a millisecond at most.
   void pump();
 
  private:
-  struct Bot {
+  struct Place {
+    Traits traits;
     int socket = -1;
-    std::optional<client::Session> session;  // While it has a socket.
-    std::uint32_t inputs = 0;
+    std::optional<Bot> bot;    // Unless it has stalled, is leaving or has failed.
+    bool leaving = false;      // Once the server has let it go, it comes back.
     bool awaits_room = false;  // To write in.
   };
 
-  /// Runs the action if the bot is still there, and drops the bot if that throws Closed.
-  void with_bot(std::size_t index, void (Crowd::*action)(std::size_t));
-  void dial_more();
-  void dial(std::size_t index);
-  void read(std::size_t index);
-  void write(std::size_t index);
-  void send_input(std::size_t index);
-  void expire(std::size_t index);
-  void send_due_inputs(client::TimePoint now);
+  /// Runs the action on the bot, if there is one, and drops the bot if that throws Closed.
+  template <class Action>
+  void with_bot(std::size_t index, const Action& action);
+  void dial(std::size_t index, client::TimePoint due);
+  void read(std::size_t index, Bot& bot);
+  void write(std::size_t index, Bot& bot);
   void watch(std::size_t index, int operation, bool for_room);
+  void finish_leaving(std::size_t index);
 
-  CrowdOptions options_;
+  void dial_more(client::TimePoint now);
+  void send_inputs(client::TimePoint now);
+  void churn(client::TimePoint now);
+  void ping_rooms(client::TimePoint now);
+  void expire(client::TimePoint now);
+  [[nodiscard]] client::TimePoint after(double seconds) const;
+
+  const CrowdPlan& plan_;
+  client::Options options_;
   Tally& tally_;
-  std::unique_ptr<addrinfo, void (*)(addrinfo*)> peer_;
-  std::vector<Bot> bots_;
+  Dialler tcp_;
+  Dialler http_;
+  std::vector<Place> places_;
   int epoll_;
-  std::size_t dialled_ = 0;
-  client::TimePoint start_ = client::Clock::now();
-  client::TimePoint next_expiry_ = start_;
-  std::uint64_t next_input_ = 0;
-  pb::ClientMessage input_;
   std::vector<char> buffer_;
+  pb::ClientMessage input_;
+  std::minstd_rand random_{std::random_device()()};
+
+  client::TimePoint start_ = client::Clock::now();
+  std::size_t dialled_ = 0;
+  std::uint64_t inputs_ = 0;
+  std::uint64_t churned_ = 0;
+  client::TimePoint next_ping_ = start_;
+  client::TimePoint next_expiry_ = start_;
 };
 
 }  // namespace tickwire::cli

@@ -25,11 +25,20 @@ std::uint64_t largest_in(std::size_t bucket) {
 void Histogram::add(std::chrono::nanoseconds duration) {
   const auto us =
       static_cast<std::uint64_t>(std::chrono::ceil<std::chrono::microseconds>(duration).count());
-  const std::size_t bucket = bucket_of(us);
+  add_to_bucket(bucket_of(us), 1, us);
+}
+
+void Histogram::add(const Histogram& other) {
+  for (std::size_t bucket = other.buckets_.size(); bucket-- > 0;) {
+    add_to_bucket(bucket, other.buckets_[bucket], other.max_us_);
+  }
+}
+
+void Histogram::add_to_bucket(std::size_t bucket, std::uint64_t count, std::uint64_t max_us) {
   if (bucket >= buckets_.size()) buckets_.resize(bucket + 1);
-  ++buckets_[bucket];
-  ++count_;
-  max_us_ = std::max(max_us_, us);
+  buckets_[bucket] += count;
+  count_ += count;
+  max_us_ = std::max(max_us_, max_us);
 }
 
 double Histogram::quantile_ms(double share) const {

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <string_view>
 #include <vector>
 
 #include <fmt/core.h>
-
-#include "client-cli/load/summary.hpp"
 
 namespace tickwire::cli {
 namespace {
@@ -36,10 +35,52 @@ constexpr std::array kColours{"#2b7de9", "#e08a00", "#d6455d"};
 constexpr double kWidth = 430;
 constexpr double kHeight = 160;
 
+/// A stretch of the timeline, cut to the run.
+struct Sample {
+  const Stretch& stretch;
+  double end_s;  // Since the run began.
+  double seconds;
+};
+
 struct Series {
   std::string_view name;
-  double Sample::*value;
+  std::function<double(const Sample&)> value;
 };
+
+double in_seconds(Microseconds time) { return std::chrono::duration<double>(time).count(); }
+
+/// Without a scrap at either end, whose rates would be noise.
+std::vector<Sample> samples_of(const LoadResults& results) {
+  std::vector<Sample> samples;
+  for (const auto& [start, stretch] : results.timeline) {
+    const Microseconds end = std::min(start + results.stretch_length, results.end);
+    const Microseconds length = end - std::max(start, results.start);
+    if (length * 2 < results.stretch_length) continue;
+    samples.push_back({stretch, in_seconds(end - results.start), in_seconds(length)});
+  }
+  return samples;
+}
+
+std::vector<Series> percentiles(Measure measure) {
+  const auto at = [measure](double share) {
+    return
+        [=](const Sample& sample) { return sample.stretch.durations[measure].quantile_ms(share); };
+  };
+  return {{"p50", at(0.5)}, {"p99", at(0.99)}, {"max", at(1)}};
+}
+
+double snapshot_rate(const Sample& sample) {
+  const double time = in_seconds(sample.stretch.client_time);
+  return time > 0 ? static_cast<double>(sample.stretch.snapshots) / time : 0;
+}
+
+double clients(const Sample& sample) {
+  return in_seconds(sample.stretch.client_time) / sample.seconds;
+}
+
+double megabyte_rate(const Sample& sample) {
+  return static_cast<double>(sample.stretch.bytes) / sample.seconds / 1e6;
+}
 
 /// Runs from zero to a round number, in round steps.
 struct Axis {
@@ -78,13 +119,13 @@ std::string grid(const Axis& across, const Axis& up) {
   return svg;
 }
 
-std::string plot(const LoadResults& results, std::string_view title,
+std::string plot(const std::vector<Sample>& samples, std::string_view title,
                  const std::vector<Series>& all) {
   double largest = 0;
-  for (const Sample& sample : results.timeline) {
-    for (const Series& series : all) largest = std::max(largest, sample.*series.value);
+  for (const Sample& sample : samples) {
+    for (const Series& series : all) largest = std::max(largest, series.value(sample));
   }
-  const Axis across(results.timeline.empty() ? 0 : results.timeline.back().end_s);
+  const Axis across(samples.empty() ? 0 : samples.back().end_s);
   const Axis up(largest);
 
   std::string legend;
@@ -92,9 +133,9 @@ std::string plot(const LoadResults& results, std::string_view title,
   for (auto colour = kColours.begin(); const Series& series : all) {
     legend += fmt::format(R"(<span style="color:{}">{}</span>)", *colour, series.name);
     lines += fmt::format(R"(<polyline stroke="{}" points=")", *colour++);
-    for (const Sample& sample : results.timeline) {
+    for (const Sample& sample : samples) {
       lines += fmt::format("{:.1f},{:.1f} ", kWidth * across.share(sample.end_s),
-                           kHeight - kHeight * up.share(sample.*series.value));
+                           kHeight - kHeight * up.share(series.value(sample)));
     }
     lines += R"("/>)";
   }
@@ -106,18 +147,21 @@ std::string plot(const LoadResults& results, std::string_view title,
 
 }  // namespace
 
-std::string html_report(const LoadResults& results) {
+std::string html_report(const Findings& findings) {
   std::string page = std::string(kHead) + "<table>\n";
-  for (const auto& [label, value] : summary_rows(results)) {
+  for (const auto& [label, value] : summary_rows(findings)) {
     page += fmt::format("<tr><th>{}<td>{}\n", escaped(label), escaped(value));
   }
   page += "</table>\n<main>\n";
-  page += plot(results, "Snapshots a second a client", {{"", &Sample::snapshots_per_second}});
-  page += plot(
-      results, "Gap between snapshots, ms",
-      {{"p50", &Sample::gap_p50_ms}, {"p99", &Sample::gap_p99_ms}, {"max", &Sample::gap_max_ms}});
-  page += plot(results, "Clients connected", {{"", &Sample::connected}});
-  page += plot(results, "Received by all, MB/s", {{"", &Sample::megabytes_per_second}});
+  const std::vector<Sample> samples = samples_of(findings.results);
+  page += plot(samples, "Snapshots a second a client", {{"", snapshot_rate}});
+  page += plot(samples, "Clients reading", {{"", clients}});
+  page += plot(samples, "Gap between snapshots, ms", percentiles(kGap));
+  page += plot(samples, "Snapshot age, ms", percentiles(kAge));
+  page += plot(samples, "Input to snapshot, ms", percentiles(kInput));
+  page += plot(samples, "Server step, ms", percentiles(kServerStep));
+  page += plot(samples, "Received by all, MB/s", {{"", megabyte_rate}});
+  page += plot(samples, "Generator lag, ms", percentiles(kGeneratorLag));
   return page + "</main>\n</html>\n";
 }
 

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "client-cli/load/tally.hpp"
+#include "client-cli/load/summary.hpp"
 
 namespace tickwire::cli {
 
 /// A page that stands alone: it has no script and loads nothing.
-std::string html_report(const LoadResults& results);
+std::string html_report(const Findings& findings);
 
 }  // namespace tickwire::cli

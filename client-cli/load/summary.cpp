@@ -1,6 +1,8 @@
 #include "client-cli/load/summary.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -10,24 +12,31 @@
 namespace tickwire::cli {
 namespace {
 
-// The generator has one thread. Above this share of a core, its own delays show in the results.
-constexpr double kSaturated = 0.9;
+constexpr std::array<MeasureName, kMeasures> kNames{{{"gap", "gapMs"},
+                                                     {"raw gap", "rawGapMs"},
+                                                     {"snapshot age", "ageMs"},
+                                                     {"input latency", "inputMs"},
+                                                     {"time to join", "joinMs"},
+                                                     {"server step", "serverStepMs"},
+                                                     {"generator lag", "generatorLagMs"}}};
+constexpr std::array kLimits{"server", "generator", "ceiling"};
 
 struct Figures {
   explicit Figures(const LoadResults& results)
-      : saturated(results.generator_cores > kSaturated),
-        inputs_per_second(static_cast<double>(results.inputs) / results.seconds) {
+      : total(results.total()),
+        inputs_per_second(static_cast<double>(total.inputs) / results.seconds()) {
     const std::vector<double>& rates = results.rates;
-    if (rates.empty()) return;
-    const auto count = static_cast<double>(rates.size());
+    if (rates.empty() || total.client_time.count() <= 0) return;
     min_rate = rates.front();
     median_rate = rates[rates.size() / 2];
-    mean_rate = std::accumulate(rates.begin(), rates.end(), 0.0) / count;
+    mean_rate =
+        std::accumulate(rates.begin(), rates.end(), 0.0) / static_cast<double>(rates.size());
     max_rate = rates.back();
-    bytes_per_second = static_cast<double>(results.bytes) / results.seconds / count;
+    bytes_per_second =
+        static_cast<double>(total.bytes) / std::chrono::duration<double>(total.client_time).count();
   }
 
-  bool saturated;
+  Stretch total;
   double inputs_per_second;
   double min_rate = 0;
   double median_rate = 0;
@@ -36,67 +45,109 @@ struct Figures {
   double bytes_per_second = 0;  // For each client.
 };
 
+std::string capitalised(std::string_view words) {
+  return std::string(1, static_cast<char>(std::toupper(words.front()))).append(words.substr(1));
+}
+
+std::string clients_text(const LoadResults& results) {
+  std::string text = fmt::format("{} of {} connected, {} dropped", results.connected,
+                                 results.clients, results.disconnected);
+  if (results.stalled > 0) text += fmt::format(", {} stalled on purpose", results.stalled);
+  if (results.rejoins > 0) text += fmt::format(", {} rejoins", results.rejoins);
+  return text;
+}
+
+std::string capacity_text(const Capacity& capacity) {
+  constexpr std::array kWords{"{} clients", "at least {} clients: the generator gave out first",
+                              "at least {} clients: no more were tried"};
+  return fmt::format(fmt::runtime(kWords[capacity.limit]), capacity.clients);
+}
+
 std::string durations_text(const Histogram& durations) {
-  return fmt::format("p50 {:.1f} ms, p99 {:.1f} ms, max {:.1f} ms", durations.quantile_ms(0.5),
+  return fmt::format("p50 {:.2f} ms, p99 {:.2f} ms, max {:.2f} ms", durations.quantile_ms(0.5),
                      durations.quantile_ms(0.99), durations.quantile_ms(1));
 }
 
 std::string durations_json(const Histogram& durations) {
-  return fmt::format(R"({{"p50":{},"p90":{},"p99":{},"p999":{},"max":{}}})",
+  return fmt::format(R"({{"p50":{},"p90":{},"p99":{},"p999":{},"max":{},"count":{}}})",
                      durations.quantile_ms(0.5), durations.quantile_ms(0.9),
                      durations.quantile_ms(0.99), durations.quantile_ms(0.999),
-                     durations.quantile_ms(1));
+                     durations.quantile_ms(1), durations.count());
 }
 
 }  // namespace
 
-std::vector<std::pair<std::string, std::string>> summary_rows(const LoadResults& results) {
+MeasureName name_of(Measure measure) { return kNames[measure]; }
+
+std::vector<std::pair<std::string, std::string>> summary_rows(const Findings& findings) {
+  const LoadResults& results = findings.results;
   const Figures figures(results);
   std::vector<std::pair<std::string, std::string>> rows{
-      {"Server", fmt::format("{}, for {:.1f} s", results.address, results.seconds)},
-      {"Clients", fmt::format("{} of {} connected, {} dropped", results.connected, results.clients,
-                              results.disconnected)},
+      {"Server", fmt::format("{}, for {:.1f} s", results.address, results.seconds())},
+      {"Clients", clients_text(results)},
       {"Snapshots a second", fmt::format("min {:.1f}, median {:.1f}, max {:.1f}", figures.min_rate,
-                                         figures.median_rate, figures.max_rate)},
-      {"Gap between them", durations_text(results.gaps)},
-      {"Time to join", durations_text(results.joins)},
-      {"Received", fmt::format("{:.1f} kB/s a client", figures.bytes_per_second / 1000)},
-      {"Inputs sent", fmt::format("{:.0f} a second", figures.inputs_per_second)},
-      {"Generator CPU",
-       fmt::format("{:.0f}% of a core{}", results.generator_cores * 100,
-                   figures.saturated ? ": saturated, so the delays may be its own" : "")}};
+                                         figures.median_rate, figures.max_rate)}};
+  for (const Measure measure : {kGap, kAge, kInput, kJoin, kServerStep, kGeneratorLag}) {
+    const Histogram& durations = figures.total.durations[measure];
+    if (durations.count() == 0) continue;
+    rows.emplace_back(capitalised(name_of(measure).words), durations_text(durations));
+  }
+  rows.emplace_back(
+      "Generator CPU",
+      fmt::format("{:.0f}% of a core{}{}", results.generator_cores * 100,
+                  results.generators > 1 ? fmt::format(", the most of {}", results.generators) : "",
+                  results.saturated ? "; it did not keep up, so the delays may be its own" : ""));
+  rows.emplace_back("Received",
+                    fmt::format("{:.1f} kB/s a client", figures.bytes_per_second / 1000));
+  rows.emplace_back("Inputs sent", fmt::format("{:.0f} a second", figures.inputs_per_second));
+  if (results.checksums > 0)
+    rows.emplace_back("Checksums matched", std::to_string(results.checksums));
   for (const auto& [reason, count] : results.failures) {
     rows.emplace_back(fmt::format("{} failed", count), reason);
   }
+  for (const std::string& miss : findings.verdict.misses) rows.emplace_back("Missed", miss);
+  if (findings.capacity) rows.emplace_back("Capacity", capacity_text(*findings.capacity));
   return rows;
 }
 
-std::string summary_text(const LoadResults& results) {
+std::string summary_text(const Findings& findings) {
   std::string text;
-  for (const auto& [label, value] : summary_rows(results)) {
+  for (const auto& [label, value] : summary_rows(findings)) {
     text += fmt::format("{:<20}{}\n", label, value);
   }
   return text;
 }
 
-std::string summary_json(const LoadResults& results) {
+std::string summary_json(const Findings& findings) {
+  const LoadResults& results = findings.results;
   const Figures figures(results);
-  std::string failures;
-  for (const auto& [reason, count] : results.failures) {
-    if (!failures.empty()) failures += ',';
-    append_json(failures, reason);
-    failures += fmt::format(":{}", count);
+  std::string json = fmt::format(
+      R"({{"clients":{},"connected":{},"disconnected":{},"stalled":{},"rejoins":{},"seconds":{:.3f},)"
+      R"("snapshotsPerSecond":{{"min":{:.2f},"p50":{:.2f},"mean":{:.2f},"max":{:.2f}}},)",
+      results.clients, results.connected, results.disconnected, results.stalled, results.rejoins,
+      results.seconds(), figures.min_rate, figures.median_rate, figures.mean_rate,
+      figures.max_rate);
+  for (std::size_t i = 0; i < kMeasures; ++i) {
+    json += fmt::format(R"("{}":{},)", kNames[i].json, durations_json(figures.total.durations[i]));
   }
-  return fmt::format(
-      R"({{"clients":{},"connected":{},"disconnected":{},"seconds":{:.3f},)"
-      R"("snapshotsPerSecond":{{"min":{:.2f},"p50":{:.2f},"mean":{:.2f},"max":{:.2f}}},)"
-      R"("gapMs":{},"joinMs":{},"bytesPerSecondPerClient":{:.0f},"inputsPerSecond":{:.0f},)"
-      R"("generator":{{"cores":{:.3f},"saturated":{}}},"failures":{{{}}}}})"
-      "\n",
-      results.clients, results.connected, results.disconnected, results.seconds, figures.min_rate,
-      figures.median_rate, figures.mean_rate, figures.max_rate, durations_json(results.gaps),
-      durations_json(results.joins), figures.bytes_per_second, figures.inputs_per_second,
-      results.generator_cores, figures.saturated, failures);
+  json += fmt::format(R"("bytesPerSecondPerClient":{:.0f},"inputsPerSecond":{:.0f},"checksums":{},)"
+                      R"("generator":{{"count":{},"cores":{:.3f},"saturated":{}}},)",
+                      figures.bytes_per_second, figures.inputs_per_second, results.checksums,
+                      results.generators, results.generator_cores, results.saturated);
+  if (const auto& capacity = findings.capacity) {
+    json += fmt::format(R"("capacity":{{"clients":{},"limit":"{}"}},)", capacity->clients,
+                        kLimits[capacity->limit]);
+  }
+  json += R"("missed":[)";
+  for (const char* comma = ""; const std::string& miss : findings.verdict.misses) {
+    append_json(json += std::exchange(comma, ","), miss);
+  }
+  json += R"(],"failures":{)";
+  for (const char* comma = ""; const auto& [reason, count] : results.failures) {
+    append_json(json += std::exchange(comma, ","), reason);
+    json += fmt::format(":{}", count);
+  }
+  return json += "}}\n";
 }
 
 }  // namespace tickwire::cli

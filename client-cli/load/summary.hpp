@@ -1,17 +1,32 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "client-cli/load/tally.hpp"
+#include "client-cli/load/verdict.hpp"
 
 namespace tickwire::cli {
 
-/// The results for a person, as labels and values.
-std::vector<std::pair<std::string, std::string>> summary_rows(const LoadResults& results);
+struct Findings {
+  LoadResults results;
+  Verdict verdict;
+  std::optional<Capacity> capacity;  // If it was searched for.
+};
 
-std::string summary_text(const LoadResults& results);
-std::string summary_json(const LoadResults& results);
+struct MeasureName {
+  std::string_view words;
+  std::string_view json;
+};
+
+MeasureName name_of(Measure measure);
+
+/// The findings for a person, as labels and values.
+std::vector<std::pair<std::string, std::string>> summary_rows(const Findings& findings);
+
+std::string summary_text(const Findings& findings);
+std::string summary_json(const Findings& findings);
 
 }  // namespace tickwire::cli

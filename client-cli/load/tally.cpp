@@ -1,65 +1,170 @@
 #include "client-cli/load/tally.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace tickwire::cli {
+namespace {
 
 using client::Seconds;
 using client::TimePoint;
 
-Tally::Tally(std::size_t clients, Seconds tick_interval, TimePoint start)
-    : tick_interval_(tick_interval), start_(start), members_(clients), stretch_start_(start) {
-  results_.clients = clients;
-}
+// Long runs have longer stretches, to keep memory and the report small.
+constexpr std::chrono::milliseconds kShortestStretch{500};
+constexpr int kMostStretches = 400;
+// The generator checks this often how late it is itself.
+constexpr std::chrono::milliseconds kBeat{2};
+// It has one thread. Beyond this share of a core, or of a tick, its own delays show in the results.
+constexpr double kMostCores = 0.9;
+constexpr double kMostLag = 0.5;
 
-void Tally::snapshot(std::size_t index, TimePoint now) {
-  Member& member = members_[index];
-  if (member.snapshots++ == 0) {
-    member.first = now;
-    results_.joins.add(now - member.dialled);
-    ++results_.connected;
-  } else {
-    results_.gaps.add(now - member.last);
-    stretch_gaps_.add(now - member.last);
+}  // namespace
+
+Tally::Tally(const TallyOptions& options)
+    : options_(options),
+      members_(options.clients),
+      results_{.start = options.unix_start,
+               .clients = options.clients,
+               .stretch_length = kShortestStretch},
+      advanced_to_(options.start),
+      next_beat_(options.start + kBeat) {
+  while (results_.stretch_length * kMostStretches < options.expected_length) {
+    results_.stretch_length *= 2;
   }
-  member.last = now;
+  stretch_ = &results_.timeline[results_.start - results_.start % results_.stretch_length];
 }
 
-void Tally::failed(std::size_t index, const std::string& reason) {
-  members_[index].failed = true;
+void Tally::dialled(std::size_t index, TimePoint due) { members_[index].visit = {.dialled = due}; }
+
+void Tally::welcomed(std::size_t index, std::uint64_t epoch) {
+  if (std::optional<Visit>& visit = members_[index].visit) {
+    visit->clock = &clocks_.try_emplace(epoch, options_.tick_interval).first->second;
+  }
+}
+
+void Tally::snapshot(std::size_t index, Tick tick, TimePoint now) {
+  Member& member = members_[index];
+  if (!member.visit) return;
+  Visit& visit = *member.visit;
+  visit.clock->arrived(tick, now);
+  if (visit.tick) {
+    record_gap(now - visit.last);
+    for (Tick due = *visit.tick + 1; due <= tick; ++due) record(kAge, visit.clock->age(due, now));
+    ++member.intervals;
+    ++stretch_->snapshots;
+  } else {
+    record(kJoin, now - visit.dialled);
+    visit.first = now;
+    ++reading_;
+    ++(std::exchange(member.joined, true) ? results_.rejoins : results_.connected);
+  }
+  visit.tick = tick;
+  visit.last = now;
+}
+
+void Tally::pong(std::size_t index, const pb::Pong& pong, Seconds round_trip, TimePoint now) {
+  const std::optional<Visit>& visit = members_[index].visit;
+  if (!visit) return;
+  visit->clock->answered(pong.tick(), now - std::chrono::round<Microseconds>(round_trip),
+                         round_trip);
+  record(kServerStep, Seconds(pong.step_seconds()));
+}
+
+std::uint32_t Tally::input(std::size_t index, TimePoint due) {
+  std::optional<Visit>& visit = members_[index].visit;
+  if (!visit) return 0;
+  if (visit->inputs == 0) visit->first_input = due;
+  ++stretch_->inputs;
+  return visit->inputs = 1 + std::lround((due - visit->first_input) / options_.input_interval);
+}
+
+void Tally::input_applied(std::size_t index, std::uint32_t sequence, TimePoint now) {
+  if (std::optional<Visit>& visit = members_[index].visit) record_inputs(*visit, sequence, now);
+}
+
+void Tally::stalled(std::size_t index) {
+  members_[index].visit.reset();
+  members_[index].stalled = true;
+  ++results_.stalled;
+  --reading_;
+}
+
+void Tally::left(std::size_t index, TimePoint now) { end_visit(members_[index], now); }
+
+void Tally::failed(std::size_t index, const std::string& reason, TimePoint now) {
+  Member& member = members_[index];
+  if (member.visit && !member.visit->tick) member.visit.reset();  // A refusal is no quick join.
+  end_visit(member, now);
+  member.failed_at = now;
   ++results_.failures[reason];
-  ++(members_[index].snapshots == 0 ? never_joined_ : results_.disconnected);
+  ++(member.joined ? results_.disconnected : never_joined_);
 }
 
-const Sample& Tally::sample(TimePoint now) {
-  const double seconds = Seconds(now - std::exchange(stretch_start_, now)).count();
-  const std::uint64_t bytes = results_.bytes - std::exchange(bytes_before_stretch_, results_.bytes);
-  const Histogram gaps = std::exchange(stretch_gaps_, {});
-  const auto clients = static_cast<double>(connected());
-  return results_.timeline.emplace_back(Sample{
-      .end_s = Seconds(now - start_).count(),
-      .connected = clients,
-      .snapshots_per_second = static_cast<double>(gaps.count()) / seconds / std::max(clients, 1.0),
-      .megabytes_per_second = static_cast<double>(bytes) / seconds / 1e6,
-      .gap_p50_ms = gaps.quantile_ms(0.5),
-      .gap_p99_ms = gaps.quantile_ms(0.99),
-      .gap_max_ms = gaps.quantile_ms(1)});
+const Stretch* Tally::advance(TimePoint now) {
+  for (; next_beat_ <= now; next_beat_ += kBeat) record(kGeneratorLag, now - next_beat_);
+  const Microseconds time = unix_time(now);
+  stretch_->client_time += reading_ * (time - unix_time(std::exchange(advanced_to_, now)));
+
+  const Microseconds start = time - time % results_.stretch_length;
+  if (start == results_.timeline.rbegin()->first) return nullptr;
+  return std::exchange(stretch_, &results_.timeline[start]);
 }
 
-LoadResults Tally::finish(TimePoint now) {
-  for (const Member& member : members_) {
-    if (member.snapshots == 0) continue;
-    // A snapshot that is overdue at the end counts against the server, or a stall that never
-    // ended would not show.
-    const Seconds overdue = std::max<Seconds>(now - member.last - tick_interval_, Seconds{0});
-    if (overdue > Seconds{0} && !member.failed) results_.gaps.add(now - member.last);
-    const Seconds span = std::max<Seconds>(member.last - member.first + overdue, tick_interval_);
-    results_.rates.push_back(static_cast<double>(member.snapshots - 1) / span.count());
+LoadResults Tally::finish(TimePoint now, Seconds cpu) {
+  for (Member& member : members_) {
+    end_visit(member, now);
+    if (!member.joined || member.stalled) continue;
+    if (member.failed_at) member.span += now - *member.failed_at;
+    results_.rates.push_back(static_cast<double>(member.intervals) /
+                             std::max(member.span, options_.tick_interval).count());
   }
   std::ranges::sort(results_.rates);
-  results_.seconds = Seconds(now - start_).count();
+  results_.end = std::max(unix_time(now), results_.start + Microseconds(1));
+  results_.generator_cores = cpu.count() / results_.seconds();
+  const Seconds lag(results_.total().durations[kGeneratorLag].quantile_ms(0.99) / 1000);
+  results_.saturated =
+      results_.generator_cores > kMostCores || lag > kMostLag * options_.tick_interval;
   return std::move(results_);
+}
+
+void Tally::record(Measure measure, Seconds duration) {
+  const Seconds sane = duration > Seconds{0} ? duration : Seconds{0};
+  stretch_->durations[measure].add(std::chrono::round<std::chrono::nanoseconds>(sane));
+}
+
+void Tally::record_gap(Seconds gap) {
+  record(kRawGap, gap);
+  record(kGap, gap);
+  const Seconds tick = options_.tick_interval;
+  for (Seconds rest = gap - tick; rest >= tick; rest -= tick) record(kGap, rest);
+}
+
+void Tally::record_inputs(Visit& visit, std::uint32_t through, TimePoint now) {
+  for (; visit.applied < std::min(through, visit.inputs); ++visit.applied) {
+    record(kInput, now - visit.first_input - visit.applied * options_.input_interval);
+  }
+}
+
+void Tally::end_visit(Member& member, TimePoint now) {
+  std::optional<Visit> visit = std::exchange(member.visit, std::nullopt);
+  if (!visit) return;
+  if (!visit->tick) return record(kJoin, now - visit->dialled);
+
+  --reading_;
+  member.span += visit->last - visit->first;
+  record_inputs(*visit, visit->inputs, now);
+  const Seconds overdue = now - visit->last - options_.tick_interval;
+  if (overdue <= Seconds{0}) return;
+  member.span += overdue;
+  record_gap(now - visit->last);
+  for (Tick due = *visit->tick + 1; visit->clock->age(due, now) > Seconds{0}; ++due) {
+    record(kAge, visit->clock->age(due, now));
+  }
+}
+
+Microseconds Tally::unix_time(TimePoint time) const {
+  return options_.unix_start + std::chrono::floor<Microseconds>(time - options_.start);
 }
 
 }  // namespace tickwire::cli

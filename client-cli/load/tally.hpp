@@ -3,79 +3,97 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "client-cli/load/histogram.hpp"
-#include "tickwire/time.hpp"
+#include "client-cli/load/results.hpp"
+#include "client-cli/load/room_clock.hpp"
+#include "proto/wire.pb.h"
 
 namespace tickwire::cli {
 
-/// One stretch of a run.
-struct Sample {
-  double end_s = 0;  // Since the run began.
-  double connected = 0;
-  double snapshots_per_second = 0;  // For each client connected.
-  double megabytes_per_second = 0;
-  double gap_p50_ms = 0;
-  double gap_p99_ms = 0;
-  double gap_max_ms = 0;
-};
-
-struct LoadResults {
-  std::string address;
-  double generator_cores = 0;
-
+struct TallyOptions {
   std::size_t clients = 0;
-  std::size_t connected = 0;                    // Those that got a snapshot.
-  std::size_t disconnected = 0;                 // Those of them that did not last.
-  std::map<std::string, std::size_t> failures;  // Clients by why they did not join or last.
-  double seconds = 0;
-  std::uint64_t bytes = 0;
-  std::uint64_t inputs = 0;
-  std::vector<double> rates;  // Snapshots a second of each client connected, rising.
-  Histogram gaps;
-  Histogram joins;  // From dialling to the first snapshot.
-  std::vector<Sample> timeline;
+  client::Seconds tick_interval{};
+  client::Seconds input_interval{};
+  client::Seconds expected_length{};
+  client::TimePoint start;
+  Microseconds unix_start{};  // The same moment.
 };
 
 /// Turns what happens to a crowd into results. It has no sockets and no clock.
+///
+/// Each wait counts from when the thing was due, and what a stall kept from happening counts too,
+/// as does a wait that never ends. Otherwise the worst moments would yield the fewest samples.
 class Tally {
  public:
-  Tally(std::size_t clients, client::Seconds tick_interval, client::TimePoint start);
+  explicit Tally(const TallyOptions& options);
+  Tally(const Tally&) = delete;
 
-  void dialled(std::size_t index, client::TimePoint now) { members_[index].dialled = now; }
-  void snapshot(std::size_t index, client::TimePoint now);
-  void failed(std::size_t index, const std::string& reason);
-  void received(std::size_t bytes) { results_.bytes += bytes; }
-  void sent_input() { ++results_.inputs; }
+  void dialled(std::size_t index, client::TimePoint due);
+  void welcomed(std::size_t index, std::uint64_t epoch);
+  void snapshot(std::size_t index, Tick tick, client::TimePoint now);
+  void pong(std::size_t index, const pb::Pong& pong, client::Seconds round_trip,
+            client::TimePoint now);
+  /// Returns its sequence number. Inputs that the generator was too late for leave a hole.
+  std::uint32_t input(std::size_t index, client::TimePoint due);
+  void input_applied(std::size_t index, std::uint32_t sequence, client::TimePoint now);
+  void received(std::size_t bytes) { stretch_->bytes += bytes; }
+  void matched() { ++results_.checksums; }
 
-  /// Ends a stretch of the timeline.
-  const Sample& sample(client::TimePoint now);
-  LoadResults finish(client::TimePoint now);
+  /// It stops reading on purpose, and is measured no more.
+  void stalled(std::size_t index);
+  /// On purpose, to come back.
+  void left(std::size_t index, client::TimePoint now);
+  void failed(std::size_t index, const std::string& reason, client::TimePoint now);
 
-  /// How many have joined or failed to, and how many are connected now.
+  /// Call it every millisecond or two. Returns a stretch of the timeline that has just ended.
+  const Stretch* advance(client::TimePoint now);
+  /// `cpu` is what the generator has used.
+  LoadResults finish(client::TimePoint now, client::Seconds cpu);
+
+  /// How many have joined or failed to, and how many of them are still there.
   [[nodiscard]] std::size_t settled() const { return results_.connected + never_joined_; }
   [[nodiscard]] std::size_t connected() const { return results_.connected - results_.disconnected; }
 
  private:
-  struct Member {
+  /// One connection.
+  struct Visit {
     client::TimePoint dialled;
+    RoomClock* clock = nullptr;
+    std::optional<Tick> tick;  // The newest.
     client::TimePoint first;
     client::TimePoint last;
-    std::uint64_t snapshots = 0;
-    bool failed = false;
+    client::TimePoint first_input;
+    std::uint32_t inputs = 0;
+    std::uint32_t applied = 0;
   };
 
-  client::Seconds tick_interval_;
-  client::TimePoint start_;
-  std::vector<Member> members_;
-  std::size_t never_joined_ = 0;
-  LoadResults results_;
+  struct Member {
+    std::optional<Visit> visit;
+    bool joined = false;
+    bool stalled = false;
+    std::optional<client::TimePoint> failed_at;
+    std::uint64_t intervals = 0;  // Between snapshots,
+    client::Seconds span{};       // over this long.
+  };
 
-  client::TimePoint stretch_start_;
-  std::uint64_t bytes_before_stretch_ = 0;
-  Histogram stretch_gaps_;
+  void record(Measure measure, client::Seconds duration);
+  void record_gap(client::Seconds gap);
+  void record_inputs(Visit& visit, std::uint32_t through, client::TimePoint now);
+  void end_visit(Member& member, client::TimePoint now);
+  [[nodiscard]] Microseconds unix_time(client::TimePoint time) const;
+
+  TallyOptions options_;
+  std::vector<Member> members_;
+  std::map<std::uint64_t, RoomClock> clocks_;  // By epoch.
+  std::size_t never_joined_ = 0;
+  std::int64_t reading_ = 0;
+  LoadResults results_;
+  Stretch* stretch_;
+  client::TimePoint advanced_to_;
+  client::TimePoint next_beat_;
 };
 
 }  // namespace tickwire::cli

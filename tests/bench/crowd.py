@@ -84,7 +84,7 @@ def run_tickwire(args: argparse.Namespace, input_rate: int) -> Figures:
         "kernelCores": round(per_second("system"), 3),
         "memoryMb": round(after["memory"], 1),
         "minSnapshotsPerSecond": report["snapshotsPerSecond"]["min"],
-        "p99GapMs": report["gapMs"]["p99"],
+        "p99GapMs": report["rawGapMs"]["p99"],
         "bytesPerSecondPerClient": round(per_second("sent_bytes_total") / args.clients),
         "inputsPerSecond": round(per_second("inputs_total")),
     }

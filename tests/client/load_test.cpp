@@ -1,7 +1,13 @@
 #include <gtest/gtest.h>
 
 #include "client-cli/load/report.hpp"
-#include "client-cli/load/summary.hpp"
+#include "client-cli/load/saved.hpp"
+#include "client-cli/load/tally.hpp"
+#include "client-cli/load/verifier.hpp"
+#include "proto/checksum.hpp"
+#include "proto/input_error.hpp"
+#include "proto/json.hpp"
+#include "tickwire/session.hpp"
 
 namespace tickwire::cli {
 namespace {
@@ -23,43 +29,126 @@ TEST(Histogram, QuantilesAreNeverLowAndUnderOnePercentHigh) {
   EXPECT_EQ(Histogram().quantile_ms(0.5), 0);
 }
 
-/// Ten seconds at 50 Hz: one client is steady, one joins late, one stalls and one is refused.
-LoadResults mixed_run() {
+enum Fate { kSteady, kJoinsLate, kStallsForASecond, kStallsForGood, kRefused };
+
+/// Ten seconds at 50 Hz. Each tick shows the input that was due a tick before.
+LoadResults play(const std::vector<Fate>& fates, Microseconds generator_hitch = 0s) {
   const TimePoint start;
-  Tally tally(4, 20ms, start);
-  tally.failed(3, "<b>\"full\" & busy");
-  for (auto time = 20ms; time <= 10s; time += 20ms) {
-    tally.snapshot(0, start + time);
-    if (time >= 4s) tally.snapshot(1, start + time);
-    if (time <= 5s) tally.snapshot(2, start + time);
-    if (time % 1s == 0s) tally.sample(start + time);
+  Tally tally({fates.size(), 20ms, 20ms, 10s, start, 1000s});
+  std::vector<std::uint32_t> sent(fates.size());
+  for (std::size_t i = 0; i < fates.size(); ++i) {
+    tally.dialled(i, start);
+    tally.welcomed(i, 1);
+    if (fates[i] == kRefused) tally.failed(i, "<b>\"full\" & busy", start);
   }
-  return tally.finish(start + 10010ms);
+  for (auto time = 1ms; time <= 10s; ++time) {
+    if (time < 2s || time >= 2s + generator_hitch) tally.advance(start + time);
+    for (std::size_t i = 0; i < fates.size() && time % 20ms == 0ms; ++i) {
+      if (fates[i] == kRefused || (fates[i] == kJoinsLate && time < 4s)) continue;
+      const bool stalls =
+          time > 5s && (fates[i] == kStallsForGood || (fates[i] == kStallsForASecond && time < 6s));
+      if (!stalls) {
+        tally.input_applied(i, sent[i], start + time);
+        tally.snapshot(i, time / 20ms, start + time);
+      }
+      sent[i] = tally.input(i, start + time);
+    }
+  }
+  return tally.finish(start + 10010ms, 1s);
 }
 
 TEST(Tally, CountsARateFromTheFirstSnapshotToTheEnd) {
-  const LoadResults results = mixed_run();
+  const LoadResults results = play({kSteady, kJoinsLate, kStallsForGood, kRefused});
   ASSERT_EQ(results.rates.size(), 3);
   EXPECT_NEAR(results.rates[0], 25, 0.1);
   EXPECT_NEAR(results.rates[1], 50, 1e-9);
   EXPECT_NEAR(results.rates[2], 50, 1e-9);
 }
 
-TEST(Tally, AStallThatNeverEndsShowsAsAGap) {
-  const LoadResults results = mixed_run();
-  EXPECT_NEAR(results.gaps.quantile_ms(0.99), 20, 0.2);
-  EXPECT_EQ(results.gaps.quantile_ms(1), 5010);
+TEST(Tally, AStallWeighsAsMuchAsTheTimeThatItTook) {
+  const Stretch total = play({kStallsForASecond}).total();
+  EXPECT_NEAR(total.durations[kRawGap].quantile_ms(0.99), 20, 0.2);
+  for (const Measure measure : {kGap, kAge, kInput}) {
+    EXPECT_NEAR(total.durations[measure].quantile_ms(0.5), measure == kAge ? 0 : 20, 0.2);
+    EXPECT_NEAR(total.durations[measure].quantile_ms(0.95), 500, 30) << measure;
+  }
+}
+
+TEST(Tally, AStallThatNeverEndsCountsToo) {
+  const Stretch total = play({kStallsForGood}).total();
+  EXPECT_EQ(total.durations[kGap].quantile_ms(1), 5010);
+  for (const Measure measure : {kGap, kAge, kInput}) {
+    EXPECT_NEAR(total.durations[measure].quantile_ms(0.75), 2500, 60) << measure;
+  }
+}
+
+TEST(RoomClock, TellsDroppedTicksFromALinkThatIsBehind) {
+  const TimePoint start(1h);
+  RoomClock clock(20ms);
+  clock.arrived(0, start);
+  clock.answered(100, start + 2s, 0s);
+  EXPECT_NEAR(clock.age(50, start + 2s).count(), 1, 1e-6);
+  clock.answered(100, start + 3s + 19ms, 0s);
+  EXPECT_NEAR(clock.age(101, start + 3s + 20ms).count(), 0, 0.002);
+}
+
+TEST(LoadResults, MergeAsIfOneGeneratorHadRunThemAll) {
+  LoadResults merged = restore(save(play({kSteady, kStallsForASecond, kRefused})));
+  merged.merge(restore(save(play({kJoinsLate, kStallsForGood}))));
+  LoadResults whole = play({kSteady, kStallsForASecond, kRefused, kJoinsLate, kStallsForGood});
+  whole.generators = 2;
+  for (auto& [start, stretch] : whole.timeline) {
+    stretch.durations[kGeneratorLag].add(Histogram(stretch.durations[kGeneratorLag]));
+  }
+  EXPECT_EQ(save(merged), save(whole));
+  EXPECT_THROW(restore("{}"), InputError);
 }
 
 TEST(LoadResults, AServersReasonStaysTextInJsonAndInTheReport) {
-  const LoadResults results = mixed_run();
-  EXPECT_TRUE(summary_json(results).ends_with(R"("failures":{"<b>\"full\" & busy":1}})"
-                                              "\n"));
-  const std::string page = html_report(results);
+  const Findings findings{play({kSteady, kRefused})};
+  EXPECT_TRUE(summary_json(findings).ends_with(R"("failures":{"<b>\"full\" & busy":1}})"
+                                               "\n"));
+  const std::string page = html_report(findings);
   EXPECT_NE(page.find("&lt;b>\"full\" &amp; busy"), std::string::npos);
   for (const char* unwanted : {"<b>", "<script", "src=", "href=", "nan", "inf"}) {
     EXPECT_EQ(page.find(unwanted), std::string::npos) << unwanted;
   }
+}
+
+TEST(Verdict, BlamesTheServerOnlyIfTheGeneratorKeptUp) {
+  const Thresholds thresholds{.most_p99_ms = {{kGap, 33}}};
+  EXPECT_TRUE(judge(play({kSteady}), thresholds).passed());
+  const Verdict slow = judge(play({kStallsForASecond}), thresholds);
+  EXPECT_FALSE(slow.passed() || slow.inconclusive);
+  EXPECT_TRUE(judge(play({kStallsForASecond}, 1s), thresholds).inconclusive);
+}
+
+TEST(Capacity, IsFoundToWithinFivePercentAndUnderTheCeiling) {
+  for (const std::size_t truth : {0, 1, 7, 50, 777, 4999, 9000}) {
+    int trials = 0;
+    const Capacity found = find_capacity(5000, [&](std::size_t clients) {
+      ++trials;
+      return clients <= truth ? Verdict{} : Verdict{{"slow"}};
+    });
+    EXPECT_LE(found.clients, std::min<std::size_t>(truth, 5000));
+    EXPECT_GE(found.clients, 0.95 * std::min<std::size_t>(truth, 5000));
+    EXPECT_EQ(found.limit, truth > 5000 ? Capacity::kCeiling : Capacity::kServer);
+    EXPECT_LT(trials, 14);
+  }
+}
+
+TEST(Verifier, NoticesABodyThatIsAMillimetreOut) {
+  Verifier verifier;
+  const auto hear = [&](const std::string& json) {
+    pb::ServerMessage message;
+    read_json(json, message);
+    return verifier.add(message);
+  };
+  const std::string sum = std::to_string(checksum({.id = BodyId{1}, .position = {1, 2, 3}}));
+  EXPECT_FALSE(hear(R"({"pong":{"checksum":{"tick":5,"sum":")" + sum + R"("}}})"));
+  EXPECT_TRUE(hear(R"({"frame":{"tick":5,"states":[{"id":1,"position":[1,2,3]}]}})"));
+  hear(R"({"frame":{"tick":6,"states":[{"id":1,"position":[1,2,3.001]}]}})");
+  EXPECT_THROW(hear(R"({"pong":{"checksum":{"tick":6,"sum":")" + sum + R"("}}})"), client::Closed);
 }
 
 }  // namespace

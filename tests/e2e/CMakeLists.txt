@@ -4,5 +4,5 @@ add_dependencies(offline_test tickwire-server)
 tickwire_test(serving SOURCES rooms_test.cpp serving_test.cpp websocket_test.cpp
                       LINK tickwire::test_sockets tickwire::test_support)
 add_dependencies(serving_test tickwire-server)
-tickwire_test(cli SOURCES cli_rooms_test.cpp cli_test.cpp LINK tickwire::proto tickwire::test_support)
+tickwire_test(cli SOURCES cli_load_test.cpp cli_rooms_test.cpp cli_test.cpp LINK tickwire::proto tickwire::test_support)
 add_dependencies(cli_test tickwire tickwire-server game_loop)

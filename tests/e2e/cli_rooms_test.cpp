@@ -65,6 +65,8 @@ TEST_F(CliRooms, PlayWalksWhileAKeyRepeats) {
     const Outcome seen = call({"watch", "--room", "ours", "--json", "--seconds", "0.001"});
     return Json(lines(seen.out).at(0))["bodies"][0]["position"][2].number() < -3;
   }));
+  call({"send", "--room", "ours", R"({"leave":{"player":1}})"});
+  EXPECT_EQ(play.wait().exit_code, 3);
 }
 
 TEST_F(CliRooms, PlayGivesUpItsSeatOnQuitting) {

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <CLI/App.hpp>
+
+#include "client-cli/commands.hpp"
+#include "client-cli/load/load.hpp"
+
+// The parts of the command line that several commands share.
+namespace tickwire::cli {
+
+inline constexpr double kYear = 365 * 24 * 3600;
+
+/// Follows the server's own setting, so that a container's health check needs none.
+std::string default_address();
+
+struct Arguments {
+  std::string address = default_address();
+  client::Options connection{.reconnect_for = {}};  // A tool reports a lost server.
+  WatchOptions watch;
+  FrameOptions frames;
+  RoomsOptions rooms;
+  ProxyOptions proxy;
+  LoadOptions load;
+  OutcomeOptions outcome;
+  std::vector<std::string> files;
+  std::string command;
+};
+
+/// Unlike CLI::Range it refuses NaN, and says so in plain numbers.
+CLI::Validator from_to(double least, double most);
+
+template <class Value>
+void add_choice(CLI::App& command, const std::string& flag, Value& target,
+                const std::map<std::string, Value>& choices, const std::string& help) {
+  command
+      .add_option_function<std::string>(
+          flag, [&target, choices](const std::string& name) { target = choices.at(name); }, help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case))
+      ->type_name("NAME");
+}
+
+/// `unit` is in seconds.
+CLI::Option* add_duration(CLI::App& command, const std::string& flag, client::Seconds& target,
+                          double unit, const std::string& help);
+void add_seconds(CLI::App& command, std::optional<double>& seconds);
+void add_encoding(CLI::App& command, Arguments& given);
+void add_address(CLI::App& command, Arguments& given);
+/// A command that only looks on does not create a room unasked, so that a typing error shows.
+void add_room(CLI::App& command, Arguments& given, bool looks_on);
+/// With an address and a timeout.
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
+                      Arguments& given);
+
+void add_load(CLI::App& app, Arguments& given);
+void add_merge(CLI::App& app, Arguments& given);
+
+}  // namespace tickwire::cli
