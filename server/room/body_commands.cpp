@@ -140,8 +140,10 @@ void set(const pb::Body& command, Context context) {
 
 void get(const pb::Ref& command, Context context) {
   const BodyId id = context.stage.bodies.find(command);
-  *context.result.mutable_body() = *context.stage.bodies.at(id).definition;
-  context.transaction.on_commit([context, id, has_mover = context.stage.bodies.at(id).has_mover()] {
+  const BodyEntry& entry = context.stage.bodies.at(id);
+  *context.result.mutable_body() = *entry.definition;
+  fill_in_defaults(*context.result.mutable_body(), entry.properties);
+  context.transaction.on_commit([context, id, has_mover = entry.has_mover()] {
     const BodyState state = context.stage.world.state(id);
     pb::Body& body = *context.result.mutable_body();
     assign(body.mutable_position(), state.position);

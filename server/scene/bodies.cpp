@@ -119,6 +119,22 @@ physics::Properties read_properties(const pb::Body& body) {
   return out;
 }
 
+void fill_in_defaults(pb::Body& body, const physics::Properties& properties) {
+  body.set_motion(body.motion());
+  if (!body.has_mass()) body.set_mass(properties.mass);
+  body.set_friction(properties.friction);
+  body.set_restitution(properties.restitution);
+  body.set_rolling_friction(properties.rolling_friction);
+  body.set_linear_damping(properties.linear_damping);
+  body.set_angular_damping(properties.angular_damping);
+  body.set_gravity_scale(properties.gravity_scale);
+  body.set_can_sleep(properties.can_sleep);
+  body.set_trigger(properties.trigger);
+  body.set_report_contacts(properties.report_contacts);
+  body.set_layer(properties.layer);
+  body.set_mask(properties.mask);
+}
+
 physics::BodyDef read_body(const pb::Body& body, physics::Shape shape) {
   const physics::Properties properties = read_properties(body);
   const Motion motion = properties.motion;

@@ -14,6 +14,8 @@ physics::WorldDef read_world(const pb::Scene& scene, int tick_rate);
 physics::BodyDef read_body(const pb::Body& body, physics::Shape shape);
 /// The part of read_body that needs no shape.
 physics::Properties read_properties(const pb::Body& body);
+/// Gives each property that the body leaves out the value that it has by default.
+void fill_in_defaults(pb::Body& body, const physics::Properties& properties);
 std::optional<physics::Path> read_path(const pb::Body& body);
 
 /// Only the server says whose avatar a body is.

@@ -37,6 +37,15 @@ TEST(Remove, ShowsOnceAndLaterCommandsLearnWhy) {
   EXPECT_THAT(game.run().removed, IsEmpty());
 }
 
+TEST(Get, FillsInTheDefaults) {
+  Playing game(in_space(R"({"name":"ball","friction":0,)" + kBall +
+                        R"(},{"name":"bot","character":{},"position":[5,0,0]})"));
+  const std::string ball = to_json(game.must(R"({"get":{"name":"ball"}})").body());
+  EXPECT_THAT(ball, HasSubstr(R"("motion":"dynamic")"));
+  EXPECT_THAT(ball, HasSubstr(R"("mass":1,"friction":0,"restitution":0,"rollingFriction":0.02)"));
+  EXPECT_EQ(game.must(R"({"get":{"name":"bot"}})").body().mass(), 70);
+}
+
 TEST(Remove, ABodyThatNoSnapshotShowedLeavesNoTrace) {
   Playing game("{}");
   game.must(R"({"spawn":{)" + kCube + "}}");
