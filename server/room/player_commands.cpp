@@ -142,8 +142,11 @@ void set_player(const pb::SetPlayer& command, Context context) {
   if (!command.has_away()) return;
   context.transaction.assign(entry.queue, InputQueue(stage.settings.tick_rate));
   context.transaction.assign(entry.held.sequence, 0U);
-  if (entry.held.moves() || entry.held.buttons != 0)
+  if (entry.held.moves() || entry.held.buttons != 0) {
     hold(entry, {.look = entry.held.look}, context);
+  } else {
+    steer_avatar(entry, context);  // The rules may have been steering it in the player's place.
+  }
 }
 
 void get_player(const pb::PlayerRef& command, Context context) {

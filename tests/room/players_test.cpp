@@ -116,6 +116,19 @@ TEST(Input, LapsesWhenTheLinkDiesAndStartsAfreshWhenThePlayerReturns) {
   EXPECT_EQ(to_json(*game.room.player(PlayerId{1})), to_json(before));
 }
 
+TEST(Avatar, ThatWasSteeredInItsPlayersAbsenceStopsWhenThePlayerReturns) {
+  Playing game(arena());
+  game.join();
+  game.must(R"({"setPlayer":{"player":1,"away":true}})");
+  game.must(R"({"steer":{"id":2,"move":[1,0]}})");
+  game.run(60);
+  const float reached = game.avatar_position(1).x;
+  EXPECT_GT(reached, 4);
+  game.must(R"({"setPlayer":{"player":1,"away":false}})");
+  game.run(60);
+  EXPECT_NEAR(game.avatar_position(1).x, reached, 0.3);
+}
+
 TEST(Input, FromACommandHoldsUntilTheNext) {
   Playing game(arena());
   game.join();
