@@ -115,6 +115,7 @@ void reset(const pb::Empty& /*command*/, Context context) {
   stage.news.post(std::move(event), News::Audience::kEveryone, context.transaction);
   rebuild_scene(context);
 
+  context.transaction.assign(stage.resets, stage.resets + 1);
   context.transaction.on_commit([&hooks = stage.hooks] { hooks.clear(); });
   stage.hooks.add(&Rules::on_start, context.transaction);
   for (auto& [id, entry] : stage.players.entries()) {

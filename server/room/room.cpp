@@ -157,6 +157,8 @@ Tick Room::tick() const { return state_->stage.tick; }
 
 int Room::tick_rate() const { return state_->stage.settings.tick_rate; }
 
+std::uint64_t Room::resets() const { return state_->stage.resets; }
+
 std::uint64_t Room::hash() const { return state_->stage.world.hash(); }
 
 const pb::Player* Room::player(PlayerId id) const {

@@ -48,6 +48,8 @@ class Room {
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const;
   [[nodiscard]] Tick tick() const;
   [[nodiscard]] int tick_rate() const;
+  /// How many there have been.
+  [[nodiscard]] std::uint64_t resets() const;
   [[nodiscard]] std::uint64_t hash() const;
 
   /// Null if it has left. It lasts until the room next changes.

@@ -69,6 +69,7 @@ struct Stage {
   BodyId first_body{1};  // Since the last reset.
 
   Tick tick = 0;
+  std::uint64_t resets = 0;
   Playback playback;
   physics::World world;
   Roster<BodyId, BodyEntry> bodies{"body"};

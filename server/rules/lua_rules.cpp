@@ -102,9 +102,13 @@ class LuaRules final : public Rules {
   }
 
   void on_tick(Tick tick) override {
+    // If on_reload or a timer resets the room, the rest of this program must not meet the new
+    // world.
+    const auto same_world = [this, resets = room_->resets()] { return room_->resets() == resets; };
     if (script_->version() != version_) reload();
-    program_->timers().run_due(accounts_[kTimers].allowance(room_->tick()),
+    program_->timers().run_due(accounts_[kTimers].allowance(room_->tick()), same_world,
                                [&](const std::string& error) { log_.error(error); });
+    if (!same_world()) return;
     call(kTick, [&](lua_State* lua) { lua_pushinteger(lua, static_cast<lua_Integer>(tick)); });
     program_->timers().advance();
   }

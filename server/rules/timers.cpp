@@ -80,10 +80,10 @@ void Timers::cancel(Id first, Id end) {
   while (timer != timers_.end() && timer->first.first < end) timer = erase(timer);
 }
 
-void Timers::run_due(Allowance& allowance,
+void Timers::run_due(Allowance& allowance, const std::function<bool()>& go_on,
                      const std::function<void(const std::string&)>& on_error) {
   // A timer that starts with half of the allowance is not cut short for the sake of the others.
-  while (!queue_.empty() && queue_.begin()->first <= now_ &&
+  while (!queue_.empty() && queue_.begin()->first <= now_ && go_on() &&
          allowance.steps > allowance.granted / 2 && allowance.cpu_time.count() > 0) {
     const Key key = queue_.extract(queue_.begin()).value().second;
     Timer& timer = timers_.at(key);

@@ -24,8 +24,9 @@ class Timers {
 
   void advance() { ++now_; }
   /// Runs those that are due, by the tick that they were due and then by age. What the allowance
-  /// does not cover stays due.
-  void run_due(Allowance& allowance, const std::function<void(const std::string&)>& on_error);
+  /// does not cover stays due, and so do the rest once `go_on` says no.
+  void run_due(Allowance& allowance, const std::function<bool()>& go_on,
+               const std::function<void(const std::string&)>& on_error);
 
   /// Ids rise, so two of these bound the timers that were made between them.
   [[nodiscard]] Id next_id() const { return next_id_; }

@@ -72,6 +72,25 @@ TEST(Reload, SwapsTheCodeAndKeepsTheGame) {
   EXPECT_THAT(game.printed, ElementsAre("start", "old\t0", "old\t1", "1", "kept", "1"));
 }
 
+TEST(Reload, ThatResetsTheRoomLetsNoTickComeBeforeTheStart) {
+  Scripted game("");
+  game.run();
+  game.edit(R"(function on_reload() world.reset{} end
+               function on_start() print("start") end
+               function on_tick() print("tick") end)");
+  game.run(2);
+  EXPECT_THAT(game.printed, ElementsAre("start", "tick"));
+}
+
+TEST(Reset, FromATimerIsTheLastThingThatTheOldScriptDoes) {
+  Scripted game(R"(after(2, function() print("reset") world.reset{} end)
+                   after(2, function() print("stale timer") end)
+                   function on_start() print("start") end
+                   function on_tick() print("tick") end)");
+  game.run(4);
+  EXPECT_THAT(game.printed, ElementsAre("start", "tick", "tick", "reset", "start", "tick"));
+}
+
 TEST(Reload, KeepsTheOldScriptIfTheNewOneIsBroken) {
   Scripted game(kFirst);
   game.run();
