@@ -110,6 +110,7 @@ export class Client {
     const { world, sampler, predictor, status } = this;
     const before = this.time;
     this.time = clock();
+    sampler.saw(world.renderTick);
     for (const update of this.inbox.take()) {
       predictor?.confirm(update);
       world.receive(update);
@@ -132,7 +133,7 @@ export class Client {
     return new Promise((resolve) => (this.status.closed ? resolve() : this.sleepers.push(resolve)));
   }
 
-  /** What the player holds now. Call it each frame before `update`, which sends one input a tick. */
+  /** What the player holds now. It holds until the next call, and `update` sends it each tick. */
   setInput(intent: Intent): void {
     this.sampler.set(intent, this.world.renderTick);
   }

@@ -44,6 +44,11 @@ export class InputSampler {
     this.press = { ...(this.press ?? this.held), buttons: (this.press?.buttons ?? 0) | pressed };
   }
 
+  /** What is still held is aimed at the newest picture, however long ago it was set. */
+  saw(viewTick: number): void {
+    if (this.held) this.held.viewTick = viewTick;
+  }
+
   /** The input that would be sent now. There is none before the first `set`. */
   upcoming(): Input | undefined {
     const { held, press } = this;

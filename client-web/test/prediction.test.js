@@ -93,6 +93,17 @@ test("a press shorter than a tick is sent once, aimed as it was", () => {
   assert.throws(() => sampler.set({ look: [NaN, 0] }, 0), /finite/);
 });
 
+test("a button that stays down is aimed at the newest picture", () => {
+  const sampler = new InputSampler();
+  sampler.set({ buttons: 2 }, 7.5);
+  sampler.sample(0, 60);
+  sampler.saw(9);
+  assert.deepEqual(
+    sampler.sample(0.04, 60).map(({ viewTick }) => viewTick),
+    [7.5, 9],
+  );
+});
+
 test("the character moves on the frame of the press, and needs no correction", () => {
   const walk = new Walk();
   assertNear(walk.run(20), [0, 0, 0], 1e-9);
