@@ -20,7 +20,12 @@ SimulationPool::SimulationPool(std::size_t threads) {
   for (std::size_t i = 0; i < threads; ++i) threads_.emplace_back([this] { work(); });
 }
 
-SimulationPool::~SimulationPool() { stop(); }
+SimulationPool::~SimulationPool() {
+  stop({});
+  Schedule idle;
+  const std::lock_guard lock(mutex_);
+  idle.swap(schedule_);
+}
 
 void SimulationPool::add(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) {
   const TimePoint due = simulation->next_due();
@@ -32,19 +37,25 @@ void SimulationPool::add(std::shared_ptr<Simulation> simulation, std::function<v
 void SimulationPool::remove(const Simulation& simulation) {
   std::unique_lock lock(mutex_);
   leaving_.insert(&simulation);
-  turn_ended_.wait(lock, [&] { return std::ranges::count(running_, &simulation) == 0; });
+  turn_ended_.wait(lock, [&] {
+    return stopping_ || std::ranges::count(running_, &simulation, &Turn::simulation) == 0;
+  });
   leaving_.erase(&simulation);
   std::erase_if(schedule_,
                 [&](const auto& entry) { return entry.second.simulation.get() == &simulation; });
 }
 
-void SimulationPool::stop() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
+bool SimulationPool::stop(std::chrono::milliseconds patience) {
+  std::unique_lock lock(mutex_);
+  stopping_ = true;
   alarm_.notify_all();
-  threads_.clear();
+  turn_ended_.notify_all();
+  return turn_ended_.wait_for(lock, patience, [&] { return running_.empty(); });
+}
+
+std::chrono::nanoseconds SimulationPool::longest_tick() {
+  const std::lock_guard lock(mutex_);
+  return running_.empty() ? Clock::duration{} : Clock::now() - running_.front().start;
 }
 
 void SimulationPool::work() {
@@ -62,11 +73,12 @@ void SimulationPool::work() {
 void SimulationPool::run_first(std::unique_lock<std::mutex>& lock) {
   Schedule::node_type turn = schedule_.extract(schedule_.begin());
   Simulation& simulation = *turn.mapped().simulation;
-  running_.push_back(&simulation);
+  const TimePoint start = Clock::now();
+  running_.push_back({&simulation, start});
   if (first_is_unwatched()) alarm_.notify_one();
   lock.unlock();
 
-  const TimePoint end = Clock::now() + kTurn;
+  const TimePoint end = start + kTurn;
   while (simulation.run_due()) {
     turn.mapped().on_output();
     if (Clock::now() >= end) break;
@@ -75,7 +87,8 @@ void SimulationPool::run_first(std::unique_lock<std::mutex>& lock) {
   turn.key() = std::max(simulation.next_due(), Clock::now());
 
   lock.lock();
-  std::erase(running_, &simulation);
+  running_.erase(std::ranges::find(running_, &simulation, &Turn::simulation));
+  if (stopping_) turn_ended_.notify_all();
   if (leaving_.contains(&simulation)) return turn_ended_.notify_all();
   if (!simulation.failed()) schedule_.insert(std::move(turn));
 }

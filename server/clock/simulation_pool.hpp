@@ -19,14 +19,17 @@ namespace tickwire {
 class SimulationPool {
  public:
   explicit SimulationPool(std::size_t threads);
+  /// Lets go of the idle simulations, and only then waits for the others, which may hang.
   ~SimulationPool();
 
   /// `on_output` runs on the pool's threads and must not block.
   void add(std::shared_ptr<Simulation> simulation, std::function<void()> on_output);
-  /// Waits for its tick, if one is under way.
+  /// Waits for its tick, if one is under way, or until the pool stops.
   void remove(const Simulation& simulation);
-  /// Waits for the ticks under way, and runs no more.
-  void stop();
+  /// Runs no more ticks, and waits a while for those under way. Returns whether they ended.
+  bool stop(std::chrono::milliseconds patience);
+  /// How long the slowest tick under way has taken so far.
+  [[nodiscard]] std::chrono::nanoseconds longest_tick();
 
  private:
   using TimePoint = Simulation::TimePoint;
@@ -37,6 +40,11 @@ class SimulationPool {
   };
   using Schedule = std::multimap<TimePoint, Job>;
 
+  struct Turn {
+    const Simulation* simulation;
+    TimePoint start;
+  };
+
   void work();
   void run_first(std::unique_lock<std::mutex>& lock);
   void sleep(std::unique_lock<std::mutex>& lock);
@@ -45,8 +53,8 @@ class SimulationPool {
   std::mutex mutex_;
   std::condition_variable alarm_;
   std::condition_variable turn_ended_;
-  Schedule schedule_;  // A job leaves it for its turn.
-  std::vector<const Simulation*> running_;
+  Schedule schedule_;                     // A job leaves it for its turn.
+  std::vector<Turn> running_;             // Oldest first.
   std::set<const Simulation*> leaving_;   // They are running, and are not to come back.
   TimePoint watched_ = TimePoint::max();  // When the one thread that has an alarm set will wake.
   bool stopping_ = false;

@@ -29,6 +29,8 @@ class Refusal : public std::runtime_error {
   pb::Close::Code code;
 };
 
+Refusal shutting_down() { return {pb::Close::SHUTTING_DOWN, "the server is shutting down"}; }
+
 std::string normal_name(std::string name) {
   const auto is_allowed = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
@@ -62,6 +64,7 @@ std::unique_ptr<Membership> Lobby::admit(Connection& connection, const pb::Hello
 
 HostedRoom& Lobby::room_for(const pb::Hello& hello) {
   if (!hello.resume().empty()) return room_to_resume(hello.resume());
+  if (draining_ && (hello.role() != pb::ADMIN || wants_seat(hello))) throw shutting_down();
   const SceneOffer& scene = scene_named(hello.scene());
   if (hello.mode() == pb::Hello::QUICK) return quick_room(hello, scene);
   if (hello.mode() == pb::Hello::CREATE_ONLY && hello.room().empty()) {
@@ -139,6 +142,7 @@ HostedRoom& Lobby::add(const std::string& name, const SceneOffer& scene, bool li
 }
 
 HostedRoom& Lobby::create(const std::string& name, const SceneOffer& scene, bool listed) {
+  if (draining_) throw shutting_down();
   if (rooms_.size() >= options_.max_rooms) make_space();
   HostedRoom& room = add(name, scene, listed);
   begin_opening(room);
@@ -238,10 +242,15 @@ void Lobby::expire() {
   }
 }
 
-pb::RoomList Lobby::list_rooms(bool with_unlisted) const {
+pb::RoomList Lobby::list_rooms(bool for_admin) const {
   pb::RoomList list;
   for (const auto& [name, room] : rooms_) {
-    if (room.listed() || with_unlisted) *list.add_rooms() = room.info();
+    if (!room.listed() && !for_admin) continue;
+    pb::RoomInfo& info = *list.add_rooms() = room.info();
+    if (!for_admin || room.world() == nullptr) continue;
+    for (const auto& [id, player] : room.world()->stream.game().players()) {
+      *info.add_roster() = player;
+    }
   }
   for (const SceneOffer& scene : options_.scenes) list.add_scenes(scene.name);
   return list;
@@ -250,6 +259,7 @@ pb::RoomList Lobby::list_rooms(bool with_unlisted) const {
 Census Lobby::census() const {
   Census census{.rooms = rooms_.size()};
   for (const auto& [name, room] : rooms_) {
+    if (name != kDefaultRoom || room.seats_taken() > 0) ++census.matches;
     if (room.world() == nullptr) continue;
     census.players += room.world()->stream.game().players().size();
     census.bodies += room.world()->stream.body_count();

@@ -28,6 +28,7 @@ struct LobbyOptions {
 
 struct Census {
   std::size_t rooms = 0;
+  std::size_t matches = 0;  // Rooms that clients opened, and the default room while it has players.
   std::size_t players = 0;
   std::size_t bodies = 0;
 };
@@ -40,12 +41,14 @@ class Lobby final : public Host {
   Lobby(LobbyOptions options, Workers& workers);
 
   std::unique_ptr<Membership> admit(Connection& connection, const pb::Hello& hello) override;
-  [[nodiscard]] pb::RoomList list_rooms(bool with_unlisted) const override;
+  [[nodiscard]] pb::RoomList list_rooms(bool for_admin) const override;
 
   /// Passes on what every room has finished, without waiting to be told.
   void publish_all();
   /// Call it a few times a second.
   void expire();
+  /// From now on it lets in only players who come back, and admins who open no room.
+  void drain() { draining_ = true; }
 
   [[nodiscard]] Census census() const;
 
@@ -76,6 +79,7 @@ class Lobby final : public Host {
   TimePoint origin_;
   std::map<std::string, HostedRoom, std::less<>> rooms_;
   std::optional<TimePoint> reopen_default_at_;
+  bool draining_ = false;
 };
 
 }  // namespace tickwire

@@ -151,6 +151,11 @@ void Clients::close_all(const pb::Close& reason) {
   send();
 }
 
+std::size_t Clients::lagging() const {
+  return std::ranges::count_if(clients_,
+                               [](const auto& client) { return client->connection.lags(); });
+}
+
 // It is removed later, because the sweep under way may still point to it.
 void Clients::drop(Client& client) {
   read(client);  // A write can fail before the client's last words, such as `leave`, were read.

@@ -40,6 +40,7 @@ class Clients {
 
   [[nodiscard]] Poller& poller() { return poller_; }
   [[nodiscard]] std::size_t size() const { return clients_.size(); }
+  [[nodiscard]] std::size_t lagging() const;
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
 
  private:

@@ -29,6 +29,8 @@ constexpr Clock::duration kRestPerClient = 4us;
 constexpr Clock::duration kMaxRest = 4ms;
 // The last sweep before a tick starts this long before it.
 constexpr Clock::duration kSweepLead = 1ms;
+// How long a server that is stopping waits for the ticks under way.
+constexpr auto kLastTick = 2s;
 // How long clients get to read why the server is stopping.
 constexpr Clock::duration kFarewell = 1s;
 
@@ -50,6 +52,7 @@ class Server::Loop {
  public:
   Loop(State& state, const Service& service)
       : state_(state),
+        service_(service),
         http_(service.web, state.http.endpoint().address().is_loopback(), service.http,
               std::bind_front(&Loop::upgrade, this)),
         threads_(state.io, service.threads, [this] { clients_.send(); }),
@@ -64,11 +67,12 @@ class Server::Loop {
   Loop(const Loop&) = delete;
 
   ~Loop() {
-    threads_.stop_ticking();
+    threads_.stop_ticking({});
     threads_.stop_offloading();
   }
 
   void run() {
+    await_signal();
     listen();
     await_packets();
     await_expiry();
@@ -76,30 +80,35 @@ class Server::Loop {
   }
 
   void stop() {
+    drain_ends_ = Clock::now() + (drain_ends_ ? 0s : service_.drain_time);
+    lobby_.drain();
+    finish_draining();
     if (farewell_ends_) return;
-    state_.game.stop();
-    threads_.stop_ticking();  // Waits for the ticks under way, whose replies are still owed.
-    lobby_.publish_all();
-    clients_.send();
-    clients_.close_all(make_close(pb::Close::SHUTTING_DOWN, "the server is shutting down"));
-    farewell_ends_ = Clock::now() + kFarewell;
-    finish_stopping();
+    spdlog::info("taking no newcomers, and waiting up to {} s for the players to leave",
+                 service_.drain_time.count());
   }
 
   [[nodiscard]] ServerStatus status() const {
     return {.census = lobby_.census(),
             .clients = clients_.size(),
-            .stopping = farewell_ends_.has_value(),
+            .lagging_clients = clients_.lagging(),
+            .stopping = drain_ends_.has_value(),
             .traffic = clients_.traffic(),
             .counts = lobby_.counts};
   }
 
+  [[nodiscard]] std::chrono::nanoseconds longest_tick() { return threads_.longest_tick(); }
+
  private:
-  void listen() {
+  void await_signal() {
     state_.signals.async_wait([this](const error_code&, int signal) {
       spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
       stop();
+      await_signal();
     });
+  }
+
+  void listen() {
     state_.game.start([this](Listener::Tcp::socket socket, const auto& peer) {
       clients_.add(Channel(Descriptor(socket.release()), nullptr), to_string(peer));
     });
@@ -148,9 +157,25 @@ class Server::Loop {
     expiry_.async_wait([this](const error_code&) {
       clients_.expire();
       lobby_.expire();
+      if (service_.on_pulse) service_.on_pulse();
+      finish_draining();
       finish_stopping();
       await_expiry();
     });
+  }
+
+  void finish_draining() {
+    if (!drain_ends_ || farewell_ends_) return;
+    if (Clock::now() < *drain_ends_ && lobby_.census().players > 0) return;
+    state_.game.stop();
+    // The replies of the ticks under way are still owed.
+    if (!threads_.stop_ticking(kLastTick))
+      spdlog::error("a room's tick hangs: stopping without it");
+    lobby_.publish_all();
+    clients_.send();
+    clients_.close_all(make_close(pb::Close::SHUTTING_DOWN, "the server is shutting down"));
+    farewell_ends_ = Clock::now() + kFarewell;
+    finish_stopping();
   }
 
   void finish_stopping() {
@@ -159,6 +184,7 @@ class Server::Loop {
   }
 
   State& state_;
+  const Service& service_;
   HttpService http_;
   Threads threads_;
   Lobby lobby_;
@@ -168,6 +194,7 @@ class Server::Loop {
   asio::steady_timer rest_;
   asio::steady_timer expiry_;
   Clock::time_point last_sweep_before_tick_;
+  std::optional<Clock::time_point> drain_ends_;
   std::optional<Clock::time_point> farewell_ends_;
 };
 
@@ -190,5 +217,6 @@ void Server::stop() {
 }
 
 ServerStatus Server::status() const { return state_->loop->status(); }
+std::chrono::nanoseconds Server::longest_tick() const { return state_->loop->longest_tick(); }
 
 }  // namespace tickwire

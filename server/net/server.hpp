@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -22,12 +23,15 @@ struct Service {
   std::function<std::string()> trouble;  // Why it is unhealthy, or else empty.
   HttpHandler http;
   WebOptions web;
+  std::chrono::seconds drain_time{0};  // How long players may go on once it is told to stop.
+  std::function<void()> on_pulse;      // Ten times a second. It is optional.
 };
 
 struct ServerStatus {
   Census census;
   std::size_t clients = 0;
-  bool stopping = false;
+  std::size_t lagging_clients = 0;
+  bool stopping = false;  // From the start of the drain.
   Traffic traffic;
   StreamCounts counts;
   std::uint64_t script_errors = 0;  // For whoever runs the scripts to fill in.
@@ -43,7 +47,8 @@ class Server {
   [[nodiscard]] std::uint16_t port() const;
   [[nodiscard]] std::uint16_t http_port() const;
 
-  /// Serves, once, until `stop`, SIGTERM or SIGINT, and then tells each client why it is closed.
+  /// Serves, once, until `stop`, SIGTERM or SIGINT. It then drains, which a second one cuts short,
+  /// and tells each client why it is closed.
   /// It throws if the default room cannot be opened at the start, or a web option is bad.
   void run(const Service& service);
   /// From any thread.
@@ -51,6 +56,8 @@ class Server {
 
   /// Only from the service's callbacks.
   [[nodiscard]] ServerStatus status() const;
+  /// The same. How long the slowest tick under way has taken so far.
+  [[nodiscard]] std::chrono::nanoseconds longest_tick() const;
 
  private:
   struct State;

@@ -23,8 +23,10 @@ class Threads final : public Workers {
   void start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) override;
   void stop(const Simulation& simulation) override { simulations_.remove(simulation); }
 
-  /// Each waits for what is under way, and starts no more.
-  void stop_ticking() { simulations_.stop(); }
+  [[nodiscard]] std::chrono::nanoseconds longest_tick() { return simulations_.longest_tick(); }
+
+  /// Each waits for what is under way, and starts no more. False if the patience ran out.
+  bool stop_ticking(std::chrono::milliseconds patience) { return simulations_.stop(patience); }
   void stop_offloading();
 
  private:

@@ -25,10 +25,13 @@ std::optional<double> quota_of(const fs::path& group) {
   return time / period;
 }
 
-}  // namespace
+struct Limit {
+  std::optional<double> quota;
+  fs::path group;
+};
 
-std::optional<double> cpu_quota(const fs::path& root) {
-  std::optional<double> tightest;
+Limit tightest_limit(const fs::path& root) {
+  Limit tightest;
   std::ifstream groups(root / "proc/self/cgroup");
   for (std::string id, controllers, path; std::getline(groups, id, ':') &&
                                           std::getline(groups, controllers, ':') &&
@@ -37,11 +40,31 @@ std::optional<double> cpu_quota(const fs::path& root) {
     // A limit on any group above counts too, and a container may see only the topmost.
     for (fs::path group = fs::path(path).relative_path();; group = group.parent_path()) {
       const std::optional<double> quota = quota_of(mount / group);
-      if (quota && (!tightest || quota < tightest)) tightest = quota;
+      if (quota && (!tightest.quota || quota < tightest.quota)) tightest = {quota, mount / group};
       if (group.empty()) break;
     }
   }
   return tightest;
+}
+
+}  // namespace
+
+std::optional<double> cpu_quota(const fs::path& root) { return tightest_limit(root).quota; }
+
+Throttling cpu_throttling(const fs::path& root) {
+  const Limit limit = tightest_limit(root);
+  Throttling throttling;
+  if (!limit.quota) return throttling;
+  std::ifstream statistics(limit.group / "cpu.stat");
+  std::string name;
+  for (std::uint64_t value = 0; statistics >> name >> value;) {
+    if (name == "nr_throttled") throttling.periods = value;
+    if (name == "throttled_usec")
+      throttling.seconds = static_cast<double>(value) / 1e6;  // Version 2.
+    if (name == "throttled_time")
+      throttling.seconds = static_cast<double>(value) / 1e9;  // Version 1.
+  }
+  return throttling;
 }
 
 std::size_t usable_cpus() {

@@ -13,6 +13,7 @@ constexpr int kMaxClients = 1'000'000;
 constexpr int kMaxRooms = 10'000;
 constexpr int kMaxThreads = 1024;
 constexpr int kMaxResumeSeconds = 86'400;
+constexpr int kMaxDrainSeconds = 86'400;
 
 std::string variable_for(std::string flag) {
   std::ranges::transform(flag, flag.begin(), [](char letter) {
@@ -69,6 +70,13 @@ void add_flags(CLI::App& app, ServeOptions& options) {
   add_flag(app, "log-level", options.log_level, "debug also logs each client that comes and goes")
       ->type_name("LEVEL")
       ->transform(CLI::IsMember({"debug", "info", "warn", "error", "off"}, CLI::ignore_case));
+  add_flag(app, "log-format", options.log_format, "json writes one object a line")
+      ->type_name("FORMAT")
+      ->transform(CLI::IsMember({"text", "json"}, CLI::ignore_case));
+  add_flag(app, "drain-seconds", options.drain_seconds,
+           "On SIGTERM, how long to wait for the players to leave")
+      ->type_name("S")
+      ->check(CLI::Range(0, kMaxDrainSeconds).description(""));
 }
 
 void add_flags(CLI::App& app, LiveOptions& options) {

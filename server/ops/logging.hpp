@@ -13,10 +13,12 @@ class thread_pool;
 namespace tickwire {
 
 /// While it lives, spdlog's default logger writes to standard error from a thread of its own.
-/// If nobody reads that, old lines are dropped: logging never waits.
+/// Lines beyond a limit on their rate are left out, and if nobody reads the log, old lines are
+/// dropped: logging never waits.
 class BackgroundLog {
  public:
-  explicit BackgroundLog(const std::string& level);
+  /// `format` is "text" or "json".
+  BackgroundLog(const std::string& level, const std::string& format);
   BackgroundLog(const BackgroundLog&) = delete;
   /// Gives the remaining lines a second to be written.
   ~BackgroundLog();

@@ -1,7 +1,14 @@
 #include "ops/metrics.hpp"
 
+#include <unistd.h>
+
+#include <ctime>
+#include <fstream>
+
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
+
+#include "ops/cpu_quota.hpp"
 
 namespace tickwire {
 namespace {
@@ -34,13 +41,34 @@ MetricFamily histogram(const std::string& name, const char* help,
   return {"tickwire_" + name, help, MetricType::Histogram, {values.Collect()}};
 }
 
-MetricFamily closes(const Traffic& traffic) {
-  MetricFamily family{"tickwire_closes_total", "Clients closed by the server", MetricType::Counter};
-  for (const auto& [code, count] : traffic.closes) {
-    family.metric.push_back(sample(count));
+// Every reason is there from the start, or Prometheus' rate() would miss the first of each.
+MetricFamily by_reason(const std::string& name, const char* help,
+                       std::map<pb::Close::Code, std::uint64_t> counts) {
+  MetricFamily family{"tickwire_" + name + "_total", help, MetricType::Counter};
+  for (int number = 1; number <= pb::Close::Code_MAX; ++number) {
+    const auto code = static_cast<pb::Close::Code>(number);
+    family.metric.push_back(sample(counts[code]));
     family.metric.back().label = {{"reason", pb::Close::Code_Name(code)}};
   }
   return family;
+}
+
+// These two have the names that every Prometheus client gives them.
+MetricFamily process_cpu() {
+  return {"process_cpu_seconds_total",
+          "CPU time used",
+          MetricType::Counter,
+          {sample(static_cast<double>(std::clock()) / CLOCKS_PER_SEC)}};
+}
+
+MetricFamily process_memory() {
+  std::int64_t mapped_pages = 0;
+  std::int64_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return {"process_resident_memory_bytes",
+          "Resident memory",
+          MetricType::Gauge,
+          {sample(resident_pages * sysconf(_SC_PAGESIZE))}};
 }
 
 }  // namespace
@@ -56,6 +84,7 @@ void Metrics::observe(const TickTiming& timing) {
 
 std::string Metrics::render(const ServerStatus& status) const {
   const Traffic& traffic = status.traffic;
+  const Throttling throttled = cpu_throttling();
   return prometheus::TextSerializer().Serialize({
       counter("ticks", "Ticks run, in all rooms", ticks_),
       histogram("tick_work_seconds", "Time spent on a tick's commands, step and snapshot", work_),
@@ -67,12 +96,19 @@ std::string Metrics::render(const ServerStatus& status) const {
       gauge("bodies", "Bodies, in all rooms", status.census.bodies),
       gauge("clients", "Open connections, on TCP and WebSocket", status.clients),
       counter("connections", "Connections accepted, on TCP and WebSocket", traffic.accepted),
-      closes(traffic),
+      by_reason("closes", "Clients closed by the server", traffic.closes),
+      by_reason("refusals", "Clients closed before their welcome", status.counts.refusals),
+      gauge("lagging_clients", "Clients too far behind to be sent every frame",
+            status.lagging_clients),
       counter("resyncs", "Keyframes sent to clients that fell behind", status.counts.resyncs),
       counter("inputs", "Inputs received from players", status.counts.inputs),
       counter("script_errors", "Errors raised by scripts", status.script_errors),
       counter("sent_bytes", "Bytes sent to clients", traffic.bytes_sent),
       counter("received_bytes", "Bytes received from clients", traffic.bytes_received),
+      counter("cpu_throttled_periods", "Periods in which the CPU quota ran out", throttled.periods),
+      counter("cpu_throttled_seconds", "Time held up by the CPU quota", throttled.seconds),
+      process_cpu(),
+      process_memory(),
   });
 }
 

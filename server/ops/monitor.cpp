@@ -13,8 +13,12 @@ constexpr std::chrono::seconds kReportInterval{5};
 
 }  // namespace
 
-Monitor::Monitor(int tick_rate, TimePoint now)
-    : tick_rate_(tick_rate), metrics_(tick_rate), last_tick_(now), next_report_(now) {}
+Monitor::Monitor(int tick_rate, TimePoint now, LongestTick longest_tick)
+    : tick_rate_(tick_rate),
+      longest_tick_(std::move(longest_tick)),
+      metrics_(tick_rate),
+      last_tick_(now),
+      next_report_(now) {}
 
 void Monitor::observe(const std::string& room, const TickTiming& timing, TimePoint now) {
   metrics_.observe(timing);
@@ -30,7 +34,9 @@ void Monitor::observe(const std::string& room, const TickTiming& timing, TimePoi
 }
 
 std::string Monitor::trouble(TimePoint now) const {
-  return now - last_tick_ > kHungAfter ? "the simulation has stopped ticking" : "";
+  if (now - last_tick_ > kHungAfter) return "the simulation has stopped ticking";
+  // Other rooms may tick on, but its thread is lost.
+  return longest_tick_() > kHungAfter ? "a room's tick hangs" : "";
 }
 
 std::optional<HttpResponse> Monitor::answer(std::string_view path, const ServerStatus& status,

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -15,7 +16,12 @@ class Monitor {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
 
-  Monitor(int tick_rate, TimePoint now);
+  /// How long the slowest tick under way has taken so far.
+  using LongestTick = std::function<std::chrono::nanoseconds()>;
+
+  Monitor(
+      int tick_rate, TimePoint now,
+      LongestTick longest_tick = [] { return std::chrono::nanoseconds{}; });
 
   void observe(const std::string& room, const TickTiming& timing, TimePoint now);
   /// Why the server is unhealthy, or else empty.
@@ -26,6 +32,7 @@ class Monitor {
 
  private:
   int tick_rate_;
+  LongestTick longest_tick_;
   Metrics metrics_;
   TimePoint last_tick_;
   TimePoint next_report_;

@@ -8,6 +8,7 @@
 #include <spdlog/spdlog.h>
 
 #include "ops/admin_token.hpp"
+#include "ops/exit_deadline.hpp"
 #include "ops/monitor.hpp"
 
 namespace tickwire {
@@ -44,8 +45,10 @@ void run_server(Server& server, Service service, const ServeOptions& options,
                 const std::atomic<std::uint64_t>& script_errors) {
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is to stop a recording, not the game.
+  service.drain_time = std::chrono::seconds(options.drain_seconds);
+  start_exit_deadline(service.drain_time);
   const AdminToken token(server.port());
-  Monitor monitor(service.rooms.tick_rate, Clock::now());
+  Monitor monitor(service.rooms.tick_rate, Clock::now(), [&] { return server.longest_tick(); });
   service.max_clients = make_room_for(options.max_clients);
   service.admin_token = token.value();
   service.trouble = [&] { return monitor.trouble(Clock::now()); };

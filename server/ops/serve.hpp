@@ -23,6 +23,8 @@ struct ServeOptions {
   std::string web;  // Empty for the viewer alone.
   std::vector<std::string> allowed_origins;
   std::string log_level = "info";
+  std::string log_format = "text";
+  int drain_seconds = 0;
 };
 
 struct LiveOptions {

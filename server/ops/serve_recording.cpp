@@ -4,6 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "ops/exit_deadline.hpp"
 #include "ops/logging.hpp"
 #include "ops/read_ahead.hpp"
 #include "ops/run_server.hpp"
@@ -46,7 +47,8 @@ class RecordedSource final : public TickSource {
 }  // namespace
 
 void serve_recording(NextSnapshot next, int tick_rate, const ServeOptions& options) {
-  const BackgroundLog log(options.log_level);
+  exit_on_signal_while_starting();
+  const BackgroundLog log(options.log_level, options.log_format);
   auto first = next();
   if (!first) throw std::runtime_error("the recording holds no whole tick");
   auto source = std::make_shared<RecordedSource>(std::move(first), std::move(next), tick_rate);

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "ops/cpu_quota.hpp"
+#include "ops/exit_deadline.hpp"
 #include "ops/live_scene.hpp"
 #include "ops/logging.hpp"
 #include "ops/run_server.hpp"
@@ -29,7 +30,8 @@ std::list<LiveScene> load_scenes(const LiveOptions& live, Mishaps& mishaps) {
 }  // namespace
 
 void serve_scenes(const LiveOptions& live, const ServeOptions& options) {
-  const BackgroundLog log(options.log_level);
+  exit_on_signal_while_starting();
+  const BackgroundLog log(options.log_level, options.log_format);
   Mishaps mishaps;
   std::list<LiveScene> scenes = load_scenes(live, mishaps);
   LobbyOptions rooms{.tick_rate = live.tick_rate,

@@ -232,6 +232,11 @@ bool Connection::awaits_acks() {
   return held_;
 }
 
+bool Connection::lags() const {
+  if (stream_ == nullptr || !cursor_.frame) return false;
+  return held_ || 2 * (stream_->tick() - *cursor_.frame) > static_cast<Tick>(stream_->tick_rate());
+}
+
 void Connection::close_if_events_were_lost() {
   if (stream_ != nullptr && stream_->lost_events(cursor_)) {
     fail(pb::Close::TOO_SLOW, "the client fell so far behind that it would have missed events");
@@ -269,6 +274,7 @@ void Connection::dismiss(pb::Close reason) {
 
 void Connection::close(pb::Close reason) {
   if (close_) return;
+  if (stream_ == nullptr) ++host_.counts.refusals[reason.code()];
   append_server_message(answers_, Message::kCloseFieldNumber, reason);
   close_ = std::move(reason);
   requests_.clear();

@@ -58,6 +58,8 @@ class Connection {
   [[nodiscard]] const std::optional<pb::Close>& close_reason() const { return close_; }
   /// Whether a closed client has had its time to read the reason and hang up.
   [[nodiscard]] bool finished() const { return finished_; }
+  /// Whether it is too far behind to be sent every frame.
+  [[nodiscard]] bool lags() const;
 
  private:
   void parse(std::string_view bytes);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,6 +32,7 @@ struct StreamCounts {
   std::uint64_t viewers = 0;  // Clients that were welcomed and asked for frames.
   std::uint64_t inputs = 0;
   std::uint64_t resyncs = 0;  // Keyframes for clients that had fallen behind.
+  std::map<pb::Close::Code, std::uint64_t> refusals;  // Clients closed before their welcome.
 };
 
 /// What the connections of one server share.
@@ -40,7 +42,7 @@ class Host {
 
   /// Answers a valid hello, now or later, by calling the connection's `welcome` or `close`.
   virtual std::unique_ptr<Membership> admit(Connection& connection, const pb::Hello& hello) = 0;
-  [[nodiscard]] virtual pb::RoomList list_rooms(bool with_unlisted) const = 0;
+  [[nodiscard]] virtual pb::RoomList list_rooms(bool for_admin) const = 0;
 
   std::optional<std::string> admin_token;
   std::function<std::string()> trouble;  // For the welcome. It is optional.

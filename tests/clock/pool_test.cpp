@@ -34,6 +34,21 @@ struct Ticker : FakeWorld {
   std::shared_ptr<Simulation> simulation = std::make_shared<Simulation>(*this, 200, Clock::now());
 };
 
+TEST(SimulationPool, TimesATickThatHangsAndStopsWithoutIt) {
+  std::promise<void> release;
+  Ticker stuck;
+  stuck.work = [released = release.get_future().share()] { released.wait(); };
+  SimulationPool pool(1);
+  EXPECT_EQ(pool.longest_tick(), 0s);
+  stuck.run_on(pool);
+  EXPECT_TRUE(stuck.reaches(1));
+  EXPECT_FALSE(pool.stop(20ms));
+  EXPECT_GE(pool.longest_tick(), 20ms);
+  pool.remove(*stuck.simulation);
+  release.set_value();
+  EXPECT_TRUE(pool.stop(1min));
+}
+
 TEST(SimulationPool, RunsEachSimulationAndNoneAheadOfTheClock) {
   const auto start = Clock::now();
   std::list<Ticker> tickers(20);
@@ -68,7 +83,7 @@ TEST(SimulationPool, LetsALightOneCatchUpBetweenTheStepsOfAHeavyOneOnASingleThre
   heavy.run_on(pool);
   light.run_on(pool);
   ASSERT_TRUE(heavy.reaches(8));
-  pool.stop();
+  EXPECT_TRUE(pool.stop(1min));
   EXPECT_GT(light.steps, 2 * heavy.steps);
 }
 

@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 
+#include <csignal>
 #include <filesystem>
 #include <list>
 
@@ -65,6 +66,37 @@ TEST_F(Game, SeatsSixOfAHundredWhoComeAtOnce) {
     ++answers[client.close ? client.close->reason() : "welcome"];
   }
   EXPECT_EQ(answers, (decltype(answers){{"welcome", 6}, {"the room is full: it seats 6", 94}}));
+}
+
+TEST_F(Game, DrainsUntilTheLastPlayerLeavesOrASecondSignalComes) {
+  for (const bool leaves : {true, false}) {
+    TestServer server = serve({"--drain-seconds", "3600"});
+    SocketClient player = join(server, R"("role": "PLAYER")");
+    SocketClient spectator = join(server, R"("role": "SPECTATOR")");
+    server.process().signal(SIGTERM);
+    ASSERT_TRUE(server.process().prints("waiting up to 3600 s for the players"));
+    EXPECT_THAT(http_get(server.http_port(), "/readyz"), HasSubstr("HTTP/1.1 503"));
+    EXPECT_THAT(http_get(server.http_port(), "/healthz"), HasSubstr("HTTP/1.1 200"));
+    EXPECT_EQ(SocketClient(server.port(), hello()).read_to_close().code(),
+              pb::Close::SHUTTING_DOWN);
+    EXPECT_EQ(ask(player), "first");
+
+    if (leaves) {
+      player.send(say(R"({"leave": {}})"));
+    } else {
+      server.process().signal(SIGTERM);
+    }
+    EXPECT_EQ(spectator.read_to_close().code(), pb::Close::SHUTTING_DOWN);
+    EXPECT_EQ(server.process().wait().exit_code, 0);
+  }
+}
+
+TEST_F(Game, DrainsNoLongerThanItIsToldTo) {
+  TestServer server = serve({"--drain-seconds", "1"});
+  SocketClient player = join(server, R"("role": "PLAYER")");
+  server.process().signal(SIGTERM);
+  EXPECT_EQ(player.read_to_close().code(), pb::Close::SHUTTING_DOWN);
+  EXPECT_EQ(server.process().wait().exit_code, 0);
 }
 
 TEST_F(Game, WalksAPlayerWhoThenResumesOnANewSocket) {

@@ -71,6 +71,14 @@ TEST(Serving, AnswersHealthChecksAndMetrics) {
   EXPECT_THAT(get("/metrics"), HasSubstr("\ntickwire_bodies 2\n"));
 }
 
+TEST(Serving, StaysHealthyWhileItsRoomIsPaused) {
+  const TestServer server({.scene = kScene});
+  SocketClient admin = join_as_admin(server);
+  const Tick paused_at = command(admin, R"({"pause": {}})").tick();
+  admin.read_until([&] { return admin.tick > paused_at + 11 * 60; });
+  EXPECT_THAT(http_get(server.http_port(), "/healthz"), StartsWith("HTTP/1.1 200"));
+}
+
 TEST(Serving, TellsClientsAndExitsCleanlyOnASignal) {
   for (const int signal : {SIGTERM, SIGINT}) {
     TestServer server;

@@ -31,6 +31,29 @@ std::uint32_t buttons_of_first_player(VirtualLobby& lobby) {
   return lobby.room().command(R"({"getPlayer": {"player": 1}})").input().buttons();
 }
 
+TEST(Players, PlayOnAndComeBackDuringADrainWhileNewcomersAreRefused) {
+  VirtualLobby lobby;
+  VirtualClient& player = lobby.join(kResumable);
+  const std::string resume = resuming(welcome_of(player));
+  lobby.real().drain();
+  for (const std::string& fields :
+       {std::string(), std::string(kPlayer), kAdmin + std::string(R"(, "room": "new")")}) {
+    EXPECT_EQ(close_of(lobby.join(fields)).code(), pb::Close::SHUTTING_DOWN) << fields;
+  }
+  EXPECT_EQ(lobby.real().counts.refusals.at(pb::Close::SHUTTING_DOWN), 3);
+  EXPECT_TRUE(lobby.join(kAdmin).viewer.welcome);
+  EXPECT_FALSE(player.viewer.close);
+  lobby.hang_up(player);
+  EXPECT_EQ(welcome_of(lobby.join(resume)).player(), 1);
+}
+
+TEST(Players, AreListedByNameToAdminsAlone) {
+  VirtualLobby lobby;
+  lobby.join(kPlayer + std::string(R"(, "name": "red")"));
+  EXPECT_EQ(lobby.real().list_rooms(true).rooms(0).roster().at(0).name(), "red");
+  EXPECT_THAT(lobby.real().list_rooms(false).rooms(0).roster(), IsEmpty());
+}
+
 TEST(Players, GetABodyAndLoseItWithTheirConnection) {
   VirtualLobby lobby;
   const VirtualClient& watcher = lobby.join();

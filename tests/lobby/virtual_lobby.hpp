@@ -47,6 +47,8 @@ class VirtualLobby : Workers {
   /// As "name players/seats".
   [[nodiscard]] std::vector<std::string> listing() const;
 
+  [[nodiscard]] Lobby& real() { return lobby_; }
+
   bool background_is_busy = false;
 
  private:

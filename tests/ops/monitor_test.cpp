@@ -20,6 +20,15 @@ TEST(Monitor, IsHealthyUntilTicksStopAndAgainWhenTheyResume) {
   EXPECT_EQ(monitor.answer("/healthz", {}, kStart + 13s).value().status, 200);
 }
 
+TEST(Monitor, IsUnhealthyWhileOneRoomHangsThoughOthersTick) {
+  std::chrono::nanoseconds longest_tick = 9s;
+  Monitor monitor(60, kStart, [&] { return longest_tick; });
+  monitor.observe("hall", {}, kStart + 11s);
+  EXPECT_EQ(monitor.answer("/healthz", {}, kStart + 11s).value().status, 200);
+  longest_tick = 11s;
+  EXPECT_EQ(monitor.answer("/healthz", {}, kStart + 11s).value().status, 503);
+}
+
 TEST(Monitor, IsHealthyButNotReadyWhileStopping) {
   const Monitor monitor(60, kStart);
   EXPECT_EQ(monitor.answer("/healthz", {.stopping = true}, kStart).value().status, 200);
@@ -33,13 +42,17 @@ TEST(Monitor, LeavesOtherPathsToTheFiles) {
 TEST(Monitor, ShowsCountsAndTimesAsMetrics) {
   Monitor monitor(60, kStart);
   monitor.observe("hall", {.lateness = 100us, .work = 3ms, .dropped_ticks = 15}, kStart);
-  const ServerStatus status{
-      .census = {.rooms = 9}, .clients = 2, .traffic = {.closes = {{pb::Close::TOO_SLOW, 4}}}};
+  const ServerStatus status{.census = {.rooms = 9},
+                            .clients = 2,
+                            .lagging_clients = 1,
+                            .traffic = {.closes = {{pb::Close::TOO_SLOW, 4}}},
+                            .counts = {.refusals = {{pb::Close::ROOM_FULL, 3}}}};
   const std::string text = monitor.answer("/metrics", status, kStart).value().body;
   for (const std::string line :
-       {"ticks_total 1", "rooms 9", "clients 2", "dropped_seconds_total 0.25",
-        "closes_total{reason=\"TOO_SLOW\"} 4", "tick_work_seconds_bucket{le=\"0.002\"} 0",
-        "tick_work_seconds_bucket{le=\"0.004\"} 1"}) {
+       {"ticks_total 1", "rooms 9", "clients 2", "lagging_clients 1",
+        "refusals_total{reason=\"ROOM_FULL\"} 3", "refusals_total{reason=\"UNAUTHORIZED\"} 0",
+        "dropped_seconds_total 0.25", "closes_total{reason=\"TOO_SLOW\"} 4",
+        "tick_work_seconds_bucket{le=\"0.002\"} 0", "tick_work_seconds_bucket{le=\"0.004\"} 1"}) {
     EXPECT_THAT(text, HasSubstr("\ntickwire_" + line + "\n"));
   }
 }

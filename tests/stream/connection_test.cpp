@@ -165,6 +165,23 @@ TEST(Connection, GivesAHelloTenSecondsAndTheCloseTwo) {
   EXPECT_TRUE(client.connection.finished());
 }
 
+TEST(Connection, LagsWhileItsSocketIsFullOrItsAcknowledgementsAreLate) {
+  VirtualServer server;
+  const VirtualClient& healthy = server.join();
+  VirtualClient& full = server.join();
+  VirtualClient& silent = server.join();
+  server.run(1);
+  silent.send(ack(1));
+  full.bytes_a_tick = 0;
+  server.run(3 * kSecond);
+  EXPECT_FALSE(healthy.connection.lags());
+  EXPECT_TRUE(full.connection.lags() && silent.connection.lags());
+  full.bytes_a_tick = VirtualClient::kUnlimited;
+  silent.acknowledges = true;
+  server.run(kSecond);
+  EXPECT_FALSE(full.connection.lags() || silent.connection.lags());
+}
+
 TEST(Connection, ClosesAfterAMinuteOfStall) {
   VirtualServer server;
   VirtualClient& full = server.join();
