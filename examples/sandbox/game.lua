@@ -1,0 +1,119 @@
+-- A point for a drone, two for a player, and three for a crate thrown through the hoop.
+local hands = require "hands"
+
+local FIRE, GRAB = 2, 4 -- Bits of the buttons. Bit 0 is jump.
+local RANGE = 100
+local HEALTH = 3
+local SPRING_SPEED = 12
+
+local drones = {} -- Those in the air, by id.
+local throwers = {} -- Who threw each body last, by its id.
+
+local function award(player, points, what)
+  world.setState{player = player, values = {score = player.state.score + points}}
+  world.send{type = "points", data = {player = player.id, points = points, what = what}}
+end
+
+local function launch_drone()
+  local path = {speed = 4, waypoints = {}}
+  for i = 1, 4 do
+    path.waypoints[i] = {position = {math.random(-14, 14), math.random(8, 11), math.random(-12, 6)}}
+  end
+  local start = {math.random(-20, 20), 14, -25}
+  drones[world.spawn{prefab = "drone", position = start, path = path}] = true
+end
+
+local function down_drone(id)
+  drones[id] = nil
+  world.set{id = id, motion = "dynamic"}
+  after(seconds(4), function()
+    if world.exists(id) then world.remove(id) end
+    launch_drone()
+  end)
+end
+
+local function wound(victim, shooter)
+  local health = victim.state.health - 1
+  if health == 0 then
+    award(shooter, 2, "tagged " .. victim.name)
+    hands.drop(victim)
+    world.respawn{player = victim}
+  end
+  world.setState{player = victim, values = {health = health > 0 and health or HEALTH}}
+end
+
+local function shoot(player)
+  if world.tick() < player.reloaded then return end
+  player.reloaded = world.tick() + seconds(0.15)
+
+  -- `seenBy` puts everything back where this player's page drew it, so nobody has to lead a target.
+  local eye, aim = hands.sight(player)
+  local hit = world.ray{from = eye, to = eye + aim * RANGE, seenBy = player}
+  local to = hit and hit.point or eye + aim * RANGE
+  world.send{type = "shot", data = {player = player.id, from = eye, to = to}}
+  if not hit then return end
+
+  if drones[hit.body.id] then
+    down_drone(hit.body.id)
+    award(player, 1, "downed a drone")
+  end
+  if hit.body.player then
+    wound(world.playerOf(hit.body), player)
+  elseif world.get(hit.body).motion == "dynamic" then
+    world.impulse{id = hit.body, impulse = aim * 40, point = hit.point}
+  end
+end
+
+function on_start()
+  for _ = 1, 4 do launch_drone() end
+end
+
+-- A reload forgets local variables, so start afresh. Players keep their seats.
+function on_reload() world.reset{} end
+
+function on_join(player)
+  player.reloaded = 0
+  world.setState{player = player, values = {score = 0, health = HEALTH}}
+end
+
+function on_input(player, input)
+  if input.pressed & GRAB ~= 0 then
+    if player.held then hands.drop(player) else hands.grab(player) end
+  elseif input.pressed & FIRE ~= 0 and player.held then
+    throwers[player.held] = player
+    hands.throw(player)
+  elseif input.pressed & FIRE ~= 0 then
+    shoot(player)
+  end
+end
+
+function on_leave(player)
+  for id, thrower in pairs(throwers) do
+    if thrower == player then throwers[id] = nil end
+  end
+end
+
+function on_tick()
+  for _, player in ipairs(world.getPlayers()) do
+    if player.held then hands.carry(player) end
+  end
+end
+
+function on_trigger(trigger, body)
+  if not world.exists(body) then return end
+  if trigger.name == "spring" then
+    local velocity = world.velocity(body):flat() + {0, SPRING_SPEED, 0}
+    world.setVelocity{id = body, velocity = velocity}
+  elseif trigger.name == "basket" and throwers[body.id] then
+    award(throwers[body.id], 3, "made a basket")
+    throwers[body.id] = nil
+  end
+end
+
+-- A crate that goes over the wall drops back in. The level names them crate, crate_1 and so on.
+function on_left_world(body)
+  throwers[body.id] = nil
+  if body.name:find("^crate") then
+    world.spawn{name = body.name, prefab = "crate", position = {0, 12, 0}}
+  end
+end

@@ -1,0 +1,110 @@
+import * as THREE from "/tickwire/three.js";
+import { Client } from "/tickwire/tickwire.js";
+import { BodyMeshes } from "/tickwire/tickwire-three.js";
+import { control } from "./controls.js";
+import { colorOf, makeCourtyard, makeGun, makeModel, makeRod, stretch } from "./models.js";
+
+const EYE_HEIGHT = 0.7; // Above the avatar's middle, as in hands.lua.
+const ROPE_TOP = new THREE.Vector3(11, 7, 5);
+const $ = (selector) => document.querySelector(selector);
+
+const scene = await makeCourtyard();
+
+// The form puts a name in the address. Until then, watch. "quick" finds a room with a seat.
+const name = new URLSearchParams(location.search).get("name");
+const client = new Client(name ? { role: "player", name, mode: "quick" } : {});
+const { world } = client;
+const look = name ? control(client, $("canvas")) : [0, 0];
+$("form").hidden = Boolean(name);
+$("#crosshair").hidden = !name;
+
+const bodies = new BodyMeshes({
+  // level.glb shows the level's bodies, and the camera is inside your own.
+  object: (body) => (body.definition.shape.mesh || body === client.avatar ? null : makeModel(body)),
+});
+const gun = makeGun();
+const rope = makeRod("#2d3748", 0.04);
+const camera = new THREE.PerspectiveCamera(70, 1, 0.1, 300).add(gun);
+const renderer = new THREE.WebGLRenderer({ canvas: $("canvas"), antialias: true });
+renderer.shadowMap.enabled = true;
+scene.add(bodies, rope, camera);
+
+function resize() {
+  camera.aspect = innerWidth / innerHeight;
+  camera.updateProjectionMatrix();
+  renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+  renderer.setSize(innerWidth, innerHeight);
+}
+addEventListener("resize", resize);
+resize();
+
+// Names come from other players, so they go in as text.
+function line(tag, text, player) {
+  const element = document.createElement(tag);
+  element.textContent = text;
+  element.style.color = colorOf(player);
+  return element;
+}
+
+const onMessage = {
+  shot({ player, from, to }) {
+    const isOwn = player === client.player;
+    const muzzle = isOwn
+      ? gun.localToWorld(new THREE.Vector3(0, 0, -0.3))
+      : new THREE.Vector3(...from);
+    const tracer = makeRod(colorOf(player), 0.015);
+    scene.add(stretch(tracer, muzzle, new THREE.Vector3(...to)));
+    setTimeout(() => tracer.removeFromParent(), 90);
+    if (isOwn) gun.rotation.x = 0.3;
+  },
+  points({ player, points, what }) {
+    const news = line("p", `${world.game.players.get(player)?.name} ${what} +${points}`, player);
+    $("#feed").append(news);
+    setTimeout(() => news.remove(), 4000);
+  },
+};
+
+function showScores() {
+  const rows = [...world.game.players.values()]
+    .map(({ id, name }) => ({ id, name, score: world.game.playerValues(id).score ?? 0 }))
+    .sort((a, b) => b.score - a.score);
+  $("#scores").replaceChildren(
+    ...rows.map((row) => line("li", `${row.score}  ${row.name}`, row.id)),
+  );
+}
+
+function showHealth(health) {
+  const hearts = $("#health");
+  if (health < hearts.textContent.length) $("#pain").animate({ opacity: [1, 0] }, 500);
+  hearts.textContent = "♥".repeat(health);
+}
+
+function moveCamera() {
+  if (client.avatar) {
+    camera.position.fromArray(client.avatar.pose.position).y += EYE_HEIGHT;
+    camera.rotation.set(look[1], look[0], 0, "YXZ");
+  } else {
+    camera.position.setFromCylindricalCoords(20, Math.sin(client.time / 10), 11);
+    camera.lookAt(0, 1, -3);
+  }
+}
+
+renderer.setAnimationLoop(() => {
+  const before = client.time;
+  client.update();
+  bodies.update(world);
+  moveCamera();
+  for (const { message } of world.events) onMessage[message?.type]?.(message.data);
+  if (world.events.some((event) => event.state || event.joined || event.left)) showScores();
+
+  const { health = 0, holding } = world.game.playerValues(client.player);
+  const { closed, reconnecting } = client.status;
+  showHealth(health);
+  $("#status").textContent = closed?.message ?? (reconnecting ? "Reconnecting" : "");
+  gun.visible = Boolean(client.avatar) && !holding;
+  gun.rotation.x = THREE.MathUtils.damp(gun.rotation.x, 0, 14, client.time - before);
+
+  const weight = world.find("wrecking ball");
+  if (weight) stretch(rope, ROPE_TOP, new THREE.Vector3(...weight.pose.position));
+  renderer.render(scene, camera);
+});

@@ -1,0 +1,136 @@
+// The pages in real Chromium. Each step waits for its outcome, so a slow machine only takes longer.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { Client } from "../../client-web/dist/node.js";
+import {
+  ROOT,
+  TOKEN,
+  eventually,
+  startBrowser,
+  startServer,
+} from "../../client-web/test/harness.js";
+import { sceneOf } from "./simulate.js";
+
+const MARKUP = "<img src=x><b>Bo";
+
+async function serve(t, game) {
+  const browser = await startBrowser(t);
+  const server = await startServer(t, [
+    "--scene",
+    sceneOf(game),
+    "--web",
+    join(ROOT, "examples", game, "web"),
+  ]);
+  const admin = new Client({
+    address: server.url,
+    role: "admin",
+    token: TOKEN,
+    encoding: "no_frames",
+  });
+  t.after(() => admin.leave());
+  const players = async () => (await admin.send({ getPlayers: {} })).players;
+  return {
+    server,
+    admin,
+    /** Joins through the page's own form. */
+    async joinAs(name) {
+      const page = await browser.open(server.url);
+      await page.fill("input", name);
+      await page.keyboard.press("Enter");
+      return {
+        page,
+        ...(await eventually(async () => (await players()).find((each) => each.name === name))),
+      };
+    },
+    held: async (player) => (await admin.send({ getPlayer: { player } })).input,
+  };
+}
+
+const shows = (page, selector, text) =>
+  eventually(async () => (await page.locator(selector).allTextContents()).includes(text));
+
+test("football: two pages join, one scores, and both see it", async (t) => {
+  const { server, admin, joinAs, held } = await serve(t, "football");
+  // Paused, the bots cannot score and the clock cannot run out.
+  await admin.send({ pause: {} });
+  await admin.send({ reset: {} });
+  await admin.send({ step: {} });
+  const red = await joinAs(MARKUP);
+  const blue = await joinAs("Ann");
+  const pages = [red.page, blue.page];
+  await shows(red.page, "#banner p", "You play for red");
+  await shows(blue.page, "#banner p", "You play for blue");
+  for (const page of pages) {
+    for (const name of [MARKUP, "Ann"]) await shows(page, ".label", name);
+  }
+
+  await red.page.keyboard.down("d");
+  await eventually(async () => (await held(red.id)).move[1] === -1);
+  await admin.send({ step: { ticks: 122 } });
+  await shows(red.page, "#banner h1", "");
+
+  // Through on goal, with the keeper out of the way.
+  await red.page.keyboard.down("Space");
+  await eventually(async () => {
+    await admin.send({ teleport: { id: red.avatar, position: [10, 0.9, 0] } });
+    await admin.send({ teleport: { name: "ball", position: [11, 0.3, 0] } });
+    await admin.send({ teleport: { name: "blue 1", position: [0, 0.9, 9] } });
+    await admin.send({ step: {} });
+    return (await admin.send({ get: { name: "ball" } })).body.velocity[0] > 18;
+  });
+  await admin.send({ step: { ticks: 60 } });
+
+  for (const page of pages) {
+    await shows(page, "#banner p", `${MARKUP} scores`);
+    assert.deepEqual(await page.locator("header b").allTextContents(), ["1", "0"]);
+    assert.equal(await page.locator("img").count(), 0);
+  }
+
+  await red.page.goto("about:blank");
+  await eventually(async () => !(await blue.page.textContent("#labels")).includes(MARKUP));
+  assert.doesNotMatch(server.log(), /\.lua/);
+});
+
+test("sandbox: a page loads the level, walks, grabs, throws and shoots", async (t) => {
+  const { server, admin, joinAs } = await serve(t, "sandbox");
+  const { page, id, avatar } = await joinAs(MARKUP);
+  const body = async (ref) => (await admin.send({ get: ref })).body;
+  const state = async (player) => (await admin.send({ getState: { player } })).state;
+  await shows(page, "#scores li", `0  ${MARKUP}`);
+  await shows(page, "#health", "♥♥♥");
+  await page.click("canvas", { position: { x: 300, y: 60 } });
+  await page.waitForFunction(() => document.pointerLockElement);
+
+  await admin.send({ teleport: { id: avatar, position: [4, 0.9, 16.5] } });
+  await page.keyboard.down("s");
+  await eventually(async () => (await body({ id: avatar })).position[2] > 17.5); // To the wall.
+  await page.keyboard.up("s");
+
+  // Damped, so that it stops short of the hoop.
+  const floating = {
+    name: "box",
+    prefab: "crate",
+    position: [4, 1.6, 15.5],
+    gravityScale: 0,
+    linearDamping: 2,
+  };
+  await admin.send({ spawn: floating });
+  await page.keyboard.press("e");
+  await eventually(async () => (await state(id)).holding);
+  await page.mouse.down();
+  await page.mouse.up();
+  await eventually(async () => (await body({ name: "box" })).position[2] < 12);
+
+  const { id: rival } = await admin.send({ join: { name: "Rival" } });
+  await admin.send({ respawn: { player: rival, avatar: { position: [4, 0.9, 15] } } });
+  await eventually(async () => {
+    await page.mouse.down();
+    await page.mouse.up();
+    return (await state(id)).score > 0;
+  });
+  await shows(page, "#scores li", `2  ${MARKUP}`);
+  assert.equal(await page.locator("img").count(), 0);
+  assert.doesNotMatch(server.log(), /\.lua/);
+});

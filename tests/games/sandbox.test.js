@@ -1,0 +1,177 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { ROOT, folderWith } from "../../client-web/test/harness.js";
+import { assertNear, distance, simulate } from "./simulate.js";
+
+const [FIRE, GRAB] = [2, 4];
+const FORWARD = [0, -1];
+const [WEST, EAST, SOUTH] = [Math.PI / 2, -Math.PI / 2, Math.PI];
+
+const input = (tick, fields, player = 1) => [tick, { input: { player, ...fields } }];
+const tap = (tick, buttons, fields) => [
+  input(tick, { buttons, ...fields }),
+  input(tick + 1, fields),
+];
+const standAt = (position, player = 1) => [
+  [1, { join: { name: `Player ${player}` } }],
+  [1, { respawn: { player, avatar: { position } } }],
+];
+const play = (t, ticks, ...commands) => simulate(t, "sandbox", { ticks, commands });
+const highest = (run, find) => Math.max(...run.frames.map(({ tick }) => find(tick).position[1]));
+
+function lookAt([x, y, z], [fromX, fromY, fromZ]) {
+  const [dx, dy, dz] = [x - fromX, y - fromY - 0.7, z - fromZ];
+  return [Math.atan2(-dx, -dz), Math.atan2(dy, Math.hypot(dx, dz))];
+}
+
+// A player at [0, 0.9, z], who at tick 10 grabs a crate that lies in front of it.
+const grabbing = (z) => [
+  ...standAt([0, 0.9, z]),
+  [1, { teleport: { name: "crate", position: [0, 0.4, z - 2] } }],
+  ...tap(10, GRAB, { look: [0, -0.55] }),
+];
+
+test("level.glb is what make_level.py writes", (t) => {
+  const fresh = join(folderWith(t), "level.glb");
+  execFileSync(join(ROOT, "examples/sandbox/make_level.py"), [fresh]);
+  assert.ok(readFileSync(fresh).equals(readFileSync(join(ROOT, "examples/sandbox/web/level.glb"))));
+});
+
+test("a crate is grabbed, carried along and dropped", (t) => {
+  const run = play(
+    t,
+    240,
+    ...grabbing(12),
+    input(30, { move: FORWARD, look: [EAST, 0] }),
+    input(90, { look: [EAST, 0] }),
+    ...tap(130, GRAB),
+  );
+  assert.equal(run.player(129).state.holding, run.body(129, "crate").id);
+  const [x, , z] = run.avatar(129).position;
+  assert.ok(x > 5);
+  assertNear(run.body(129, "crate").position, [x + 2.1, 0.95, z], 0.1);
+  assert.equal(run.player(130).state.holding, undefined);
+  assertNear(run.body(240, "crate").position[1], 0.4, 0.02);
+});
+
+test("what is out of reach, or part of the level, cannot be grabbed", (t) => {
+  const far = tap(5, GRAB, { look: lookAt([-3.65, 0.4, 1], [0, 0.9, 12]) });
+  const run = play(t, 20, ...standAt([0, 0.9, 12]), ...far, ...tap(10, GRAB, { look: [0, -1] }));
+  for (const { tick } of run.frames) assert.equal(run.player(tick).state.holding, undefined);
+});
+
+test("a crate thrown through the hoop scores three", (t) => {
+  const look = [0, 0.45];
+  const run = play(t, 150, ...grabbing(1), input(20, { look }), ...tap(60, FIRE, { look }));
+  assert.ok(run.body(60, "crate").velocity[2] < -13);
+  assert.deepEqual(run.messages("shot"), []);
+  assert.deepEqual(run.player(150).state, { score: 3, health: 3 });
+});
+
+test("a crate that goes over the wall comes back", (t) => {
+  const run = play(t, 300, [1, { teleport: { name: "crate_3", position: [30, 0, 0] } }]);
+  assertNear(run.body(300, "crate_3").position, [0, 0.4, 0], 0.2);
+});
+
+test("the door gives way to a player from either side, and swings shut", (t) => {
+  const run = play(
+    t,
+    900,
+    ...standAt([-10.8, 0.9, -4]),
+    input(2, { move: [0, -0.6] }),
+    input(90, {}),
+    input(400, { move: [0, -0.6], look: [SOUTH, 0] }),
+    input(510, {}),
+  );
+  const shut = [-11, 1.25, -6.15];
+  assert.ok(run.avatar(100).position[2] < -8);
+  assert.ok(distance(run.body(60, "door").position, shut) > 0.5);
+  assertNear(run.body(399, "door").position, shut, 0.05);
+  assert.ok(run.avatar(520).position[2] > -4.5);
+  assertNear(run.body(900, "door").position, shut, 0.05);
+});
+
+test("the lift carries a player up to the tower", (t) => {
+  const run = play(
+    t,
+    470,
+    ...standAt([11, 0.9, -4.5]),
+    input(2, { move: FORWARD }),
+    input(30, {}),
+    input(400, { move: FORWARD }),
+    input(440, {}),
+  );
+  assertNear(run.avatar(390).position, [11, 6.9, -7.5], 0.3);
+  assertNear(run.avatar(470).position, [11, 6.9, -11.8], 0.4);
+});
+
+test("the stairs, the roof and the ramp lead to the bridge", (t) => {
+  const run = play(
+    t,
+    330,
+    ...standAt([-16.7, 0.9, 1]),
+    input(2, { move: FORWARD }),
+    input(80, { move: [1, 0] }),
+    input(133, { move: FORWARD }),
+    input(215, {}),
+  );
+  assertNear(run.avatar(330).position[1], 6.9, 0.05);
+});
+
+test("the spring throws a player as high as its speed allows", (t) => {
+  const run = play(t, 120, ...standAt([-4, 0.9, -3]), input(2, { move: [0, -0.3] }));
+  assertNear(highest(run, run.avatar), 0.9 + 12 ** 2 / (2 * 9.81), 0.2);
+});
+
+test("a shot hits a runner where the shooter saw it, and misses without the rewind", (t) => {
+  const shooter = [0, 0.9, 15];
+  const running = [
+    ...standAt(shooter),
+    ...standAt([8, 0.9, 9], 2),
+    input(2, { move: FORWARD, look: [WEST, 0] }, 2),
+  ];
+  const look = lookAt(play(t, 48, ...running).avatar(48, 2).position, shooter);
+  const healthAfter = (viewTick) =>
+    play(t, 62, ...running, ...tap(60, FIRE, { look, viewTick })).player(62, 2).state.health;
+  assert.equal(healthAfter(48), 2);
+  assert.equal(healthAfter(59), 3);
+});
+
+test("three hits tag a player, who starts afresh, and the gun has a rate of fire", (t) => {
+  const shots = [10, 13, 30, 50].flatMap((tick) => tap(tick, FIRE, { look: [0, -0.1] }));
+  const run = play(t, 60, ...standAt([0, 0.9, 15]), ...standAt([0, 0.9, 9], 2), ...shots);
+  assert.deepEqual(
+    run.messages("shot").map(({ tick }) => tick),
+    [10, 30, 50],
+  );
+  assert.equal(run.player(49, 2).state.health, 1);
+  assert.deepEqual(
+    run.at(60).players.map(({ state }) => state),
+    [
+      { score: 2, health: 3 },
+      { score: 0, health: 3 },
+    ],
+  );
+  assertNear(run.avatar(60, 2).position, [5, 0.9, 13], 0.05);
+});
+
+test("a drone that is shot falls, and another takes off", (t) => {
+  const shooter = [0, 0.9, 12];
+  const dronesAt = (run, tick) =>
+    run.at(tick).bodies.filter(({ id, name }) => !name && id !== run.player(tick).avatar);
+  const [drone] = dronesAt(play(t, 390, ...standAt(shooter)), 390);
+  const run = play(
+    t,
+    650,
+    ...standAt(shooter),
+    ...tap(400, FIRE, { look: lookAt(drone.position, shooter), viewTick: 390 }),
+  );
+  assert.equal(run.player(400).state.score, 1);
+  assert.ok(run.body(460, drone.id).velocity[1] < run.body(400, drone.id).velocity[1] - 9);
+  assert.equal(run.body(650, drone.id), undefined);
+  assert.equal(dronesAt(run, 650).length, 4);
+});
