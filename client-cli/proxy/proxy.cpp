@@ -128,7 +128,8 @@ class Proxy {
         timer_.expires_after(kRetry);
         return timer_.async_wait([this](error_code) { accept(); });
       }
-      connect(std::make_shared<Ends>(std::move(socket), tcp::socket(acceptor_.get_executor())));
+      connect(
+          std::make_shared<Ends>(Ends{std::move(socket), tcp::socket(acceptor_.get_executor())}));
       accept();
     });
   }

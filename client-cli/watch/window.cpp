@@ -31,6 +31,7 @@ void Window::show(const client::Replica& world, const std::vector<std::string>& 
     return fmt::format("{} {:<{}.{}}", style, client::printable(text), width, width);
   };
   std::vector<std::string> lines;
+  lines.reserve(rows);
   for (const std::string& heading : headings) lines.push_back(bar("\x1b[1m", heading));
   picture_.follow(world);
   const int height = std::max(rows - static_cast<int>(headings.size()) - 1, 0);

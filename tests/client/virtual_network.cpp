@@ -86,9 +86,9 @@ VirtualNetwork::~VirtualNetwork() { stop_server(); }
 std::unique_ptr<client::Link> VirtualNetwork::dial(const client::Options& options, Seconds delay) {
   ++dials;
   const TimePoint at = now_ + exactly(delay);
-  wires_.push_back(std::make_shared<Wire>(cli::Lane(link_, start_, random_()),
-                                          cli::Lane(link_, start_, random_() / 2),
-                                          client::Session(options, at), at));
+  wires_.push_back(std::make_shared<Wire>(Wire{cli::Lane(link_, start_, random_()),
+                                               cli::Lane(link_, start_, random_() / 2),
+                                               client::Session(options, at), at}));
   return std::make_unique<ClientEnd>(wires_.back());
 }
 
