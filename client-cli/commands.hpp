@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -25,6 +26,11 @@ struct RoomsOptions {
   bool all = false;  // Unlisted ones too, as an admin.
 };
 
+struct KickOptions {
+  std::uint32_t player = 0;
+  std::string reason = "an admin removed this player";
+};
+
 struct ProxyOptions {
   std::string listen = "127.0.0.1:7787";
   LinkConditions link;
@@ -36,6 +42,8 @@ void watch(const client::Options& connection, const FrameOptions& frames,
            const WatchOptions& options);
 void play(client::Options connection, const FrameOptions& options);
 void rooms(client::Options connection, const RoomsOptions& options);
+void status(client::Options connection, bool json);
+void kick(client::Options connection, const KickOptions& options);
 void proxy(const client::Address& target, const ProxyOptions& options);
 void send(client::Options connection, const std::string& command_json);
 void health(const client::Options& connection);

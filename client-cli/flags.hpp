@@ -24,6 +24,7 @@ struct Arguments {
   WatchOptions watch;
   FrameOptions frames;
   RoomsOptions rooms;
+  KickOptions kick;
   ProxyOptions proxy;
   LoadOptions load;
   OutcomeOptions outcome;

@@ -55,6 +55,21 @@ void add_rooms(CLI::App& app, Arguments& given) {
   command.add_flag("--all", given.rooms.all, "Unlisted rooms too; needs the admin token");
 }
 
+void add_status(CLI::App& app, Arguments& given) {
+  CLI::App& command = add_command(app, "status", "List every room and player, as an admin", given);
+  command.add_flag("--json", given.rooms.json, "Print them as one line of JSON");
+}
+
+void add_kick(CLI::App& app, Arguments& given) {
+  CLI::App& command = add_command(app, "kick", "Remove a player, as an admin", given);
+  command.add_option("--player", given.kick.player, "Its id, as `status` shows it")
+      ->required()
+      ->type_name("ID");
+  command.add_option("--room", given.connection.room, "Its room (default \"default\")")
+      ->type_name("NAME");
+  command.add_option("--reason", given.kick.reason, "For the player to read");
+}
+
 void add_proxy(CLI::App& app, Arguments& given) {
   CLI::App& command = *app.add_subcommand("proxy", "Put a bad link between clients and a server");
   LinkConditions& link = given.proxy.link;
@@ -111,6 +126,8 @@ void run(const std::string& command, Arguments& given) {
   if (command == "watch") watch(given.connection, given.frames, given.watch);
   if (command == "play") play(given.connection, given.frames);
   if (command == "rooms") rooms(given.connection, given.rooms);
+  if (command == "status") status(given.connection, given.rooms.json);
+  if (command == "kick") kick(given.connection, given.kick);
   if (command == "proxy") proxy(given.connection.address, given.proxy);
   if (command == "send") send(given.connection, given.command);
   if (command == "load") load(given.connection, given.load, given.outcome);
@@ -128,8 +145,8 @@ int run(int argc, char** argv) {
   CLI::App app("Watches, plays, commands and load-tests a Tickwire physics server.", "tickwire");
   app.set_version_flag("--version", "tickwire " TICKWIRE_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add :
-       {add_watch, add_play, add_rooms, add_send, add_load, add_merge, add_proxy, add_health})
+  for (const auto add : {add_watch, add_play, add_rooms, add_status, add_kick, add_send, add_load,
+                         add_merge, add_proxy, add_health})
     add(app, given);
   app.footer("Exit codes: 0 success, 1 failure, 2 bad usage, 3 no connection, 4 inconclusive.");
   try {

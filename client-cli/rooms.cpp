@@ -34,10 +34,23 @@ std::string table(const pb::RoomList& list) {
   return text + "\n";
 }
 
-}  // namespace
+std::string players_of(const pb::RoomInfo& room) {
+  if (room.roster().empty()) return {};
+  std::string text =
+      fmt::format("\nPlayers in {}:\n    ID   SEAT  LINK  NAME\n", client::printable(room.name()));
+  for (const pb::Player& player : room.roster()) {
+    text += fmt::format("{:>6}  {:>5}  {:<4}  {}\n", player.id(), player.seat(),
+                        player.away() ? "away" : "up", client::printable(player.name()));
+  }
+  return text;
+}
 
-void rooms(client::Options connection, const RoomsOptions& options) {
-  if (options.all) become_admin(connection);
+struct Listing {
+  pb::RoomList list;
+  std::string trouble;
+};
+
+Listing ask_for_rooms(client::Options connection) {
   connection.encoding = pb::NO_FRAMES;
   client::Client client(std::move(connection));
   pb::RoomList list;
@@ -47,7 +60,25 @@ void rooms(client::Options connection, const RoomsOptions& options) {
     answered = true;
   });
   wait_until(client, [&] { return answered; });
+  return {std::move(list), client.status().welcome.value_or(pb::Welcome{}).trouble()};
+}
+
+}  // namespace
+
+void rooms(client::Options connection, const RoomsOptions& options) {
+  if (options.all) become_admin(connection);
+  const pb::RoomList list = ask_for_rooms(std::move(connection)).list;
   print(options.json ? to_json(list) + "\n" : table(list));
+}
+
+void status(client::Options connection, bool json) {
+  become_admin(connection);
+  const auto [list, trouble] = ask_for_rooms(std::move(connection));
+  print(json ? to_json(list) + "\n" : table(list));
+  if (!json) {
+    for (const pb::RoomInfo& room : list.rooms()) print(players_of(room));
+  }
+  if (!trouble.empty()) throw std::runtime_error(client::printable(trouble));
 }
 
 }  // namespace tickwire::cli

@@ -17,10 +17,7 @@ pb::Command read_command(std::string json) {
   return command;
 }
 
-}  // namespace
-
-void send(client::Options connection, const std::string& command_json) {
-  pb::Command command = read_command(command_json);
+void carry_out(client::Options connection, pb::Command command) {
   become_admin(connection);
   connection.encoding = pb::NO_FRAMES;
 
@@ -34,6 +31,20 @@ void send(client::Options connection, const std::string& command_json) {
   wait_until(client, [&] { return answered; });
   print(to_json(result) + "\n");
   if (!result.error().empty()) throw std::runtime_error(client::printable(result.error()));
+}
+
+}  // namespace
+
+void send(client::Options connection, const std::string& command_json) {
+  carry_out(std::move(connection), read_command(command_json));
+}
+
+void kick(client::Options connection, const KickOptions& options) {
+  pb::Command command;
+  command.mutable_leave()->set_player(options.player);
+  command.mutable_leave()->set_reason(options.reason);
+  connection.mode = pb::Hello::JOIN_ONLY;
+  carry_out(std::move(connection), std::move(command));
 }
 
 }  // namespace tickwire::cli

@@ -58,6 +58,22 @@ TEST_F(CliRooms, ACommandGoesToItsRoomAlone) {
   EXPECT_EQ(Json(call({"rooms", "--all", "--json"}).out)["rooms"][1]["name"].text(), "hidden");
 }
 
+TEST_F(CliRooms, AnAdminSeesWhoPlaysAndKicksThem) {
+  Process play(playing(server.address(), "--room ours --unlisted --name red", 'w'));
+  ASSERT_TRUE(play.prints("room ours  1 playing"));
+  EXPECT_THAT(call({"status"}).out, ContainsRegex("Players in ours:\n.*\n +1 +1 +up +red\n"));
+  EXPECT_EQ(Json(call({"status", "--json"}).out)["rooms"][1]["roster"][0]["name"].text(), "red");
+
+  const Arguments kick{"kick", "--room", "ours", "--player", "1", "--reason", "too idle"};
+  for (const Arguments& words : {Arguments{"status"}, kick}) {
+    EXPECT_EQ(run(command(words), {{"TICKWIRE_ADMIN_TOKEN", "wrong"}}).exit_code, 3);
+  }
+  EXPECT_EQ(call({"kick", "--room", "ours", "--player", "2"}).exit_code, 1);
+  EXPECT_EQ(call(kick).exit_code, 0);
+  EXPECT_TRUE(play.prints("too idle"));
+  EXPECT_THAT(call({"status"}).out, Not(HasSubstr("Players in")));
+}
+
 TEST_F(CliRooms, PlayWalksWhileAKeyRepeats) {
   Process play(playing(server.address(), "--room ours", 'w'));
   ASSERT_TRUE(play.prints("room ours  1 playing"));
