@@ -9,4 +9,4 @@ tickwire_library(ops
           read_ahead.cpp run_server.cpp serve_recording.cpp serve_scenes.cpp
   PUBLIC tickwire::net
   PRIVATE tickwire::rules tickwire::recording CLI11::CLI11 spdlog::spdlog ${PROMETHEUS_CORE}
-          Boost::headers nlohmann_json::nlohmann_json)
+          tickwire::agones Boost::headers nlohmann_json::nlohmann_json)

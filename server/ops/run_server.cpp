@@ -7,6 +7,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "agones/agent.hpp"
 #include "ops/admin_token.hpp"
 #include "ops/exit_deadline.hpp"
 #include "ops/monitor.hpp"
@@ -63,6 +64,15 @@ void run_server(Server& server, Service service, const ServeOptions& options,
     monitor.observe(room, timing, Clock::now());
     if (also) also(room, timing);
   };
+  const auto agent = agones::Agent::from_environment();
+  if (agent) {
+    service.on_pulse = [&] {
+      const ServerStatus status = server.status();
+      agent->report({.healthy = service.trouble().empty(),
+                     .draining = status.stopping,
+                     .rooms = status.census.matches});
+    };
+  }
   server.run(service);
 }
 

@@ -1,0 +1,61 @@
+# Servers of 32 rooms each under Agones, and their autoscaler. See docs/kubernetes.md.
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: tickwire
+spec:
+  replicas: 2
+  scheduling: Packed
+  # Agones marks the busy servers that an update leaves behind. They get no new rooms, and end once empty.
+  allocationOverflow:
+    labels: {accepting: "no"}
+  template:
+    metadata:
+      labels: {accepting: "yes"}
+    spec:
+      ports:
+        - {name: game, portPolicy: Dynamic, containerPort: 7777, protocol: TCP}
+        - {name: http, portPolicy: Dynamic, containerPort: 7778, protocol: TCP}
+      counters:
+        rooms: {count: 0, capacity: 32}
+      health: {initialDelaySeconds: 30, periodSeconds: 5, failureThreshold: 3}
+      eviction: {safe: Always}
+      template:
+        metadata:
+          annotations: {prometheus.io/scrape: "true", prometheus.io/port: "7778"}
+        spec:
+          enableServiceLinks: false # They would set TICKWIRE_PORT beside a Service of that name.
+          terminationGracePeriodSeconds: 600 # The drain, and 10 s.
+          containers:
+            - name: server
+              image: tickwire:0.1.0
+              # The counter's capacity, and the default room.
+              args: [--log-format=json, --drain-seconds=590, --max-rooms=33]
+              env:
+                - name: TICKWIRE_ADMIN_TOKEN
+                  valueFrom:
+                    secretKeyRef: {name: tickwire, key: admin-token, optional: true}
+              resources: # No CPU limit: once one is spent, every room freezes for several ticks.
+                requests: {cpu: "1", memory: 256Mi}
+                limits: {memory: 1Gi}
+              securityContext:
+                runAsNonRoot: true
+                readOnlyRootFilesystem: true
+                allowPrivilegeEscalation: false
+                capabilities: {drop: [ALL]}
+                seccompProfile: {type: RuntimeDefault}
+              volumeMounts:
+                - {name: state, mountPath: /state}
+          volumes:
+            - {name: state, emptyDir: {}}
+---
+apiVersion: autoscaling.agones.dev/v1
+kind: FleetAutoscaler
+metadata:
+  name: tickwire
+spec:
+  fleetName: tickwire
+  policy:
+    type: Counter
+    # In rooms: one server's worth is kept free, on 2 to 20 servers.
+    counter: {key: rooms, bufferSize: 32, minCapacity: 64, maxCapacity: 640}
