@@ -8,7 +8,7 @@ max_line_length = 100
 read_globals = given
 not_globals = { "collectgarbage", "debug", "dofile", "io", "load", "loadfile", "os", "package" }
 globals = {
-  "on_start", "on_reload", "on_join", "on_leave", "on_input", "on_message", "on_tick", "on_contact",
+  "on_start", "on_reload", "on_restore", "on_join", "on_leave", "on_input", "on_message", "on_tick", "on_contact",
   "on_contact_end", "on_trigger", "on_trigger_exit", "on_joint_broken", "on_left_world",
 }
 

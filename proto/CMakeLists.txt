@@ -1,4 +1,5 @@
-add_library(tickwire_schema STATIC mover.proto scene.proto game.proto command.proto event.proto recording.proto wire.proto)
+add_library(tickwire_schema STATIC mover.proto scene.proto game.proto command.proto event.proto
+                                   checkpoint.proto recording.proto wire.proto)
 protobuf_generate(TARGET tickwire_schema)
 target_include_directories(tickwire_schema SYSTEM PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}>)
 target_link_libraries(tickwire_schema PUBLIC protobuf::libprotobuf)

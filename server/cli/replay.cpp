@@ -15,7 +15,7 @@ std::optional<std::string> follow(const RecordedTick& tick, Room& room) {
     const pb::Result result = room.apply(command);
     if (!result.error().empty()) return "a recorded command is now refused: " + result.error();
   }
-  if (tick.snapshot->tick > 0) room.step();
+  if (tick.snapshot->tick > room.tick()) room.step();
   if (room.hash() == tick.hash) return std::nullopt;
   return fmt::format("its hash was {} and is now {}; runs repeat exactly only on the same build",
                      hash_json(tick.hash), hash_json(room.hash()));
@@ -31,18 +31,19 @@ RecordedTick first_tick(RecordingReader& reader, const std::string& recording) {
 
 int verify(const std::string& recording) {
   RecordingReader reader(recording);
-  Room room(reader.scene(), reader.tick_rate());
+  Room room(reader.scene(), reader.tick_rate(), reader.start());
+  const Tick first = room.tick();
   for (std::optional tick = first_tick(reader, recording); tick; tick = reader.next()) {
     const Tick number = tick->snapshot->tick;
     if (const std::optional<std::string> difference = follow(*tick, room)) {
       complain(fmt::format("{}: tick {} differs: {}", recording, number, *difference));
       print_line(fmt::format(R"({{"ticks":{},"matched":false,"firstDifference":{}}})",
-                             number > 0 ? number - 1 : 0, number));
+                             number > first ? number - first - 1 : 0, number));
       return kFailure;
     }
   }
-  print_line(fmt::format(R"({{"ticks":{},"matched":true,"hash":{},"cutShort":{}}})", room.tick(),
-                         hash_json(room.hash()), reader.cut_short()));
+  print_line(fmt::format(R"({{"ticks":{},"matched":true,"hash":{},"cutShort":{}}})",
+                         room.tick() - first, hash_json(room.hash()), reader.cut_short()));
   return kSuccess;
 }
 

@@ -255,6 +255,7 @@ std::size_t HostedRoom::seats_taken() const {
 
 std::optional<HostedRoom::TimePoint> HostedRoom::empty_since() const {
   if (!world_ || !members_.empty() || !seats_.empty()) return std::nullopt;
+  if (workers_.now() < kept_until_) return std::nullopt;
   return last_used_;
 }
 

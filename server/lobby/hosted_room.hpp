@@ -21,7 +21,7 @@ struct SceneOffer {
   std::string name;
   std::uint32_t seats = 0;
   /// Builds the world of the named room, on any thread. It may be slow, and may throw.
-  std::function<std::shared_ptr<TickSource>(const std::string& room)> open;
+  std::function<std::shared_ptr<TickSource>(const std::string& room, bool listed)> open;
 };
 
 /// The parts of a room that are slow to build and to destroy.
@@ -58,6 +58,8 @@ class HostedRoom {
   void publish(const TickOutput& output);
   /// Frees the seats whose players have not come back in time.
   void expire();
+  /// Until then it does not count as empty.
+  void keep_until(TimePoint end) { kept_until_ = end; }
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const SceneOffer& scene() const { return scene_; }
@@ -107,6 +109,7 @@ class HostedRoom {
   std::map<PlayerId, Seat> seats_;
   std::map<std::string, PlayerId> tokens_;
   TimePoint last_used_;
+  TimePoint kept_until_ = TimePoint::min();
   float step_seconds_ = 0;
 };
 

@@ -18,6 +18,8 @@ using namespace std::chrono_literals;
 
 // Long enough for a page to create a room and load another that joins it.
 constexpr auto kLinger = 10s;
+// Long enough for players to find that the server is back.
+constexpr auto kRestoredLinger = 10min;
 // Keeps a default room that always fails from taking a whole thread.
 constexpr auto kReopenAfter = 1s;
 constexpr std::size_t kMaxRoomName = 64;
@@ -49,8 +51,16 @@ std::string normal_name(std::string name) {
 
 Lobby::Lobby(LobbyOptions options, Workers& workers)
     : options_(std::move(options)), workers_(workers), origin_(workers.now()) {
-  const SceneOffer& scene = options_.scenes.at(0);
-  open(add(kDefaultRoom, scene, true), build(kDefaultRoom, scene));
+  std::vector<HostedRoom*> rooms{&add(kDefaultRoom, options_.scenes.at(0), true)};
+  for (const RestoredRoom& room : options_.restored) {
+    rooms.push_back(&add(normal_name(room.name), scene_named(room.scene), room.listed));
+    rooms.back()->keep_until(origin_ + kRestoredLinger);
+  }
+  // None ticks until all have been built, as one of them may throw.
+  std::vector<std::shared_ptr<RoomWorld>> worlds;
+  worlds.reserve(rooms.size());
+  for (const HostedRoom* room : rooms) worlds.push_back(build(*room));
+  for (std::size_t i = 0; i < rooms.size(); ++i) open(*rooms[i], worlds[i]);
 }
 
 std::unique_ptr<Membership> Lobby::admit(Connection& connection, const pb::Hello& hello) {
@@ -155,14 +165,15 @@ void Lobby::make_space() {
     if (name == kDefaultRoom || !room.empty_since()) continue;
     if (oldest == nullptr || room.empty_since() < oldest->empty_since()) oldest = &room;
   }
-  if (oldest != nullptr) return close(*oldest);
+  if (oldest != nullptr) return end(*oldest);
   throw Refusal(
       pb::Close::SERVER_FULL,
       fmt::format("the server can open no more rooms: its limit is {}", options_.max_rooms));
 }
 
-std::shared_ptr<RoomWorld> Lobby::build(const std::string& name, const SceneOffer& scene) const {
-  return std::make_shared<RoomWorld>(scene.open(name), options_.tick_rate, origin_, workers_);
+std::shared_ptr<RoomWorld> Lobby::build(const HostedRoom& room) const {
+  return std::make_shared<RoomWorld>(room.scene().open(room.name(), room.listed()),
+                                     options_.tick_rate, origin_, workers_);
 }
 
 // Nothing closes a room before it is open, so it is still there when the work is done.
@@ -175,7 +186,7 @@ void Lobby::begin_opening(HostedRoom& room) {
   workers_.offload(
       [this, outcome, &room] {
         try {
-          outcome->world = build(room.name(), room.scene());
+          outcome->world = build(room);
         } catch (const std::exception& error) {
           outcome->failure = error.what();
         }
@@ -217,6 +228,11 @@ void Lobby::fail(HostedRoom& room, const std::string& why) {
   reopen_default_at_ = workers_.now() + kReopenAfter;
 }
 
+void Lobby::end(HostedRoom& room) {
+  if (options_.on_end) options_.on_end(room.name());
+  close(room);
+}
+
 // Only a room that failed has anybody left to tell. The cause may name the server's files.
 void Lobby::close(HostedRoom& room) {
   spdlog::debug("closing the room {}", room.name());
@@ -238,7 +254,7 @@ void Lobby::expire() {
     HostedRoom& room = (next++)->second;
     room.expire();
     const std::optional<TimePoint> since = room.empty_since();
-    if (since && now - *since >= kLinger && room.name() != kDefaultRoom) close(room);
+    if (since && now - *since >= kLinger && room.name() != kDefaultRoom) end(room);
   }
 }
 

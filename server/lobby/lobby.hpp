@@ -18,12 +18,21 @@ namespace tickwire {
 
 inline constexpr const char* kDefaultRoom = "default";
 
+struct RestoredRoom {
+  std::string name;
+  std::string scene;
+  bool listed = true;
+};
+
 struct LobbyOptions {
   std::vector<SceneOffer> scenes;  // At least one. The first is the default room's.
   int tick_rate = 60;
   std::size_t max_rooms = 1;
   std::chrono::seconds resume_time{20};
   std::function<void(const std::string& room, const TickTiming&)> on_tick;  // It is optional.
+  std::vector<RestoredRoom> restored;  // Opened at the start, besides the default room.
+  /// Optional. A room has closed because it was empty: not by failing, nor with the server.
+  std::function<void(const std::string& room)> on_end;
 };
 
 struct Census {
@@ -37,7 +46,7 @@ struct Census {
 /// or broken. It has no sockets, threads or clock of its own, and must outlast its connections.
 class Lobby final : public Host {
  public:
-  /// Opens the default room before it returns, and throws whatever that throws.
+  /// Opens the default and the restored rooms before it returns, and throws whatever that throws.
   Lobby(LobbyOptions options, Workers& workers);
 
   std::unique_ptr<Membership> admit(Connection& connection, const pb::Hello& hello) override;
@@ -66,12 +75,12 @@ class Lobby final : public Host {
   HostedRoom& add(const std::string& name, const SceneOffer& scene, bool listed);
   HostedRoom& create(const std::string& name, const SceneOffer& scene, bool listed);
   void make_space();
-  [[nodiscard]] std::shared_ptr<RoomWorld> build(const std::string& name,
-                                                 const SceneOffer& scene) const;
+  [[nodiscard]] std::shared_ptr<RoomWorld> build(const HostedRoom& room) const;
   void begin_opening(HostedRoom& room);
   void open(HostedRoom& room, const std::shared_ptr<RoomWorld>& world);
   void publish(const std::string& name);
   void fail(HostedRoom& room, const std::string& why);
+  void end(HostedRoom& room);
   void close(HostedRoom& room);
 
   LobbyOptions options_;

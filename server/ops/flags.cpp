@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kMaxClients = 1'000'000;
 constexpr int kMaxRooms = 10'000;
+constexpr double kMaxCheckpointSeconds = 86'400;
 constexpr int kMaxThreads = 1024;
 constexpr int kMaxResumeSeconds = 86'400;
 constexpr int kMaxDrainSeconds = 86'400;
@@ -102,6 +103,12 @@ void add_flags(CLI::App& app, LiveOptions& options) {
       ->type_name("FILE");
   add_flag(app, "record-dir", options.record_dir, "Record every room to a file in this folder")
       ->type_name("DIR");
+  add_flag(app, "state-dir", options.state_dir,
+           "Save the rooms here, and restore them at the start")
+      ->type_name("DIR");
+  add_flag(app, "checkpoint-seconds", options.checkpoint_seconds, "How often each room is saved")
+      ->type_name("S")
+      ->check(CLI::Range(0.0, kMaxCheckpointSeconds).description(""));
 }
 
 }  // namespace tickwire

@@ -1,5 +1,6 @@
 #include "ops/live_scene.hpp"
 
+#include <cmath>
 #include <ctime>
 #include <filesystem>
 #include <utility>
@@ -7,8 +8,10 @@
 #include <fmt/chrono.h>
 #include <spdlog/spdlog.h>
 
+#include "checkpoint/format.hpp"
 #include "lobby/lobby.hpp"
 #include "lobby/random_hex.hpp"
+#include "ops/durability.hpp"
 #include "proto/input_error.hpp"
 #include "recording/recorder.hpp"
 #include "room/room.hpp"
@@ -23,8 +26,8 @@ namespace fs = std::filesystem;
 
 class LiveSource final : public TickSource {
  public:
-  LiveSource(const pb::Scene& scene, int tick_rate, Mishaps& mishaps)
-      : room_(scene, tick_rate), mishaps_(mishaps) {}
+  LiveSource(const pb::Scene& scene, int tick_rate, const pb::Checkpoint* start, Mishaps& mishaps)
+      : room_(scene, tick_rate, start), mishaps_(mishaps) {}
   LiveSource(const LiveSource&) = delete;
   ~LiveSource() override {
     if (recorder_ && !recorder_->close()) mishaps_.lost_recording = true;
@@ -69,11 +72,14 @@ std::string recording_name(const std::string& room) {
 
 }  // namespace
 
-LiveScene::LiveScene(const std::string& file, const LiveOptions& options, Mishaps& mishaps)
+LiveScene::LiveScene(const std::string& file, const LiveOptions& options, Mishaps& mishaps,
+                     Keeper* keeper)
     : name_(name_of(file)),
       scene_(file.empty() ? builtin_scene() : load_scene(file)),
       options_(options),
-      mishaps_(mishaps) {
+      mishaps_(mishaps),
+      keeper_(keeper),
+      print_(keeper != nullptr ? checkpoint::print_of(scene_) : 0) {
   if (scene_.script().empty()) return;
   script_ = std::make_shared<Script>(scene_.script());
   if (options.reload) watcher_ = std::make_unique<ScriptWatcher>(script_);
@@ -87,35 +93,47 @@ std::uint32_t LiveScene::seats() const {
   return scene_.has_seats() ? scene_.seats() : limits::kSeats;
 }
 
-std::shared_ptr<TickSource> LiveScene::open(const std::string& room) {
+std::shared_ptr<TickSource> LiveScene::open(const std::string& room, bool listed) try {
   const std::uint32_t number = opened_++;
   const bool is_first = room == kDefaultRoom && number == 0;
-  auto source = std::make_shared<LiveSource>(scene_, options_.tick_rate, mishaps_);
+  pb::Checkpoint label;
+  label.set_scene(name_);
+  label.set_scene_print(print_);
+  label.set_unlisted(!listed);
+  const auto saved = keeper_ != nullptr ? find_checkpoint(*keeper_, room, label) : std::nullopt;
+  const pb::Checkpoint* const start = saved ? &*saved : nullptr;
+  auto source = std::make_shared<LiveSource>(scene_, options_.tick_rate, start, mishaps_);
   if (script_) {
     // With one seed for all, every match would roll the same dice.
-    source->room().set_rules(make_rules(
-        script_, source->room(), {.room = room, .seed = scene_.seed() + number, .on_error = [this] {
-                                    ++mishaps_.script_errors;
-                                  }}));
+    const auto seed = static_cast<std::uint32_t>(scene_.seed() + number + source->room().tick());
+    source->room().set_rules(
+        make_rules(script_, source->room(),
+                   {.room = room, .seed = seed, .on_error = [this] { ++mishaps_.script_errors; }}));
   }
-  if (auto recorder = start_recording(room, is_first)) source->record_to(std::move(recorder));
+  if (auto recorder = start_recording(room, is_first, start))
+    source->record_to(std::move(recorder));
   if (is_first) {
     spdlog::info("serving {} bodies at {} Hz", source->first()->defined.size(), options_.tick_rate);
   }
-  return source;
+  if (keeper_ == nullptr) return source;
+  return with_checkpoints(source, source->room(), *keeper_, room, label,
+                          std::llround(options_.checkpoint_seconds * options_.tick_rate));
+} catch (const BadCheckpoint& error) {
+  throw InputError(keeper_->folder().file_of(room).string(), error.what());
 }
 
 // At the start a file that cannot be made stops the server. Later, the game matters more.
-std::unique_ptr<Recorder> LiveScene::start_recording(const std::string& room, bool is_first) {
+std::unique_ptr<Recorder> LiveScene::start_recording(const std::string& room, bool is_first,
+                                                     const pb::Checkpoint* start) {
   if (is_first && !options_.record.empty()) {
-    return std::make_unique<Recorder>(options_.record, scene_, options_.tick_rate);
+    return std::make_unique<Recorder>(options_.record, scene_, options_.tick_rate, start);
   }
   if (options_.record_dir.empty()) return nullptr;
   try {
     std::error_code reported_by_recorder;
     fs::create_directories(options_.record_dir, reported_by_recorder);
     const fs::path file = fs::path(options_.record_dir) / recording_name(room);
-    return std::make_unique<Recorder>(file, scene_, options_.tick_rate);
+    return std::make_unique<Recorder>(file, scene_, options_.tick_rate, start);
   } catch (const InputError& error) {
     if (is_first) throw;
     spdlog::error("the room {} is not recorded: {}", room, error.what());

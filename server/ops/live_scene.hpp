@@ -10,6 +10,10 @@
 
 namespace tickwire {
 
+namespace pb {
+class Checkpoint;
+}
+class Keeper;
 class Recorder;
 class Script;
 class ScriptWatcher;
@@ -24,20 +28,22 @@ struct Mishaps {
 class LiveScene {
  public:
   /// An empty `file` means the built-in scene. Throws InputError. The rest must outlast its rooms.
-  LiveScene(const std::string& file, const LiveOptions& options, Mishaps& mishaps);
+  /// Without a keeper, rooms are not saved.
+  LiveScene(const std::string& file, const LiveOptions& options, Mishaps& mishaps, Keeper* keeper);
   ~LiveScene();
 
   /// Throws InputError if no room could start from it.
   void check() const;
-  /// A new world with its rules and its recording, if any. From any thread.
-  std::shared_ptr<TickSource> open(const std::string& room);
+  /// A new or restored world with its rules and its recording, if any. From any thread.
+  std::shared_ptr<TickSource> open(const std::string& room, bool listed);
 
   /// The file's, without its extension; for one called "scene", its folder's.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint32_t seats() const;
 
  private:
-  std::unique_ptr<Recorder> start_recording(const std::string& room, bool is_first);
+  std::unique_ptr<Recorder> start_recording(const std::string& room, bool is_first,
+                                            const pb::Checkpoint* start);
 
   std::string name_;
   pb::Scene scene_;
@@ -45,6 +51,8 @@ class LiveScene {
   std::unique_ptr<ScriptWatcher> watcher_;
   const LiveOptions& options_;
   Mishaps& mishaps_;
+  Keeper* keeper_;
+  std::uint32_t print_;
   std::atomic<std::uint32_t> opened_ = 0;
 };
 

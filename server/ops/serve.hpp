@@ -36,13 +36,15 @@ struct LiveOptions {
   bool reload = false;
   std::string record;      // A file for the default room, or empty.
   std::string record_dir;  // A folder for every room, or empty.
+  std::string state_dir;   // A folder for checkpoints, or empty.
+  double checkpoint_seconds = 10;
 };
 
 /// These add a flag for each field, which can also be set as TICKWIRE_<FLAG>.
 void add_flags(CLI::App& app, ServeOptions& options);
 void add_flags(CLI::App& app, LiveOptions& options);
 
-/// Gives a recording's snapshots in order, from tick 0, and then null.
+/// Gives a recording's snapshots in order, from its first tick, and then null.
 using NextSnapshot = std::function<std::shared_ptr<const Snapshot>()>;
 
 /// These set up logging and serve until SIGTERM or SIGINT. They throw, with a message for the user,

@@ -54,7 +54,8 @@ void serve_recording(NextSnapshot next, int tick_rate, const ServeOptions& optio
   auto source = std::make_shared<RecordedSource>(std::move(first), std::move(next), tick_rate);
   Server server(options.bind, options.port, options.http_port);
   spdlog::info("the recording will start when a client joins to watch it");
-  const SceneOffer scene{.name = "recording", .open = [&](const std::string&) { return source; }};
+  const SceneOffer scene{.name = "recording",
+                         .open = [&](const std::string&, bool) { return source; }};
   const auto play_once_watched = [&](const std::string&, const TickTiming&) {
     if (server.status().counts.viewers > 0) source->play();
   };

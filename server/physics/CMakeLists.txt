@@ -1,7 +1,7 @@
 find_package(Bullet REQUIRED MODULE)
 
 tickwire_library(physics
-  SOURCES body.cpp journal.cpp shape.cpp simulation.cpp world.cpp
+  SOURCES body.cpp journal.cpp progress.cpp shape.cpp simulation.cpp world.cpp
           collision/backstop.cpp collision/box_box.cpp collision/broad_phase.cpp
           collision/clipping.cpp collision/general_convex.cpp collision/manifold.cpp
           collision/narrow_phase.cpp collision/pair_cache.cpp collision/queries.cpp

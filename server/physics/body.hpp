@@ -107,6 +107,7 @@ struct Body : btCollisionObject {
   BodyId stands_on{};
   int unreported_place = kUnlisted;
   int unhashed_place = kUnlisted;
+  int unsaved_place = kUnlisted;
   std::uint64_t hash = 0;
 };
 

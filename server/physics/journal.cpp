@@ -17,6 +17,7 @@ std::uint64_t hash_of(const BodyState& state) {
 void Journal::forget(Body& body) {
   unreported_.remove(body);
   unhashed_.remove(body);
+  unsaved_.remove(body);
   hash_ -= body.hash;
 }
 

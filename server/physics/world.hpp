@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "physics/definitions.hpp"
+#include "physics/progress.hpp"
 
 namespace tickwire::physics {
 
@@ -59,6 +60,17 @@ class World {
 
   void step();
   [[nodiscard]] StepReport take_report();
+
+  /// It costs only as much as has moved since it was last taken.
+  [[nodiscard]] Progress take_progress();
+  /// These let a new world go on from an old one's progress, once the same bodies, movers and
+  /// joints have been made in it. The next id must not be one that has been given.
+  void skip_to(BodyId next);
+  void skip_to(JointId next);
+  void resume(const JointProgress& progress);
+  void resume(const PathProgress& progress, const Path& path);
+  void resume(const MoverProgress& progress);
+  void resume(const ForceProgress& progress);
 
   [[nodiscard]] bool contains(BodyId id) const;
   [[nodiscard]] BodyState state(BodyId id) const;

@@ -73,6 +73,7 @@ struct RecordingReader::State {
     } catch (const PackedError& error) {
       throw InputError("is damaged", error.what());
     }
+    snapshot->tick = header.start().tick();
     if (previous) {
       snapshot->tick = previous->tick + 1;
       estimate_velocities(snapshot->states, previous->states,
@@ -117,6 +118,10 @@ RecordingReader::~RecordingReader() = default;
 const pb::Scene& RecordingReader::scene() const { return state_->header.scene(); }
 
 int RecordingReader::tick_rate() const { return static_cast<int>(state_->header.tick_rate()); }
+
+const pb::Checkpoint* RecordingReader::start() const {
+  return state_->header.has_start() ? &state_->header.start() : nullptr;
+}
 
 std::optional<RecordedTick> RecordingReader::next() {
   return within([&] { return state_->place(); }, [&] { return state_->read_tick(); });

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "proto/checkpoint.pb.h"
 #include "proto/command.pb.h"
 #include "proto/snapshot.hpp"
 
@@ -26,8 +27,10 @@ class RecordingReader {
 
   [[nodiscard]] const pb::Scene& scene() const;
   [[nodiscard]] int tick_rate() const;
+  /// What the room was restored from, or null.
+  [[nodiscard]] const pb::Checkpoint* start() const;
 
-  /// The first is tick 0. There is none after the last whole tick.
+  /// The first is tick 0, or the start's. There is none after the last whole tick.
   [[nodiscard]] std::optional<RecordedTick> next();
   /// Once `next` has found the end: whether the recorder never got to close the file.
   [[nodiscard]] bool cut_short() const;

@@ -161,11 +161,16 @@ class Recorder::Writer {
   std::thread thread_;
 };
 
-Recorder::Recorder(const std::filesystem::path& path, const pb::Scene& scene, int tick_rate) {
+Recorder::Recorder(const std::filesystem::path& path, const pb::Scene& scene, int tick_rate,
+                   const pb::Checkpoint* start) {
   pb::Record record;
   record.mutable_header()->set_tick_rate(tick_rate);
   *record.mutable_header()->mutable_scene() = scene;
   record.mutable_header()->mutable_scene()->clear_source();  // Recordings get passed around.
+  if (start != nullptr) {
+    *record.mutable_header()->mutable_start() = *start;
+    record.mutable_header()->mutable_start()->clear_players();  // Only the rules hear of them.
+  }
   writer_ = std::make_unique<Writer>(path, std::move(record));
 }
 

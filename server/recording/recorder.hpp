@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "proto/checkpoint.pb.h"
 #include "proto/command.pb.h"
 #include "proto/snapshot.hpp"
 
@@ -13,14 +14,15 @@ namespace tickwire {
 /// throw: if the disk is full or falls far behind, it logs an error and stops recording.
 class Recorder {
  public:
-  /// Throws InputError if the file exists or cannot be made.
-  Recorder(const std::filesystem::path& path, const pb::Scene& scene, int tick_rate);
+  /// Throws InputError if the file exists or cannot be made. `start` is for a restored room.
+  Recorder(const std::filesystem::path& path, const pb::Scene& scene, int tick_rate,
+           const pb::Checkpoint* start = nullptr);
   /// Closes it.
   ~Recorder();
 
   /// Give it every command that the room was given, in order. It keeps those that had an effect.
   void record(const pb::Command& command, const pb::Result& result);
-  /// Give it every tick, starting with tick 0, after the commands that led to it.
+  /// Give it every tick, from the first, after the commands that led to it.
   void record(std::shared_ptr<const Snapshot> snapshot, std::uint64_t hash);
 
   /// Waits until what is queued has been written. False if the recording stopped early.

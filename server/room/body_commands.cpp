@@ -9,16 +9,6 @@
 namespace tickwire::commands {
 namespace {
 
-/// Snapshots carry a body's state apart from its definition, and the shape is shared.
-pb::Body without_state_or_shape(pb::Body body) {
-  body.clear_position();
-  body.clear_rotation();
-  body.clear_velocity();
-  body.clear_angular_velocity();
-  body.clear_shape();
-  return body;
-}
-
 /// New properties wake a body, which new data should not. They are its optional fields.
 bool changes_properties(const pb::Body& changes) {
   std::vector<const google::protobuf::FieldDescriptor*> given;
@@ -46,6 +36,15 @@ pb::Body with_changes(pb::Body body, const pb::Body& changes) {
 }
 
 }  // namespace
+
+pb::Body without_state_or_shape(pb::Body body) {
+  body.clear_position();
+  body.clear_rotation();
+  body.clear_velocity();
+  body.clear_angular_velocity();
+  body.clear_shape();
+  return body;
+}
 
 BodyPlan plan_body(const pb::Body& message, const Stage& stage, PlayerId owner) {
   stage.bodies.check_new(message);

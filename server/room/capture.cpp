@@ -108,8 +108,9 @@ void add_players(Stage& stage, Snapshot& snapshot) {
 
 }  // namespace
 
-Capture capture(Stage& stage, BodyId first_unseen) {
+Capture capture(Stage& stage, BodyId first_unseen, bool stepped) {
   physics::StepReport report = stage.world.take_report();
+  stage.touches.follow(report.events, stepped);
   // The contacts that a reset ended mean nothing to the game that it began.
   std::erase_if(report.events, [&](const physics::Event& event) {
     return event.kind != Kind::kJointBroken && event.a < stage.first_body;

@@ -14,6 +14,6 @@ struct Capture {
 
 /// Collects what has changed since the last capture, and strikes from the rosters what the world
 /// dropped by itself. No earlier snapshot has shown the bodies from `first_unseen` on.
-Capture capture(Stage& stage, BodyId first_unseen);
+Capture capture(Stage& stage, BodyId first_unseen, bool stepped);
 
 }  // namespace tickwire

@@ -58,6 +58,8 @@ void reset(const pb::Empty& command, Context context);
 
 // Parts that handlers share.
 
+/// Snapshots carry a body's state apart from its definition, and the shape is shared.
+pb::Body without_state_or_shape(pb::Body body);
 BodyPlan plan_body(const pb::Body& message, const Stage& stage, PlayerId owner = {});
 BodyId add_body(const BodyPlan& plan, Context context);
 void remove_body(BodyId id, Context context);

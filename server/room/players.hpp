@@ -29,6 +29,9 @@ class Players {
   /// By a message's `player`. Throws InputError, as `add` does when the room is full.
   [[nodiscard]] PlayerEntry& find(std::uint32_t id, std::string_view field = "player");
 
+  [[nodiscard]] PlayerId next_id() const { return PlayerId{next_id_}; }
+  void skip_to(PlayerId next) { next_id_ = static_cast<std::uint32_t>(next); }
+
   PlayerEntry& add(const std::string& name, Transaction& transaction);
   void remove(PlayerId id, Transaction& transaction);
 

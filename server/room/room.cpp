@@ -4,31 +4,37 @@
 
 #include "room/capture.hpp"
 #include "room/commands.hpp"
+#include "room/image.hpp"
+#include "room/restore.hpp"
 
 namespace tickwire {
 
 struct Room::State {
-  State(const pb::Scene& scene, int tick_rate) : stage(scene, tick_rate) {
+  /// If `only_check`, the scene's bodies and joints are left out of the world.
+  State(const pb::Scene& scene, int tick_rate, bool only_check) : stage(scene, tick_rate) {
+    Transaction trial;
+    Transaction* const held = only_check ? &trial : nullptr;
     if (!scene.level().empty()) throw InputError("level", "needs a scene that comes from a file");
     stage.scene_bodies.reserve(scene.bodies_size());
-    add_each("bodies", scene.bodies(), [&](const pb::Body& body, commands::Context context) {
+    add_each("bodies", scene.bodies(), held, [&](const pb::Body& body, commands::Context context) {
       commands::add_body(stage.scene_bodies.emplace_back(commands::plan_body(body, stage)),
                          context);
     });
-    add_each("joints", scene.joints(), commands::add_joint);
+    add_each("joints", scene.joints(), held, commands::add_joint);
     stage.scene_joints.assign(scene.joints().begin(), scene.joints().end());
-    publish();
+    trial.abort();
   }
 
   /// A scene's bodies and joints go through the same handlers as commands.
   template <class Messages, class Handler>
-  void add_each(std::string_view list, const Messages& messages, Handler handler) {
+  void add_each(std::string_view list, const Messages& messages, Transaction* held,
+                Handler handler) {
     pb::Result result;
     for (int i = 0; i < messages.size(); ++i) {
       Transaction transaction;
       within([&] { return list_item(list, i, messages[i].name()); },
              [&] {
-               handler(messages[i], {stage, transaction, result});
+               handler(messages[i], {stage, held != nullptr ? *held : transaction, result});
              });
       transaction.commit();
     }
@@ -95,12 +101,13 @@ struct Room::State {
       stage.hooks.add([tick = stage.tick + 1](Rules& hooks) { hooks.on_tick(tick); });
       stage.hooks.run(rules.get());
     }
-    if (stage.playback.running()) {  // on_tick may have paused it.
+    const bool steps = stage.playback.running();  // on_tick may have paused it.
+    if (steps) {
       stage.world.step();
       if (stage.playback.steps > 0) --stage.playback.steps;
     }
     ++stage.tick;
-    const std::size_t world_events = publish();
+    const std::size_t world_events = publish(steps);
     if (!rules) return;
     for (const pb::Event& event : std::span(latest->events).last(world_events)) {
       stage.hooks.add([&event](Rules& hooks) { hooks.on_event(event); });
@@ -108,15 +115,34 @@ struct Room::State {
   }
 
   /// Returns how many of the snapshot's events, at its end, came from the physics world.
-  std::size_t publish() {
-    Capture captured = capture(stage, first_unseen);
+  std::size_t publish(bool stepped) {
+    Capture captured = capture(stage, first_unseen, stepped);
     latest = std::move(captured.snapshot);
     stage.history.record(*latest);
     first_unseen = stage.bodies.next_id();
     return captured.world_events;
   }
 
+  RoomChanges take_changes() {
+    if (stage.tick > first_tick) catch_up();  // Until then, the rules have not started.
+    RoomChanges changes{.bodies = stage.bodies.take_unsaved(),
+                        .joints = stage.joints.take_unsaved(),
+                        .values = stage.values.take_unsaved(),
+                        .progress = stage.world.take_progress(),
+                        .touches = stage.touches.all()};
+    for (const auto& [id, entry] : stage.players.entries()) changes.players.push_back(entry.player);
+    changes.counters.set_tick(stage.tick);
+    changes.counters.set_next_body(number_of(stage.bodies.next_id()));
+    changes.counters.set_next_joint(number_of(stage.joints.next_id()));
+    changes.counters.set_next_player(number_of(stage.players.next_id()));
+    changes.counters.set_paused(stage.playback.paused);
+    changes.counters.set_steps(stage.playback.steps);
+    return changes;
+  }
+
   Stage stage;
+  Tick first_tick = 0;
+  HookQueue::Hook first_hook = &Rules::on_start;
   std::shared_ptr<const Snapshot> latest;
   BodyId first_unseen{};
   pb::Command input_command;  // Kept for its memory.
@@ -124,15 +150,28 @@ struct Room::State {
   std::unique_ptr<Rules> rules;  // Last, so that the room is whole while they are destroyed.
 };
 
-Room::Room(const pb::Scene& scene, int tick_rate)
-    : state_(within([&] { return scene.source().empty() ? "the scene" : scene.source(); },
-                    [&] { return std::make_unique<State>(scene, tick_rate); })) {}
+Room::Room(const pb::Scene& scene, int tick_rate, const pb::Checkpoint* checkpoint)
+    : state_(within(
+          [&] { return scene.source().empty() ? "the scene" : scene.source(); },
+          [&] { return std::make_unique<State>(scene, tick_rate, checkpoint != nullptr); })) {
+  if (checkpoint != nullptr) {
+    try {
+      state_->first_hook = [players = restore(*checkpoint, state_->stage)](Rules& rules) {
+        rules.on_restore(players);
+      };
+    } catch (const InputError& error) {
+      throw BadCheckpoint("cannot be restored", error.what());
+    }
+  }
+  state_->first_tick = state_->stage.tick;
+  state_->publish(false);
+}
 
 Room::~Room() = default;
 
 void Room::set_rules(std::unique_ptr<Rules> rules) {
   state_->rules = std::move(rules);
-  state_->stage.hooks.add(&Rules::on_start);
+  state_->stage.hooks.add(std::move(state_->first_hook));
 }
 
 void Room::set_listener(CommandListener listener) { state_->listener = std::move(listener); }
@@ -150,6 +189,8 @@ std::shared_ptr<const Snapshot> Room::step() {
   state_->step();
   return state_->latest;
 }
+
+RoomChanges Room::take_changes() { return state_->take_changes(); }
 
 std::shared_ptr<const Snapshot> Room::snapshot() const { return state_->latest; }
 

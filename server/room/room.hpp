@@ -8,10 +8,16 @@
 
 #include "physics/definitions.hpp"
 #include "proto/command.pb.h"
+#include "proto/input_error.hpp"
 #include "proto/snapshot.hpp"
 #include "room/rules.hpp"
 
 namespace tickwire {
+
+namespace pb {
+class Checkpoint;
+}
+struct RoomChanges;
 
 /// A body as it is now. It lasts until the room next changes.
 struct BodyView {
@@ -20,11 +26,17 @@ struct BodyView {
   BodyState state;
 };
 
+struct BadCheckpoint : InputError {
+  using InputError::InputError;
+};
+
 /// One world and its tick: commands, step, events, snapshot. It has no sockets and no clock.
 class Room {
  public:
   /// Throws InputError, which names the file, the body and the field, if the scene is bad.
-  Room(const pb::Scene& scene, int tick_rate);
+  /// With a checkpoint it goes on from there, and the scene's bodies and joints wait for a reset.
+  /// If that is bad, the error is a BadCheckpoint.
+  Room(const pb::Scene& scene, int tick_rate, const pb::Checkpoint* checkpoint = nullptr);
   ~Room();
 
   using CommandListener = std::function<void(const pb::Command&, const pb::Result&)>;
@@ -43,8 +55,11 @@ class Room {
   void feed(PlayerId player, const pb::Input& input);
   /// Never null: a paused room ticks on, with its world standing still.
   std::shared_ptr<const Snapshot> step();
+  /// For a RoomImage. The first call gives the whole room, and later ones cost only as much as has
+  /// changed. The rules first hear of the last step, so that nothing is left half done.
+  [[nodiscard]] RoomChanges take_changes();
 
-  /// Of the latest tick. Before the first step that is tick 0, which defines every body.
+  /// Of the latest tick. Before the first step it defines every body.
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const;
   [[nodiscard]] Tick tick() const;
   [[nodiscard]] int tick_rate() const;

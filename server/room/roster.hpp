@@ -7,11 +7,13 @@
 #include <string>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 
 #include "proto/scene.pb.h"
 #include "room/transaction.hpp"
+#include "room/unsaved.hpp"
 #include "scene/fields.hpp"
 
 namespace tickwire {
@@ -93,6 +95,8 @@ class Roster {
     }
   }
 
+  void skip_to(Id next) { next_id_ = number_of(next); }
+
   /// Under `next_id`.
   void add(Entry entry, Transaction& transaction) {
     const Id id{next_id_++};
@@ -105,6 +109,7 @@ class Roster {
 
   /// The name must stay the same.
   void replace(Id id, Entry entry, Transaction& transaction) {
+    unsaved_.note(id);
     transaction.on_abort([this, id, old = std::exchange(entries_.at(id), std::move(entry))] {
       entries_.at(id) = old;
     });
@@ -122,6 +127,15 @@ class Roster {
     for (auto& [id, gone] : departed_) gone.saw_a_tick = true;
   }
 
+  /// The definitions that have changed since the last call, with null for those that have gone.
+  auto take_unsaved() {
+    std::vector<std::pair<Id, decltype(Entry::definition)>> changes;
+    for (const Id id : unsaved_.take(entries_)) {
+      changes.emplace_back(id, contains(id) ? at(id).definition : nullptr);
+    }
+    return changes;
+  }
+
  private:
   struct Departed {
     decltype(Entry::definition) definition;
@@ -129,11 +143,13 @@ class Roster {
   };
 
   void insert(Id id, Entry entry) {
+    unsaved_.note(id);
     if (const std::string& name = entry.definition->name(); !name.empty()) ids_.emplace(name, id);
     entries_.emplace_hint(entries_.end(), id, std::move(entry));
   }
 
   Entry extract(Id id) {
+    unsaved_.note(id);
     Entry entry = std::move(entries_.extract(id).mapped());
     ids_.erase(entry.definition->name());
     return entry;
@@ -144,6 +160,7 @@ class Roster {
   std::map<Id, Entry> entries_;
   std::unordered_map<std::string, Id> ids_;
   std::map<Id, Departed> departed_;
+  Unsaved<Id> unsaved_;
 };
 
 }  // namespace tickwire

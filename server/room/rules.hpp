@@ -1,9 +1,17 @@
 #pragma once
 
+#include <vector>
+
 #include "proto/body_state.hpp"
 #include "proto/event.pb.h"
 
 namespace tickwire {
+
+/// One who was playing when a checkpoint was taken.
+struct FormerPlayer {
+  pb::Player player;
+  google::protobuf::Struct state;
+};
 
 /// A game's rules, which a room calls on its own thread. They act through Room::apply, and must
 /// neither step the room nor throw. Hooks never nest: what one causes is heard after it returns.
@@ -17,6 +25,8 @@ class Rules {
   /// First of all, and again after a reset, when the rules should forget everything.
   /// on_join then follows for each player that is already there.
   virtual void on_start() {}
+  /// In place of the first on_start, in a room that comes from a checkpoint.
+  virtual void on_restore(const std::vector<FormerPlayer>& /*players*/) {}
   /// The avatar has been spawned.
   virtual void on_join(const pb::Player& /*player*/) {}
   /// The player and its avatar are gone; `state` is what its values were.

@@ -12,6 +12,7 @@
 #include "room/news.hpp"
 #include "room/players.hpp"
 #include "room/roster.hpp"
+#include "room/touches.hpp"
 #include "room/value_store.hpp"
 #include "scene/game.hpp"
 #include "scene/movers.hpp"
@@ -75,6 +76,7 @@ struct Stage {
   Roster<BodyId, BodyEntry> bodies{"body"};
   Roster<JointId, JointEntry> joints{"joint"};
   std::set<std::pair<BodyId, JointId>> attachments;
+  Touches touches;
   History history;
   Players players;
   ValueStore values;

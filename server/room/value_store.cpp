@@ -61,6 +61,7 @@ void ValueStore::set(Owner owner, const Struct& changes, Transaction& transactio
 
 std::optional<Value> ValueStore::exchange(Owner owner, const std::string& key,
                                           std::optional<Value> value) {
+  unsaved_.note(owner);
   Table& table = tables_[owner];
   bytes_ -= table.bytes;
   std::optional<Value> old;
@@ -79,6 +80,7 @@ std::optional<Value> ValueStore::exchange(Owner owner, const std::string& key,
 
 void ValueStore::forget(Owner owner, Transaction& transaction) {
   if (tables_.contains(owner)) {
+    unsaved_.note(owner);
     const auto node = std::make_shared<decltype(tables_)::node_type>(tables_.extract(owner));
     bytes_ -= node->mapped().bytes;
     transaction.on_abort([this, node] {
@@ -96,6 +98,12 @@ void ValueStore::forget_all(Transaction& transaction) {
 
 std::map<Owner, ValueStore::Struct> ValueStore::take_changes() {
   return std::exchange(changes_, {});
+}
+
+std::vector<std::pair<Owner, ValueStore::Struct>> ValueStore::take_unsaved() {
+  std::vector<std::pair<Owner, Struct>> changes;
+  for (const Owner owner : unsaved_.take(tables_)) changes.emplace_back(owner, get(owner));
+  return changes;
 }
 
 }  // namespace tickwire

@@ -5,11 +5,14 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <google/protobuf/struct.pb.h>
 
 #include "proto/body_state.hpp"
 #include "room/transaction.hpp"
+#include "room/unsaved.hpp"
 
 namespace tickwire {
 
@@ -35,6 +38,8 @@ class ValueStore {
 
   /// Each key that was changed since the last call, with its last value or null.
   [[nodiscard]] std::map<Owner, Struct> take_changes();
+  /// All the values of each owner that has had any changed since the last call.
+  [[nodiscard]] std::vector<std::pair<Owner, Struct>> take_unsaved();
 
  private:
   using Value = google::protobuf::Value;
@@ -50,6 +55,7 @@ class ValueStore {
   std::map<Owner, Table> tables_;
   std::size_t bytes_ = 0;
   std::map<Owner, Struct> changes_;
+  Unsaved<Owner> unsaved_;
 };
 
 }  // namespace tickwire

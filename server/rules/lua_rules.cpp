@@ -1,4 +1,5 @@
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "rules/bridge/to_lua.hpp"
@@ -11,11 +12,12 @@ namespace {
 
 // clang-format off
 enum Hook : std::uint8_t {
-  kStart, kReload, kJoin, kLeave, kInput, kMessage, kTick, kContact,
+  kStart, kRestore, kReload, kJoin, kLeave, kInput, kMessage, kTick, kContact,
   kContactEnd, kTrigger, kTriggerExit, kJointBroken, kLeftWorld, kTimers};
 constexpr std::array<const char*, kTimers> kHookNames{
-  "on_start", "on_reload", "on_join", "on_leave", "on_input", "on_message", "on_tick", "on_contact",
-  "on_contact_end", "on_trigger", "on_trigger_exit", "on_joint_broken", "on_left_world"};
+  "on_start", "on_restore", "on_reload", "on_join", "on_leave", "on_input", "on_message", "on_tick",
+  "on_contact", "on_contact_end", "on_trigger", "on_trigger_exit", "on_joint_broken",
+  "on_left_world"};
 // clang-format on
 
 constexpr std::int64_t kStepsToStart = 50'000'000;  // Enough to generate a level.
@@ -52,19 +54,13 @@ class LuaRules final : public Rules {
         log_(room, std::move(options)) {}
 
   void on_start() override {
-    // A script may reset its room, so the starts of one tick share an allowance.
-    if (std::exchange(start_tick_, room_->tick()) != room_->tick())
-      start_ = Allowance(kStepsToStart);
-    start_.steps -= kStepsATick;
-    if (start_.steps < 0) return log_.error("the room is reset too often in one tick");
-    program_ = std::make_unique<Program>(*room_, log_, seed_);
-    seed_ += lua_Integer{1} << 32;  // The next match differs, also from those of other seeds.
-    // An edit that has not been taken up yet counts, unless it is broken.
-    const std::uint64_t version = script_->version();
-    const bool edited = std::exchange(version_, version) != version;
-    const bool loaded = ((edited || !sources_) && load(script_->sources())) ||
-                        (sources_ && load(std::exchange(sources_, nullptr)));
-    if (loaded) call(kStart, start_, [](lua_State* /*lua*/) {});
+    former_players_.reset();
+    start();
+  }
+
+  void on_restore(const std::vector<FormerPlayer>& players) override {
+    former_players_ = players;
+    start();
   }
 
   void on_join(const pb::Player& player) override {
@@ -133,6 +129,22 @@ class LuaRules final : public Rules {
   }
 
  private:
+  void start() {
+    // A script may reset its room, so the starts of one tick share an allowance.
+    if (std::exchange(start_tick_, room_->tick()) != room_->tick())
+      start_ = Allowance(kStepsToStart);
+    start_.steps -= kStepsATick;
+    if (start_.steps < 0) return log_.error("the room is reset too often in one tick");
+    program_ = std::make_unique<Program>(*room_, log_, seed_);
+    seed_ += lua_Integer{1} << 32;  // The next match differs, also from those of other seeds.
+    // An edit that has not been taken up yet counts, unless it is broken.
+    const std::uint64_t version = script_->version();
+    const bool edited = std::exchange(version_, version) != version;
+    const bool loaded = ((edited || !sources_) && load(script_->sources())) ||
+                        (sources_ && load(std::exchange(sources_, nullptr)));
+    if (loaded) call_first_hook();
+  }
+
   /// Says whether the top level ran to its end.
   bool load(std::shared_ptr<const Sources> sources) {
     const std::string error = program_->load(sources, kHookNames, start_);
@@ -144,6 +156,24 @@ class LuaRules final : public Rules {
     return true;
   }
 
+  void call_first_hook() {
+    if (!former_players_) return call(kStart, start_, [](lua_State* /*lua*/) {});
+    check(program_->sandbox().call(start_, [&](lua_State* lua) {
+      if (!push_global(lua, kHookNames[kRestore])) {
+        if (!push_global(lua, kHookNames[kStart])) return;
+        lua_pop(lua, 1);
+        return log_.warn("a restored room does not run on_start, and there is no on_restore");
+      }
+      lua_newtable(lua);
+      lua_Integer count = 0;
+      for (const FormerPlayer& former : *former_players_) {
+        push_leaver(lua, former.player, former.state);
+        lua_rawseti(lua, -2, ++count);
+      }
+    }));
+    former_players_.reset();
+  }
+
   void reload() {
     version_ = script_->version();
     log_.forget_errors();
@@ -151,8 +181,8 @@ class LuaRules final : public Rules {
     start_ = Allowance(kStepsToStart);
     const bool started = sources_ != nullptr;
     if (!load(script_->sources())) return;
-    call(started ? kReload : kStart, start_, [](lua_State* /*lua*/) {});
-    if (started) return;
+    if (started) return call(kReload, start_, [](lua_State* /*lua*/) {});
+    call_first_hook();
     // Players may have come while there was no script to hear of it.
     pb::Command query;
     query.mutable_get_players();
@@ -197,7 +227,8 @@ class LuaRules final : public Rules {
   ScriptLog log_;
   std::unique_ptr<Program> program_;
   std::uint64_t version_ = 0;
-  std::shared_ptr<const Sources> sources_;  // The last that loaded, if any has.
+  std::shared_ptr<const Sources> sources_;                   // The last that loaded, if any has.
+  std::optional<std::vector<FormerPlayer>> former_players_;  // Until on_restore has heard of them.
   Allowance start_{kStepsToStart};
   Tick start_tick_ = 0;
   std::array<Account, kTimers + 1> accounts_;

@@ -110,6 +110,16 @@ TEST(Rooms, CloseOnceEmptyButForTheDefault) {
   EXPECT_NE(welcome_of(lobby.join(R"("room": "hall")")).epoch(), epoch);
 }
 
+TEST(Rooms, WaitTenMinutesForTheirPlayersOnceRestored) {
+  VirtualLobby lobby(3, {{"hall", "duel"}, {"den", "pitch", false}});
+  EXPECT_THAT(lobby.listing(), ElementsAre("default 0/6", "den 0/6", "hall 0/2"));
+  EXPECT_EQ(close_of(lobby.join(R"("room": "new")")).code(), pb::Close::SERVER_FULL);
+  lobby.run(599 * kSecond);
+  EXPECT_TRUE(lobby.ended.empty());
+  lobby.run(2 * kSecond);
+  EXPECT_THAT(lobby.ended, ElementsAre("den", "hall"));
+}
+
 TEST(Rooms, AreBoundedAndAnEmptyOneMakesWay) {
   VirtualLobby lobby(2);
   const VirtualClient& first = lobby.join(R"("room": "a")");

@@ -17,10 +17,12 @@ pb::Result TestRoom::command(const std::string& json) {
   return result;
 }
 
-VirtualLobby::VirtualLobby(std::size_t max_rooms)
+VirtualLobby::VirtualLobby(std::size_t max_rooms, std::vector<RestoredRoom> restored)
     : lobby_({.scenes = {offer("pitch", 6, "pawn"), offer("duel", 2, "pawn"),
                          offer("broken", 2, "missing")},
-              .max_rooms = max_rooms},
+              .max_rooms = max_rooms,
+              .restored = std::move(restored),
+              .on_end = [this](const std::string& room) { ended.push_back(room); }},
              *this) {
   lobby_.admin_token = kToken;
 }
@@ -34,7 +36,7 @@ SceneOffer VirtualLobby::offer(const std::string& name, std::uint32_t seats,
             scene);
   scene.set_seats(seats);
   scene.set_avatar(avatar);
-  return {name, seats, [this, scene](const std::string& room) {
+  return {name, seats, [this, scene](const std::string& room, bool) {
             auto made = std::make_shared<TestRoom>(scene);
             rooms_[room] = made;
             return made;

@@ -32,7 +32,7 @@ class VirtualLobby : Workers {
  public:
   static constexpr int kSecond = 60;
 
-  explicit VirtualLobby(std::size_t max_rooms = 100);
+  explicit VirtualLobby(std::size_t max_rooms = 100, std::vector<RestoredRoom> restored = {});
 
   /// Says hello with these fields, in JSON, followed by `more`. No time passes.
   VirtualClient& knock(const std::string& fields, const std::string& more = "");
@@ -50,6 +50,7 @@ class VirtualLobby : Workers {
   [[nodiscard]] Lobby& real() { return lobby_; }
 
   bool background_is_busy = false;
+  std::vector<std::string> ended;
 
  private:
   [[nodiscard]] Simulation::TimePoint now() const override;

@@ -67,7 +67,8 @@ MATCHER_P2(IsNear, wanted, tolerance, "") {
 
 /// A room that is driven by JSON, and that keeps its events.
 struct Playing {
-  explicit Playing(const std::string& scene) : room(parse<pb::Scene>(scene), 60) {}
+  explicit Playing(const std::string& scene, const pb::Checkpoint* checkpoint = nullptr)
+      : room(parse<pb::Scene>(scene), 60, checkpoint) {}
 
   pb::Result send(const std::string& command) { return room.apply(parse<pb::Command>(command)); }
   std::string refusal(const std::string& command) { return send(command).error(); }

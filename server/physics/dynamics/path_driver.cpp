@@ -14,6 +14,20 @@ void PathDriver::restart_from(const Pose& pose) {
   set_out(path_.waypoints[waypoint_].seconds);
 }
 
+PathProgress PathDriver::progress() const {
+  return {{}, waypoint_, direction_ < 0, finished_, from_, to_, duration_, elapsed_};
+}
+
+void PathDriver::resume(const PathProgress& progress) {
+  waypoint_ = progress.waypoint;
+  direction_ = progress.backward ? -1 : 1;
+  finished_ = progress.finished;
+  from_ = progress.from;
+  to_ = progress.to;
+  duration_ = progress.seconds;
+  elapsed_ = progress.elapsed;
+}
+
 void PathDriver::set_out(std::optional<float> seconds) {
   const Waypoint& goal = path_.waypoints[waypoint_];
   from_ = to_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/definitions.hpp"
+#include "physics/progress.hpp"
 
 namespace tickwire::physics {
 
@@ -14,6 +14,10 @@ class PathDriver {
   Pose advance(double seconds);
   [[nodiscard]] const Pose& pose() const { return pose_; }
   [[nodiscard]] bool is_finished() const { return finished_; }
+
+  [[nodiscard]] PathProgress progress() const;
+  /// From the pose that it was made with.
+  void resume(const PathProgress& progress);
 
  private:
   void set_out(std::optional<float> seconds);

@@ -118,6 +118,22 @@ MoverState Movers::state(const Body& body) const {
   return state;
 }
 
+std::vector<MoverProgress> Movers::progress() const {
+  std::vector<MoverProgress> all;
+  all.reserve(steered_.size());
+  for (const auto& [id, steered] : steered_) {
+    all.push_back({id, steered.intent, steered.state, steered.body->stands_on});
+  }
+  return all;
+}
+
+void Movers::resume(const MoverProgress& progress) {
+  Steered& steered = steered_.at(progress.body);
+  steered.intent = progress.intent;
+  steered.state = progress.state;
+  steered.body->stands_on = progress.stands_on;
+}
+
 Foresight Movers::foresight(Body& body) const {
   const Steered& steered = steered_.at(body.id);
   Foresight foresight{state(body), {}};

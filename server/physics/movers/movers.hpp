@@ -3,6 +3,7 @@
 #include <map>
 
 #include "physics/body.hpp"
+#include "physics/progress.hpp"
 #include "proto/foresight.hpp"
 
 namespace tickwire::physics {
@@ -24,6 +25,9 @@ class Movers {
   void set_velocity(const Body& body, Vec3 velocity);
   [[nodiscard]] MoverState state(const Body& body) const;
   [[nodiscard]] Foresight foresight(Body& body) const;
+
+  [[nodiscard]] std::vector<MoverProgress> progress() const;
+  void resume(const MoverProgress& progress);
 
  private:
   struct Steered {

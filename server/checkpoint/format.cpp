@@ -1,0 +1,82 @@
+#include "checkpoint/format.hpp"
+
+#include <bit>
+#include <charconv>
+#include <cstring>
+#include <stdexcept>
+
+#include <fmt/core.h>
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <zlib.h>
+
+#include "proto/input_error.hpp"
+#include "scene/limits.hpp"
+
+namespace tickwire::checkpoint {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "The checksum is copied as it lies.");
+
+constexpr std::string_view kSignature = "tickwire-checkpoint ";
+constexpr std::size_t kChecksumBytes = sizeof(std::uint32_t);
+
+std::uint32_t checksum_of(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+std::string_view after_first_line(std::string_view bytes) {
+  const std::size_t end = bytes.find('\n');
+  int version = 0;
+  if (bytes.starts_with(kSignature) && end != std::string_view::npos) {
+    std::from_chars(&bytes[kSignature.size()], &bytes[end], version);
+  }
+  if (version < 1) throw InputError("is not a Tickwire checkpoint");
+  if (version > kVersion) {
+    throw InputError(fmt::format("has format version {}, and this release reads up to version {}",
+                                 version, kVersion));
+  }
+  return bytes.substr(end + 1);
+}
+
+}  // namespace
+
+std::string encode(const pb::Checkpoint& checkpoint) {
+  std::string bytes = fmt::format("{}{}\n", kSignature, kVersion);
+  const std::size_t line = bytes.size();
+  bytes.resize(line + kChecksumBytes);
+  if (!checkpoint.AppendToString(&bytes) || bytes.size() > limits::kFileBytes) {
+    throw std::length_error(fmt::format("it is larger than {} MiB", limits::kFileBytes >> 20));
+  }
+  const std::uint32_t checksum = checksum_of(std::string_view(bytes).substr(line + kChecksumBytes));
+  std::memcpy(&bytes[line], &checksum, kChecksumBytes);
+  return bytes;
+}
+
+pb::Checkpoint decode(std::string_view bytes) {
+  bytes = after_first_line(bytes);
+  if (bytes.size() <= kChecksumBytes) throw InputError("is damaged");
+  std::uint32_t checksum = 0;
+  std::memcpy(&checksum, bytes.data(), kChecksumBytes);
+  bytes.remove_prefix(kChecksumBytes);
+  pb::Checkpoint checkpoint;
+  if (checksum != checksum_of(bytes) ||
+      !checkpoint.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+    throw InputError("is damaged");
+  }
+  return checkpoint;
+}
+
+std::uint32_t print_of(const pb::Scene& scene) {
+  std::string bytes;
+  {
+    google::protobuf::io::StringOutputStream sink(&bytes);
+    google::protobuf::io::CodedOutputStream stream(&sink);
+    stream.SetSerializationDeterministic(true);  // A body's data is a map.
+    for (const pb::Body& body : scene.bodies()) body.SerializeToCodedStream(&stream);
+    for (const pb::Joint& joint : scene.joints()) joint.SerializeToCodedStream(&stream);
+  }
+  return checksum_of(bytes);
+}
+
+}  // namespace tickwire::checkpoint

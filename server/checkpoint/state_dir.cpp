@@ -1,0 +1,115 @@
+#include "checkpoint/state_dir.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "checkpoint/format.hpp"
+#include "proto/input_error.hpp"
+#include "scene/files.hpp"
+
+namespace tickwire {
+namespace {
+
+namespace fs = std::filesystem;
+
+// With these around it, no name is a path's "..", a hidden file or a flag.
+constexpr std::string_view kPrefix = "room-";
+constexpr std::string_view kExtension = ".checkpoint";
+constexpr std::string_view kUnfinished = "unfinished";
+
+template <class Number>
+Number checked(Number result) {
+  if (result < 0) throw std::system_error(errno, std::generic_category());
+  return result;
+}
+
+bool is_room_name(std::string_view name) {
+  return !name.empty() &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") == std::string::npos;
+}
+
+}  // namespace
+
+// Only the server's user may read them: they hold players' names and unlisted rooms.
+StateDir::File::File(const fs::path& path, int flags)
+    : descriptor_(checked(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR))) {}
+
+StateDir::File::~File() { close(descriptor_); }
+
+bool StateDir::File::try_lock() const {
+  const int result = flock(descriptor_, LOCK_EX | LOCK_NB);
+  return (result == 0 || errno != EWOULDBLOCK) && checked(result) == 0;
+}
+
+void StateDir::File::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    bytes.remove_prefix(checked(::write(descriptor_, bytes.data(), bytes.size())));
+  }
+}
+
+void StateDir::File::sync() const { checked(fsync(descriptor_)); }
+
+StateDir::StateDir(fs::path folder) : folder_(std::move(folder)) {
+  try {
+    fs::create_directories(folder_);
+    if (!lock_.emplace(folder_ / "lock", O_RDWR | O_CREAT | O_NOFOLLOW).try_lock()) {
+      throw InputError(folder_.string(), "another server keeps its state here");
+    }
+    // This finds a folder that cannot be written now, and not at the first checkpoint.
+    const File probe(folder_ / kUnfinished, O_WRONLY | O_CREAT | O_NOFOLLOW);
+    fs::remove(folder_ / kUnfinished);
+  } catch (const std::system_error& error) {
+    throw InputError(folder_.string(), "cannot hold the state: " + error.code().message());
+  }
+}
+
+std::vector<std::string> StateDir::rooms() const {
+  std::vector<std::string> names;
+  for (const fs::path& file : fs::directory_iterator(folder_)) {
+    const std::string stem = file.stem();
+    if (file.extension() != kExtension || !stem.starts_with(kPrefix)) continue;
+    if (!is_room_name(names.emplace_back(stem.substr(kPrefix.size())))) {
+      throw InputError(folder_.string(), quote(file.filename().string()) +
+                                             " is not named after a room: use small letters, "
+                                             R"(digits, "-", "_" and ".")");
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+fs::path StateDir::file_of(const std::string& room) const {
+  if (!is_room_name(room)) throw InputError(quote(room) + " is not the name of a room");
+  return folder_ / std::string(kPrefix).append(room).append(kExtension);
+}
+
+std::optional<pb::Checkpoint> StateDir::read(const std::string& room) const {
+  const fs::path file = file_of(room);
+  if (!fs::exists(fs::symlink_status(file))) return std::nullopt;
+  return within([&] { return file.string(); }, [&] { return checkpoint::decode(read_file(file)); });
+}
+
+void StateDir::write(const std::string& room, const pb::Checkpoint& checkpoint) const {
+  const fs::path unfinished = folder_ / kUnfinished;
+  try {
+    const File file(unfinished, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+    file.write(checkpoint::encode(checkpoint));
+    file.sync();
+    fs::rename(unfinished, file_of(room));
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove(unfinished, ignored);  // The disk may be full.
+    throw;
+  }
+}
+
+void StateDir::remove(const std::string& room) const { fs::remove(file_of(room)); }
+
+void StateDir::sync() const { File(folder_, O_RDONLY | O_DIRECTORY).sync(); }
+
+}  // namespace tickwire

@@ -1,0 +1,74 @@
+// What a checkpoint costs the simulation thread and the keeper's, and how long it takes to load.
+#include <algorithm>
+#include <ctime>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "checkpoint/format.hpp"
+#include "proto/json.hpp"
+#include "proto/vectors.hpp"
+#include "room/image.hpp"
+#include "room/room.hpp"
+
+namespace {
+
+using namespace tickwire;
+
+template <class Work>
+double cpu_ms(const Work& work) {
+  const std::clock_t start = std::clock();
+  work();
+  return 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
+pb::Scene field_of(int bodies, int awake) {
+  pb::Scene scene;
+  read_json(R"({"gravity":[0,0,0],"prefabs":{"box":{"shape":{"box":{"size":[1,1,1]}}}}})", scene);
+  for (int i = 0; i < bodies; ++i) {
+    pb::Body& body = *scene.add_bodies();
+    body.set_prefab("box");
+    assign(body.mutable_position(), Vec3(i % 300 * 3, 0, i / 300 * 3));
+    if (i < awake) assign(body.mutable_velocity(), Vec3(0, 1, 0));
+  }
+  return scene;
+}
+
+void measure(int bodies, int awake) {
+  constexpr int kRounds = 9;
+  const pb::Scene scene = field_of(bodies, awake);
+  Room room(scene, 60);
+  for (int tick = 0; tick < 40; ++tick) room.step();
+  RoomImage image;
+  image.apply(room.take_changes());
+  std::vector<double> taking;
+  RoomChanges changes;
+  for (int round = 0; round < kRounds; ++round) {
+    room.step();
+    taking.push_back(cpu_ms([&] { changes = room.take_changes(); }));
+    image.apply(std::move(changes));
+  }
+  std::ranges::sort(taking);
+  std::string bytes;
+  const double encoding = cpu_ms([&] {
+    pb::Checkpoint saved;
+    image.write(saved);
+    bytes = checkpoint::encode(saved);
+  });
+  const double loading = cpu_ms([&] {
+    const pb::Checkpoint saved = checkpoint::decode(bytes);
+    const Room restored(scene, 60, &saved);
+  });
+  fmt::print(R"({{"bodies":{},"awake":{},"simulationMs":{:.3f},"encodeMs":{:.1f},"loadMs":{:.0f},)"
+             R"("bytes":{}}})"
+             "\n",
+             bodies, awake, taking[kRounds / 2], encoding, loading, bytes.size());
+}
+
+}  // namespace
+
+int main() {
+  measure(1'000, 1'000);
+  measure(20'000, 20'000);
+  measure(100'000, 1'000);
+}
