@@ -162,7 +162,7 @@ void VirtualNetwork::stop_server() {
 }
 
 void VirtualNetwork::start_server() {
-  const auto open = [this](const std::string& name) {
+  const auto open = [this](const std::string& name, bool /*listed*/) {
     auto source = std::make_shared<RoomSource>(scene_);
     rooms_[name] = &source->room;
     return source;
