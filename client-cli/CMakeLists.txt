@@ -1,5 +1,3 @@
-add_subdirectory(lib/tickwire)
-
 # The model of a bad link, which tests also run in virtual time.
 tickwire_library(lane SOURCES proxy/lane.cpp PUBLIC tickwire::client)
 

@@ -3,4 +3,4 @@ tickwire_library(client
           predictor.cpp reconnection.cpp render_clock.cpp replica.cpp session.cpp tcp_network.cpp
           update.cpp
   PUBLIC tickwire::proto
-  PRIVATE Boost::headers Threads::Threads fmt::fmt)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> Threads::Threads fmt::fmt)

@@ -1,0 +1,62 @@
+# What `cmake --install` installs, and CPack's two Debian packages.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# The client library. Its headers name each other as "proto/..." and "tickwire/...", so both
+# folders go below one of our own.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
+set(headers ${CMAKE_INSTALL_INCLUDEDIR}/tickwire)
+set(config ${CMAKE_INSTALL_LIBDIR}/cmake/tickwire)
+foreach(name client proto schema)
+  set_target_properties(tickwire_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS tickwire_${name} EXPORT tickwire INCLUDES DESTINATION ${headers})
+endforeach()
+install(DIRECTORY client-cli/lib/tickwire proto ${PROJECT_BINARY_DIR}/proto DESTINATION ${headers}
+        FILES_MATCHING PATTERN *.hpp PATTERN *.pb.h PATTERN CMakeFiles EXCLUDE)
+install(EXPORT tickwire NAMESPACE tickwire:: FILE tickwire-targets.cmake DESTINATION ${config})
+write_basic_package_version_file(tickwire-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/tickwire-config.cmake ${PROJECT_BINARY_DIR}/tickwire-config-version.cmake
+        DESTINATION ${config})
+install(FILES LICENSE DESTINATION share/doc/libtickwire-dev RENAME copyright)
+
+if(NOT TICKWIRE_PROGRAMS)
+  return()
+endif()
+
+# The server looks for the viewer in ../share/tickwire/web, wherever it has been put.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
+install(TARGETS tickwire tickwire-server DESTINATION bin)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tickwire/web DESTINATION share/tickwire OPTIONAL)
+install(CODE "if(NOT EXISTS \"${PROJECT_BINARY_DIR}/share/tickwire/web\")
+                message(WARNING \"The viewer is left out: run scripts/build-web to build it.\")
+              endif()")
+install(DIRECTORY examples DESTINATION share/tickwire USE_SOURCE_PERMISSIONS
+        REGEX "__pycache__|node_modules|\\.gitignore|_pb2\\.py" EXCLUDE)
+install(DIRECTORY proto DESTINATION share/tickwire
+        FILES_MATCHING PATTERN *.proto PATTERN packed EXCLUDE)
+install(DIRECTORY docs DESTINATION share/doc/tickwire OPTIONAL)
+install(FILES README.md DESTINATION share/doc/tickwire OPTIONAL)
+install(FILES LICENSE DESTINATION share/doc/tickwire RENAME copyright)
+# Lua, and libraries that are only headers, are compiled into the programs.
+foreach(package libboost1.81-dev libcli11-dev libglm-dev liblua5.4-dev nlohmann-json3-dev
+                rapidjson-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/tickwire/licences
+          RENAME ${package} OPTIONAL)
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Tickwire project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Headless physics server for multiplayer games")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_NAME tickwire)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PROGRAMS_DESCRIPTION "The server, the command line, the viewer and the examples.")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libtickwire-dev)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "libfmt-dev, libglm-dev, libprotobuf-dev")
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The C++ client library.")
+include(CPack)
