@@ -30,8 +30,9 @@ function on_start()
   new_match()
 end
 
--- A reload forgets local variables, so start afresh. Players keep their seats.
+-- A reload or a restart forgets local variables, so start afresh. A reload keeps players seated.
 function on_reload() world.reset{} end
+function on_restore() world.reset{} end
 
 function on_join(player) teams.embody(teams.footballers[player.seat], player) end
 

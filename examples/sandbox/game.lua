@@ -68,8 +68,9 @@ function on_start()
   for _ = 1, 4 do launch_drone() end
 end
 
--- A reload forgets local variables, so start afresh. Players keep their seats.
+-- A reload or a restart forgets local variables, so start afresh. A reload keeps players seated.
 function on_reload() world.reset{} end
+function on_restore() world.reset{} end
 
 function on_join(player)
   player.reloaded = 0
