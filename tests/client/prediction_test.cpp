@@ -150,10 +150,9 @@ TEST_P(AtFrameRate, CorrectionsAreUnderTwoCentimetres) {
   }
 }
 
-// Planes cannot say that the ground falls away ahead, so each crest costs a correction.
-TEST_P(AtFrameRate, CorrectionsOnRollingHillsAreUnderSixCentimetres) {
+TEST_P(AtFrameRate, CorrectionsOnRollingHillsAreUnderTwoCentimetres) {
   Playing playing(hills(), kJittery, GetParam());
-  EXPECT_LT(wander(playing), 0.06);
+  EXPECT_LT(wander(playing), 0.02);
 }
 
 TEST(Prediction, APressShorterThanATickIsNotLost) {

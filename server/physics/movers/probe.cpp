@@ -7,6 +7,8 @@ namespace tickwire::physics {
 namespace {
 
 constexpr Vec3 kUp{0, 1, 0};
+constexpr float kUsualLead = 0.12F;   // Seconds by which a client runs ahead.
+constexpr float kGentleBend = 0.97F;  // The cosine of 14 degrees.
 
 /// The mean over the step, so that a turntable carries its load round and not off.
 Vector velocity_at(const Body& body, const Vector& point, float seconds) {
@@ -129,20 +131,20 @@ Vec3 Probe::shove(const Obstacle& obstacle, Vec3 velocity) {
   return to_glm(expected());
 }
 
-/// Planes can only make a hollow. Where the ground falls away, the chord to a point ahead is a
-/// better guess than the tangent.
-void Probe::lean_over_crest(MoverPlane& ground, const MoverState& state) {
-  constexpr float kSeconds = 0.12F;
-  const Vec3 run = state.velocity * kSeconds;
-  if (glm::length(run) < 0.05F) return;
+/// On rolling ground, the chord to a point ahead is a better guess than the tangent.
+Vec3 Probe::normal_of_chord(Vec3 tangent, const MoverState& state) {
+  const Vec3 run = state.velocity * kUsualLead;
+  if (glm::length(run) < 0.05F) return tangent;
   const float lift = settings_.step_height;
-  const Vec3 on_tangent =
-      state.position + run - glm::dot(run, ground.normal) / ground.normal.y * kUp;
+  const Vec3 on_tangent = state.position + run - glm::dot(run, tangent) / tangent.y * kUp;
   const auto hit = sweep(on_tangent + lift * kUp, -2 * lift * kUp, 0);
-  if (!hit || !is_ground(*hit, settings_) || hit->distance < lift + 0.002F) return;
-  const Vec3 leaned = glm::normalize(ground.normal / ground.normal.y +
-                                     run * ((hit->distance - lift) / glm::dot(run, run)));
-  if (leaned.y > std::cos(settings_.max_slope)) ground.normal = leaned;
+  if (!hit || !is_ground(*hit, settings_) || std::abs(hit->distance - lift) < 0.002F)
+    return tangent;
+  // A sharp rise gets a plane of its own.
+  if (hit->distance < lift && glm::dot(hit->normal, tangent) < kGentleBend) return tangent;
+  const Vec3 chord =
+      glm::normalize(tangent / tangent.y + run * ((hit->distance - lift) / glm::dot(run, run)));
+  return chord.y > std::cos(settings_.max_slope) ? chord : tangent;
 }
 
 std::vector<MoverPlane> Probe::planes_around(const MoverState& state, const Intent& intent) {
@@ -163,21 +165,30 @@ std::vector<MoverPlane> Probe::planes_around(const MoverState& state, const Inte
       planes.push_back({normal, gap, obstacle.velocity});
     }
   };
-  const auto look = [&](Vec3 move) {
-    const auto hit = glm::length(move) > 0 ? sweep(state.position, move, 0) : std::nullopt;
-    if (!hit) return;
-    const Vec3 normal = move.y < 0 && is_ground(*hit, settings_) && hit->distance < 0.01F
-                            ? hit->footing
-                            : hit->normal;
-    add(*hit, normal, -glm::dot(normal, glm::normalize(move)) * hit->distance);
-  };
 
   const float fall = std::max(state.gravity * kSeconds / 2 - state.velocity.y, 0.F) * kSeconds;
-  look(-(state.grounded ? 0.05F : fall + settings_.step_height) * kUp);
+  const float depth = state.grounded ? 0.05F : fall + settings_.step_height;
+  if (!state.grounded) {
+    // The ground that counts is where it will land.
+    const Vec3 from = (state.velocity + state.carry) * Vec3(kUsualLead, 0, kUsualLead) +
+                      settings_.step_height * kUp;
+    const auto landing = sweep(state.position + from, -(depth + settings_.step_height) * kUp, 0);
+    const float gap = landing ? -glm::dot(landing->normal, from - landing->distance * kUp) : -1;
+    if (gap >= 0 && is_ground(*landing, settings_)) add(*landing, landing->normal, gap);
+  }
+  if (const auto below = planes.empty() ? sweep(state.position, -depth * kUp, 0) : std::nullopt) {
+    const bool stands = state.grounded && is_ground(*below, settings_);
+    const Vec3 normal = stands ? normal_of_chord(below->footing, state) : below->normal;
+    add(*below, normal, normal.y * below->distance);
+  }
+
   Vec3 ahead = intent.direction() * settings_.speed * kSeconds;
   if (state.grounded) ahead.y = -glm::dot(ahead, state.ground_normal) / state.ground_normal.y;
-  look(ahead);
-  if (state.grounded && !planes.empty()) lean_over_crest(planes.front(), state);
+  const auto hit = glm::length(ahead) > 0 ? sweep(state.position, ahead, 0) : std::nullopt;
+  if (hit && !(state.grounded && glm::dot(hit->normal, state.ground_normal) >= kGentleBend)) {
+    add(*hit, hit->normal, -glm::dot(hit->normal, glm::normalize(ahead)) * hit->distance);
+  }
+
   // The plane through a far corner would bar a way that is open.
   constexpr float kTouching = 0.02F;
   for (const auto& [obstacle, is_face] : find_near(state.position, settings_.speed * kSeconds)) {

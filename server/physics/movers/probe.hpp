@@ -33,7 +33,7 @@ class Probe final : public Surroundings {
   [[nodiscard]] Frame frame_at(Vec3 position) const;
   [[nodiscard]] Obstacle describe(const Body& other, Vec3 position, const Vector& point,
                                   const Vector& normal, float distance) const;
-  void lean_over_crest(MoverPlane& ground, const MoverState& state);
+  [[nodiscard]] Vec3 normal_of_chord(Vec3 tangent, const MoverState& state);
   /// Nearest first.
   [[nodiscard]] std::vector<Near> find_near(Vec3 position, float reach);
   [[nodiscard]] Body& body_of(const Obstacle& obstacle) const;
