@@ -67,7 +67,8 @@ StockBullet::~StockBullet() = default;
 bool StockBullet::takes(const pb::Scene& scene) {
   return scene.joints().empty() && std::ranges::all_of(scene.bodies(), [](const pb::Body& body) {
            const pb::Shape& shape = body.shape();
-           return body.restitution() == 0 && (shape.has_box() || shape.has_sphere() || shape.has_capsule());
+           return body.restitution() == 0 &&
+                  (shape.has_box() || shape.has_sphere() || shape.has_capsule());
          });
 }
 

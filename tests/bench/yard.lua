@@ -20,6 +20,8 @@ function on_contact(a, b)
 end
 
 function on_tick(tick)
-  if world.position("ball"):length() > 15 then world.teleport{name = "ball", position = {0, 2, 0}} end
+  if world.position("ball"):length() > 15 then
+    world.teleport{name = "ball", position = {0, 2, 0}}
+  end
   if tick % world.tickRate == 0 then world.setState{values = {clock = tick // world.tickRate}} end
 end
