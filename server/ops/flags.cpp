@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cctype>
+#include <cmath>
+#include <cstdlib>
 
 #include <CLI/App.hpp>
 
@@ -108,7 +110,10 @@ void add_flags(CLI::App& app, LiveOptions& options) {
       ->type_name("DIR");
   add_flag(app, "checkpoint-seconds", options.checkpoint_seconds, "How often each room is saved")
       ->type_name("S")
-      ->check(CLI::Range(0.0, kMaxCheckpointSeconds).description(""));
+      ->check(CLI::Range(0.0, kMaxCheckpointSeconds).description(""))
+      ->check([](const std::string& text) {  // A range lets it through.
+        return std::isnan(std::strtod(text.c_str(), nullptr)) ? "must be a number" : "";
+      });
 }
 
 }  // namespace tickwire

@@ -42,9 +42,9 @@ void measure(int bodies, int awake) {
   RoomImage image;
   image.apply(room.take_changes());
   std::vector<double> taking;
-  RoomChanges changes;
   for (int round = 0; round < kRounds; ++round) {
     room.step();
+    RoomChanges changes;
     taking.push_back(cpu_ms([&] { changes = room.take_changes(); }));
     image.apply(std::move(changes));
   }
