@@ -13,6 +13,7 @@ find_package(RapidJSON REQUIRED)
 target_sources(tickwire_proto PRIVATE input_error.cpp json_reader.cpp json_writer.cpp
                                       message_builder.cpp spelling.cpp)
 target_link_libraries(tickwire_proto PRIVATE fmt::fmt)
+tickwire_uses_rapidjson(json_reader.cpp)
 
 # The packed snapshot encoding.
 target_sources(tickwire_proto PRIVATE checksum.cpp

@@ -13,3 +13,4 @@ tickwire_library(scene
   PUBLIC tickwire::physics tickwire::proto
   PRIVATE TinyGLTF::TinyGLTF fmt::fmt)
 target_include_directories(tickwire_scene SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+tickwire_uses_rapidjson(gltf/model.cpp)

@@ -1,0 +1,40 @@
+// A .gltf or .glb file, up to the room that it makes.
+#include "scene/level.hpp"
+#include "tests/fuzz/fuzz.hpp"
+#include "tests/scene/gltf_file.hpp"
+
+namespace tickwire::fuzz {
+
+std::vector<std::string> seeds() {
+  using File = test::GltfFile;
+  File file;
+  const int points =
+      file.add_accessor<float>({0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}, File::kFloat, 3);
+  file.add_mesh(points, file.add_accessor<std::uint16_t>({0, 1, 2, 1, 2, 3}, File::kUnsignedShort));
+  file.add_mesh(points, -1, File::kStrip);
+  file.json["bufferViews"][0]["byteStride"] = 12;
+  file.json["scenes"] = File::Json::parse(R"([{"nodes":[0,2]}])");
+  file.json["nodes"] = File::Json::parse(R"([
+    {"name":"a","mesh":0,"children":[1],"scale":[1,2,1],"rotation":[0,0,0,1]},
+    {"mesh":1,"matrix":[1,0,0,0,0,1,0,0,0,0,1,0,5,0,0,1],"extras":{"motion":"dynamic","mass":2}},
+    {"translation":[0,9,0],"extras":{"prefab":"ball"}}])");
+  std::vector all{file.glb(), file.gltf()};
+  file.json["accessors"][0]["sparse"] = File::Json::parse(
+      R"({"count":1,"indices":{"bufferView":1,"componentType":5123},"values":{"bufferView":0}})");
+  all.push_back(file.glb());
+  return all;
+}
+
+void run(std::string_view input) {
+  if (input.find("..") != std::string_view::npos) return;  // Buffers stay in the fuzzer's folder.
+  static const Prefabs prefabs(workshop());
+  pb::Scene scene;
+  *scene.mutable_prefabs() = workshop().prefabs();
+  try {
+    add_level(as_file(input), prefabs, scene);
+    const Room room(scene, 60);
+  } catch (const InputError&) {  // A refusal is the right answer.
+  }
+}
+
+}  // namespace tickwire::fuzz
