@@ -7,9 +7,10 @@ WORKDIR /src
 COPY scripts/install scripts/packages.txt scripts/
 RUN scripts/install build node
 COPY . .
-RUN scripts/build && scripts/build-web && mkdir /state \
- && docker/collect /image build/bin/tickwire-server build/bin/tickwire \
- && cp --recursive build/share /image/usr
+ARG CMAKE_OPTIONS
+# A missing viewer is only a warning to scripts/build, and an error to scripts/build-web.
+RUN --mount=type=cache,target=/root/.cache/ccache \
+    scripts/build ${CMAKE_OPTIONS} && scripts/build-web && mkdir /state && docker/collect build /image
 
 FROM scratch
 COPY --from=build /image /
