@@ -34,6 +34,11 @@ class PackedEncoder {
   /// the chain there, or starts again.
   [[nodiscard]] std::string keyframe() const;
 
+  /// Leaves a state that depends on nothing but the bodies as they now are, so that decoders can
+  /// come over from other chains of the same world and coarseness. Every decoder must do likewise
+  /// before it reads the next block.
+  void forget_motion();
+
  private:
   struct State;
   std::unique_ptr<State> state_;
@@ -63,6 +68,9 @@ class PackedDecoder {
   /// The result lasts until the next call. Throws PackedError if the block is damaged, and from
   /// then on for everything but a keyframe.
   const PackedBlock& decode(std::string_view block);
+
+  /// As the encoder's.
+  void forget_motion();
 
  private:
   struct State;

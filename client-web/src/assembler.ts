@@ -6,17 +6,22 @@ import type { Update } from "./update.js";
 /** Gathers a session's definitions, events and frames into updates, decoding either encoding. */
 export class Assembler {
   private readonly decoder = new PackedDecoder();
+  private readonly shapes = new Map<number, pb.Shape | undefined>(); // By slot.
   private next = nothingYet(true);
 
   constructor(private readonly welcome: pb.Welcome) {}
 
   /** A frame completes an update. Throws PackedError. */
-  add({ body, event, header, frame }: pb.ServerMessage, arrival: number): Update | undefined {
+  add(message: pb.ServerMessage, arrival: number): Update | undefined {
+    const { shape, shapeSlot, body, event, header, frame } = message;
+    if (shape) this.shapes.set(shape.slot, shape.shape);
+    if (body && shapeSlot) body.shape = this.shapes.get(shapeSlot);
     if (body) this.next.defined.set(body.id, body);
     if (event) this.next.events.push(event);
     if (header) this.next.header = header;
     if (!frame) return undefined;
 
+    if (frame.junction) this.decoder.forgetMotion();
     const { epoch, tickRate, encoding } = this.welcome;
     const { removed, states } =
       encoding === "packed"

@@ -108,6 +108,8 @@ export class Session {
       frame.tick ||= this.newestTick + 1;
     }
     if (frame.tick < (this.newestTick ?? 0)) throw new Closed("the server's ticks went backwards");
+    // The server has slowed the stream down, and needs to hear at once how the link is doing.
+    if (frame.tick > (this.newestTick ?? Infinity) + 1) this.ackDue = now;
     this.newestTick = frame.tick;
     this.ackDue = Math.min(this.ackDue, now + ACK_DELAY);
   }

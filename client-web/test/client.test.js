@@ -182,3 +182,15 @@ test("the adapter draws every shape where the server's rays find it", async (t) 
     }
   }
 });
+
+test("a client may ask for fewer snapshots, and gets a prefab's hull once", async (t) => {
+  const points = Array.from({ length: 50 }, (_, i) => [Math.cos(i), i % 2, Math.sin(i)]).flat();
+  const prefabs = { rock: { motion: "static", shape: { hull: { points } } } };
+  const bodies = ["a", "b"].map((name, i) => ({ name, prefab: "rock", position: [3 * i, 0, 0] }));
+  const folder = folderWith(t, { "rocks.json": { prefabs, bodies } });
+  const server = await startServer(t, ["--scene", `${folder}/rocks.json`]);
+  const { world } = join(t, server, { maxRate: 15 });
+  await eventually(() => world.toTick - world.fromTick === 4);
+  assert.equal(world.find("a").definition.shape.hull.points.length, 150);
+  assert.equal(world.find("a").definition.shape, world.find("b").definition.shape);
+});

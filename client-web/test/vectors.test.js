@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import test from "node:test";
 import {
+  Assembler,
   MessageReader,
   PackedDecoder,
   PackedError,
@@ -25,6 +26,15 @@ function vectors(kind) {
 
 const frames = vectors("packed").map(({ frame }) => frame);
 
+test("the assembler follows a chain through its junctions", () => {
+  const assembler = new Assembler({ encoding: "packed" });
+  assert.ok(frames.some(({ junction }) => junction));
+  for (const frame of frames) {
+    const { states } = assembler.add({ frame }, 0);
+    assert.deepEqual(states[0].position.map(Math.fround), frame.states[0].position);
+  }
+});
+
 test("both decoders give the same bodies, with the same bits in each position", () => {
   assert.equal(frames.length, 600);
   const decoder = new PackedDecoder();
@@ -35,6 +45,7 @@ test("both decoders give the same bodies, with the same bits in each position", 
     asleep,
   ];
   for (const frame of frames) {
+    if (frame.junction) decoder.forgetMotion();
     const { keyframe, spacing, removed, states } = decoder.decode(frame.packed);
     assert.deepEqual([keyframe, spacing, removed], [frame.keyframe, frame.tick, frame.removed]);
     assert.deepEqual(states.map(exactly), frame.states.map(exactly));

@@ -134,6 +134,8 @@ PackedDecoder::PackedDecoder(PackedDecoder&&) noexcept = default;
 PackedDecoder& PackedDecoder::operator=(PackedDecoder&&) noexcept = default;
 PackedDecoder::~PackedDecoder() = default;
 
+void PackedDecoder::forget_motion() { packed::forget_motion(state_->tracks); }
+
 const PackedBlock& PackedDecoder::decode(std::string_view block) {
   State& chain = *state_;
   const bool was_in_step = std::exchange(chain.in_step, false);

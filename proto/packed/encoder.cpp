@@ -143,6 +143,8 @@ std::string PackedEncoder::encode(std::span<const BodyState> states,
   return chain.writer.finish();
 }
 
+void PackedEncoder::forget_motion() { packed::forget_motion(state_->tracks); }
+
 std::string PackedEncoder::keyframe() const {
   const State& chain = *state_;
   std::vector<Placement> placed;

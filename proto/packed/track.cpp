@@ -22,4 +22,17 @@ void begin_tracks(std::vector<Track>& tracks, std::span<const Placement> placed)
                              [](const Track& track) { return track.body.id; });
 }
 
+void forget_motion(std::span<Track> tracks) {
+  // The next residuals are whole velocities, so small ones are not to be expected.
+  constexpr Channel kUnknown{.activity = 4 * Channel::kActivityUnit};
+  for (Track& track : tracks) {
+    track.channels.fill(kUnknown);
+    // Whether a chain holds q or -q depends on the way that it came.
+    const auto parts = std::span(track.body.point).subspan(kPositionChannels);
+    const auto leading = std::ranges::find_if(parts, [](std::int32_t part) { return part != 0; });
+    if (leading == parts.end() || *leading > 0) continue;
+    for (std::int32_t& part : parts) part = wrapping_subtract(0, part);
+  }
+}
+
 }  // namespace tickwire::packed

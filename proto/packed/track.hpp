@@ -32,5 +32,6 @@ struct Track {
 void end_tracks(std::vector<Track>& tracks, std::span<const BodyId> removed,
                 std::span<const Placement> placed);
 void begin_tracks(std::vector<Track>& tracks, std::span<const Placement> placed);
+void forget_motion(std::span<Track> tracks);
 
 }  // namespace tickwire::packed

@@ -107,6 +107,7 @@ void Connection::on_hello(const pb::Hello& hello) {
   if (auto reason = refusal(hello, host_.admin_token)) return close(std::move(*reason));
   role_ = hello.role() == pb::SPECTATOR && wants_seat(hello) ? pb::PLAYER : hello.role();
   encoding_ = hello.encoding();
+  max_rate_ = hello.max_rate();
   if (role_ == pb::ADMIN) reader_.set_limit(kMaxAdminMessage);
   progressed_ = true;
   membership_ = host_.admit(*this, hello);
@@ -116,6 +117,7 @@ void Connection::on_hello(const pb::Hello& hello) {
 void Connection::welcome(pb::Welcome welcome, Stream& stream) {
   stream_ = &stream;
   cursor_ = stream.start({.player = PlayerId{welcome.player()}, .admin = role_ == pb::ADMIN});
+  pacer_ = Pacer(stream.tick_rate(), max_rate_);
   if (encoding_ != pb::NO_FRAMES) ++host_.counts.viewers;
 
   welcome.set_version(kProtocolVersion);
@@ -185,7 +187,9 @@ void Connection::on_ack(Tick tick) {
                 "ack: the frame of tick " + std::to_string(tick) + " has not been sent");
   }
   if (tick <= acked_) return;
+  if (!acked_) pacer_.remeasure();
   acked_ = tick;
+  if (stream_ != nullptr) pacer_.delivered(tick, stream_->tick());
   progressed_ = true;
 }
 
@@ -217,9 +221,18 @@ void Connection::refill() {
 void Connection::pull_frames() {
   close_if_events_were_lost();
   if (stream_ == nullptr || encoding_ == pb::NO_FRAMES || awaits_acks()) return;
-  const Cursor before = cursor_;
-  stream_->pull(encoding_, cursor_, outbox_);
-  if (before.frame && cursor_.keyframe != before.keyframe) ++host_.counts.resyncs;
+  const Tick now = stream_->tick();
+  if (cursor_.frame && !cursor_.adrift) {
+    // Without acknowledgements, the only sign of lag is a socket that was slow to take the last.
+    if (!acked_ && *cursor_.frame < now) pacer_.delivered(*cursor_.frame, now);
+    stream_->follow(encoding_, pacer_.tier(), cursor_, outbox_);
+    if (cursor_.adrift) {
+      pacer_.fell_behind(now);
+      ++host_.counts.resyncs;
+    }
+  }
+  if (cursor_.adrift) stream_->restart(encoding_, pacer_.tier(), cursor_, outbox_);
+  if (cursor_.frame && !cursor_.adrift) pacer_.sent(*cursor_.frame, cursor_.tier);
 }
 
 // Kernel buffers hold many seconds of small frames, so a full socket would tell of lag too late.
@@ -234,7 +247,8 @@ bool Connection::awaits_acks() {
 
 bool Connection::lags() const {
   if (stream_ == nullptr || !cursor_.frame) return false;
-  return held_ || 2 * (stream_->tick() - *cursor_.frame) > static_cast<Tick>(stream_->tick_rate());
+  return held_ || pacer_.slowed() ||
+         2 * (stream_->tick() - *cursor_.frame) > static_cast<Tick>(stream_->tick_rate());
 }
 
 void Connection::close_if_events_were_lost() {
@@ -269,6 +283,10 @@ void Connection::fail(pb::Close::Code code, std::string reason) {
 
 void Connection::dismiss(pb::Close reason) {
   pull_frames();
+  // A slower chain would leave out the room's last words.
+  if (stream_ != nullptr && cursor_.tier > 0 && cursor_.frame < stream_->tick()) {
+    stream_->restart(encoding_, 0, cursor_, outbox_);
+  }
   close(std::move(reason));
 }
 

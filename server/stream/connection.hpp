@@ -87,12 +87,14 @@ class Connection {
   std::ptrdiff_t allowance_;      // Below zero, it is a debt.
   std::optional<pb::Role> role_;  // Once it has said hello.
   pb::Encoding encoding_ = pb::NO_FRAMES;
+  std::uint32_t max_rate_ = 0;
   std::unique_ptr<Membership> membership_;
   std::string early_;                // What followed the hello, until the welcome.
   std::list<pb::Request> requests_;  // Oldest first. Nothing is read while any wait.
 
   Stream* stream_ = nullptr;  // From the welcome to the close.
   Cursor cursor_;
+  Pacer pacer_;
   Outbox outbox_;
   std::string answers_;  // This client's own messages, which join the next batch.
   std::optional<Tick> acked_;

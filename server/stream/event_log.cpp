@@ -7,8 +7,6 @@
 namespace tickwire {
 namespace {
 
-// Some 60,000 contacts: how many events a stalled client can miss and still be given them all.
-constexpr std::size_t kMaxMemory = 4 << 20;
 constexpr std::size_t kListOverhead = 128;  // The memory of one list, beyond its bytes.
 
 }  // namespace

@@ -35,6 +35,9 @@ class EventLog {
  public:
   using Entry = std::shared_ptr<const TickEvents>;
 
+  /// Some 60,000 contacts: how many events a stalled client can miss and still be given them all.
+  static constexpr std::size_t kMaxMemory = 4 << 20;
+
   struct Entries {
     std::deque<Entry>::const_iterator first, last;
     [[nodiscard]] auto begin() const { return first; }

@@ -38,11 +38,11 @@ class PlainFrames final : public FrameEncoder {
  public:
   explicit PlainFrames(const Mirror& mirror) : mirror_(mirror) {}
 
-  void append_frame(std::string& out, const Snapshot& snapshot) override {
+  void append_frame(std::string& out, const Changes& changes, bool) override {
     frame_.Clear();
-    frame_.set_tick(snapshot.tick);
-    for (const BodyId id : snapshot.removed) frame_.add_removed(static_cast<std::uint32_t>(id));
-    add_states(frame_, snapshot.states);
+    frame_.set_tick(changes.tick);
+    for (const BodyId id : changes.removed) frame_.add_removed(static_cast<std::uint32_t>(id));
+    add_states(frame_, changes.states);
     append(out, frame_);
   }
 
@@ -64,12 +64,14 @@ class PackedFrames final : public FrameEncoder {
     encoder_.encode(mirror.states(), {});
   }
 
-  void append_frame(std::string& out, const Snapshot& snapshot) override {
-    const auto spacing = static_cast<std::uint32_t>(snapshot.tick - tick_);
-    tick_ = snapshot.tick;
+  void append_frame(std::string& out, const Changes& changes, bool junction) override {
+    const auto spacing = static_cast<std::uint32_t>(changes.tick - tick_);
+    tick_ = changes.tick;
     pb::Frame frame;
     if (spacing != 1) frame.set_tick(tick_);
-    frame.set_packed(encoder_.encode(snapshot.states, snapshot.removed, spacing));
+    frame.set_junction(junction);
+    if (junction) encoder_.forget_motion();
+    frame.set_packed(encoder_.encode(changes.states, changes.removed, spacing));
     append(out, frame);
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "proto/snapshot.hpp"
@@ -9,14 +10,21 @@
 
 namespace tickwire {
 
+/// What has changed since the frame before. The lists are as a Snapshot's.
+struct Changes {
+  Tick tick = 0;
+  std::span<const BodyState> states;
+  std::span<const BodyId> removed;
+};
+
 /// Writes the frames of one encoding, as framed messages.
 class FrameEncoder {
  public:
   virtual ~FrameEncoder() = default;
 
-  /// Give it every tick, in order.
-  virtual void append_frame(std::string& out, const Snapshot& snapshot) = 0;
-  /// The whole world, as of the last tick given.
+  /// A junction can follow any encoder's frame of the tick that this one's last frame had.
+  virtual void append_frame(std::string& out, const Changes& changes, bool junction) = 0;
+  /// The whole world. The mirror must be on the tick of the last frame.
   virtual void append_keyframe(std::string& out) = 0;
 };
 

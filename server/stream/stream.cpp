@@ -1,6 +1,5 @@
 #include "stream/stream.hpp"
 
-#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -9,42 +8,27 @@
 namespace tickwire {
 namespace {
 
-// Half a second outlasts a burst of catch-up ticks. Anyone further behind wants the present.
-Tick history_length(int tick_rate) { return std::max(tick_rate / 2, 2); }
-
-std::string definitions_after(const Mirror& mirror, Mirror::Revision revision) {
-  std::string bytes;
-  const auto& all = mirror.definitions();
-  for (auto next = all.upper_bound(revision); next != all.end(); ++next) bytes += *next->second;
-  return bytes;
-}
+constexpr std::size_t kEncodings = 2;
 
 }  // namespace
 
 Stream::Stream(const Snapshot& first, int tick_rate)
-    : tick_rate_(tick_rate), history_(history_length(tick_rate)) {
+    : tick_rate_(tick_rate), chains_((slowest_tier(tick_rate) + 1) * kEncodings) {
   mirror_.apply(first);
 }
 
 void Stream::publish(const Snapshot& snapshot) {
-  const Tick previous = tick();
-  const Mirror::Revision previous_revision = mirror_.revision();
+  for (std::optional<Chain>& chain : chains_) {
+    if (chain && chain->abandoned()) chain.reset();
+    if (chain) chain->gather(snapshot);
+  }
   mirror_.apply(snapshot);
   headers_.encode(snapshot.players);
   game_state_.reset();
   const EventLog::Entry events = event_log_.add(snapshot);
 
   for (std::optional<Chain>& chain : chains_) {
-    if (chain && tick() - chain->last_pulled > history_) chain.reset();
-    if (!chain) continue;
-    std::string bytes = definitions_after(mirror_, previous_revision);
-    if (events && events->for_all) bytes += *events->for_all;
-    const std::size_t frame_start = bytes.size();
-    chain->encoder->append_frame(bytes, snapshot);
-    chain->links.push_back(
-        {previous, tick(), mirror_.revision(), share(std::move(bytes)), frame_start, events});
-    if (chain->links.size() > history_) chain->links.pop_front();
-    chain->keyframe.reset();
+    if (chain) chain->extend(snapshot, events);
   }
 }
 
@@ -65,39 +49,59 @@ Cursor Stream::start(Audience audience) const {
   return {.audience = audience, .events = joined_on_this_tick ? tick() - 1 : tick()};
 }
 
-void Stream::pull(pb::Encoding encoding, Cursor& cursor, Outbox& outbox) {
-  if (cursor.frame == tick()) return;
-  std::optional<Chain>& chain = chains_.at(encoding);
-  if (!chain) chain = Chain{.encoder = make_frame_encoder(encoding, mirror_)};
-  chain->last_pulled = tick();
-  if (!follow(*chain, cursor, outbox)) restart(*chain, cursor, outbox);
+Chain& Stream::use_chain(pb::Encoding encoding, Tier tier) {
+  std::optional<Chain>& chain = chains_.at(tier * kEncodings + encoding);
+  if (!chain) chain.emplace(encoding, spacing_of(tier), tick_rate_, mirror_);
+  chain->mark_used();
+  return *chain;
 }
 
-bool Stream::follow(const Chain& chain, Cursor& cursor, Outbox& outbox) const {
-  // From the back, where nearly every client is.
-  const auto found = std::find_if(chain.links.rbegin(), chain.links.rend(),
-                                  [&](const Link& link) { return link.after == cursor.frame; });
-  if (found == chain.links.rend()) return false;
-  for (auto link = std::prev(found.base()); link != chain.links.end() && !outbox.full(); ++link) {
-    outbox.push(link->bytes, 0, link->frame_start);
-    if (link->events) outbox.push(link->events->private_to(cursor.audience));
-    if (link->tick == tick()) headers_.push(cursor.audience.player, outbox);
-    outbox.push(link->bytes, link->frame_start);
-    cursor.frame = cursor.events = link->tick;
-    cursor.definitions = link->definitions;
+void Stream::follow(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox) {
+  while (cursor.frame && !cursor.adrift && !outbox.full()) {
+    const Tick frame = *cursor.frame;
+    const Chain& chain = use_chain(encoding, cursor.tier);
+    if (tier != cursor.tier) {
+      Chain& wanted = use_chain(encoding, tier);
+      if (const auto* link = wanted.link_after(frame); link != nullptr && link->junction) {
+        cursor.tier = tier;
+        continue;
+      }
+      if (tier < cursor.tier) {
+        wanted.open_soon();
+      } else if (wanted.tick() == frame) {
+        return wanted.open_now();
+      }
+    }
+    if (frame == chain.tick()) return;
+    const Chain::Link* const link = chain.link_after(frame);
+    cursor.adrift = link == nullptr;
+    if (link != nullptr) send(*link, cursor, outbox);
   }
-  return true;
+}
+
+void Stream::send(const Chain::Link& link, Cursor& cursor, Outbox& outbox) const {
+  outbox.push(link.bytes, 0, link.frame_start);
+  for (const EventLog::Entry& events : link.events) {
+    outbox.push(events->for_all);
+    outbox.push(events->private_to(cursor.audience));
+  }
+  if (link.tick == tick()) headers_.push(cursor.audience.player, outbox);
+  outbox.push(link.bytes, link.frame_start);
+  cursor.frame = cursor.events = link.tick;
+  cursor.definitions = link.definitions;
 }
 
 // A large world takes many pulls and moves on meanwhile, so the keyframe is chosen last.
-void Stream::restart(Chain& chain, Cursor& cursor, Outbox& outbox) {
-  const auto& definitions = mirror_.definitions();
+void Stream::restart(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox) {
+  Chain& chain = use_chain(encoding, tier);
+  const auto& definitions = mirror_.definitions().messages();
   for (auto next = definitions.upper_bound(cursor.definitions); next != definitions.end(); ++next) {
     if (outbox.full()) return;
     outbox.push(next->second);
     cursor.definitions = next->first;
   }
 
+  if (chain.tick() != tick()) return;  // A slower chain is between two frames.
   if (!cursor.frame) introduce(cursor, outbox);
   for (const EventLog::Entry& missed : event_log_.after(cursor.events)) {
     if (outbox.full()) return;
@@ -106,15 +110,12 @@ void Stream::restart(Chain& chain, Cursor& cursor, Outbox& outbox) {
     cursor.events = missed->tick;
   }
 
-  if (!chain.keyframe) {
-    std::string bytes;
-    chain.encoder->append_keyframe(bytes);
-    chain.keyframe = share(std::move(bytes));
-  }
   headers_.push(cursor.audience.player, outbox);
-  outbox.push(chain.keyframe);
+  outbox.push(chain.keyframe());
   cursor.frame = cursor.keyframe = cursor.events = tick();
-  cursor.definitions = mirror_.revision();
+  cursor.definitions = mirror_.definitions().revision();
+  cursor.tier = tier;
+  cursor.adrift = false;
 }
 
 // The state as it stands sums up what a newcomer has missed, except for the game's messages: the

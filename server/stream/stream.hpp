@@ -2,16 +2,16 @@
 
 #include <array>
 #include <cstddef>
-#include <deque>
-#include <memory>
 #include <optional>
+#include <vector>
 
 #include "proto/snapshot.hpp"
+#include "stream/chain.hpp"
 #include "stream/event_log.hpp"
-#include "stream/frame_encoder.hpp"
 #include "stream/headers.hpp"
 #include "stream/mirror.hpp"
 #include "stream/outbox.hpp"
+#include "stream/pacer.hpp"
 
 namespace tickwire {
 
@@ -21,11 +21,14 @@ struct Cursor {
   std::optional<Tick> frame;  // The newest one.
   Tick keyframe = 0;          // The newest one.
   Tick events = 0;            // Those up to this tick.
-  Mirror::Revision definitions = 0;
+  Definitions::Revision definitions = 0;
+  Tier tier = 0;       // Of the chain that it follows.
+  bool adrift = true;  // It follows none, and needs a keyframe.
 };
 
-/// One world's ticks, each encoded once for every encoding in use. Nothing is queued for a client:
-/// it pulls what follows its cursor when it has room, and gets a keyframe if that is too long ago.
+/// One world's ticks, encoded once for every encoding and rate in use. Nothing is queued for a
+/// client: it pulls what follows its cursor when it has room, and gets a keyframe if that is too
+/// long ago.
 class Stream {
  public:
   /// `first` defines every body.
@@ -36,9 +39,12 @@ class Stream {
 
   /// For a client that comes in now.
   [[nodiscard]] Cursor start(Audience audience) const;
-  /// Adds what follows the cursor to the outbox, until that is full, and moves the cursor on.
+  /// Adds what follows the cursor to the outbox, until that is full, and moves the cursor on. It
+  /// changes to `tier` at the first junction, and is left adrift if its chain has gone on too far.
   /// The encoding is PLAIN or PACKED, and the cursor must not have lost events.
-  void pull(pb::Encoding encoding, Cursor& cursor, Outbox& outbox);
+  void follow(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox);
+  /// Likewise for a cursor that is adrift, up to a keyframe. That may take several calls.
+  void restart(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox);
   /// Whether events that the cursor has yet to pass are no longer kept.
   [[nodiscard]] bool lost_events(const Cursor& cursor) const {
     return cursor.frame && !event_log_.has_all_after(cursor.events);
@@ -53,33 +59,14 @@ class Stream {
   [[nodiscard]] const GameState& game() const { return mirror_.game(); }
 
  private:
-  /// A tick's definitions, events and frame.
-  struct Link {
-    Tick after;
-    Tick tick;
-    Mirror::Revision definitions;
-    SharedBytes bytes;
-    std::size_t frame_start;  // Where a client's own messages go in.
-    EventLog::Entry events;
-  };
-
-  /// The latest ticks in one encoding. It exists only while some client pulls from it.
-  struct Chain {
-    std::unique_ptr<FrameEncoder> encoder;
-    std::deque<Link> links;
-    SharedBytes keyframe;  // Of the newest tick, once somebody has needed it.
-    Tick last_pulled = 0;
-  };
-
-  bool follow(const Chain& chain, Cursor& cursor, Outbox& outbox) const;
-  void restart(Chain& chain, Cursor& cursor, Outbox& outbox);
+  Chain& use_chain(pb::Encoding encoding, Tier tier);
+  void send(const Chain::Link& link, Cursor& cursor, Outbox& outbox) const;
   void introduce(Cursor& cursor, Outbox& outbox);
 
   int tick_rate_;
-  Tick history_;
   Mirror mirror_;
-  std::array<std::optional<Chain>, 2> chains_;            // By encoding.
-  std::array<std::optional<pb::Checksum>, 2> checksums_;  // Likewise.
+  std::vector<std::optional<Chain>> chains_;  // By tier, then encoding. Only those in use.
+  std::array<std::optional<pb::Checksum>, 2> checksums_;  // By encoding.
   EventLog event_log_;
   Headers headers_;
   SharedBytes game_state_;  // Of the newest tick, once a newcomer has needed it.

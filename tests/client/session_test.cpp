@@ -65,6 +65,13 @@ TEST_F(Talking, AcknowledgesTheNewestFrameAloneOnlyAfterAWhile) {
   EXPECT_EQ(said(), "");
 }
 
+TEST_F(Talking, AcknowledgesAFrameOfASlowerRateAtOnce) {
+  join();
+  hear(R"({"frame":{"tick":14}})");
+  session.expire(now);
+  EXPECT_EQ(said(), R"({"ack":14})");
+}
+
 TEST_F(Talking, AnAcknowledgementRidesOnInput) {
   join();
   pb::ClientMessage message;

@@ -37,6 +37,7 @@ struct VirtualNetwork::Wire {
     if (inbox.status.closed) return;
     try {
       const std::string all = cut ? "" : down.pop(now);
+      inbox.status.bytes_received += all.size();
       std::string_view bytes = all;
       while (pb::ServerMessage* message = session.next(bytes, now)) {
         if (auto update = assembler.add(*message, now)) inbox.add(std::move(*update));

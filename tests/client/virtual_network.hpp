@@ -33,6 +33,10 @@ class VirtualNetwork final : public client::Network, Workers {
   /// The same, with frames that only update the client.
   void run(Seconds time, Client& client);
 
+  [[nodiscard]] const StreamCounts& counts() const { return lobby_->counts; }
+  /// For the links that are dialled from now on.
+  void set_link(const cli::LinkConditions& link) { link_ = link; }
+
   /// The links that exist go silent for good, and neither end is told.
   void cut_links();
   /// The server at last finds those links closed.

@@ -6,5 +6,5 @@ target_link_libraries(tickwire_test_fakes PUBLIC tickwire::clock tickwire::strea
 target_compile_options(tickwire_test_fakes PRIVATE -O0)
 
 tickwire_test(stream
-  SOURCES connection_test.cpp protocol_page_test.cpp stream_test.cpp
+  SOURCES connection_test.cpp definitions_test.cpp rates_test.cpp protocol_page_test.cpp stream_test.cpp
   LINK tickwire::stream tickwire::test_fakes tickwire::test_support)

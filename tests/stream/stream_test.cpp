@@ -187,9 +187,9 @@ TEST(RandomLinks, EndsEveryClientEqualToTheWorldWhateverItsLinkDid) {
       client.bytes_a_tick = VirtualClient::kUnlimited;
       client.reads = true;
     }
-    server.run(3);
+    server.run(kSecond);
     world.emit(1);
-    server.run(1);
+    server.run(16 - static_cast<int>(world.tick() % 16));  // To a tick that every rate has.
     for (const VirtualClient& client : server.clients) {
       ASSERT_TRUE(client.viewer.shows(world));
       ASSERT_EQ(client.viewer.last_event, world.event_count());

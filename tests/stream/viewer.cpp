@@ -85,11 +85,12 @@ void Viewer::on_frame(const pb::Frame& frame) {
   ASSERT_TRUE(tick || frame.keyframe());
   const Tick next = frame.keyframe() || frame.tick() != 0 ? frame.tick() : tick.value_or(0) + 1;
   EXPECT_GT(next, tick);
-  EXPECT_TRUE(frame.keyframe() || next - 1 == tick) << "ticks were skipped without a keyframe";
+  if (tick) spacing = next - *tick;
   tick = next;
   ++frames;
   keyframes += frame.keyframe();
 
+  if (frame.junction()) decoder_.forget_motion();
   const PackedBlock block = read_bodies(frame);
   if (frame.keyframe()) bodies.clear();
   for (const BodyId id : block.removed) {

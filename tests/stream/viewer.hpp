@@ -36,6 +36,7 @@ class Viewer {
 
   std::optional<pb::Welcome> welcome;
   std::optional<Tick> tick;
+  Tick spacing = 0;  // Between the last two frames.
   int frames = 0;
   int keyframes = 0;
   std::size_t bytes_received = 0;

@@ -32,11 +32,13 @@ class Dice {
   std::mt19937 engine_{1};  // NOLINT(cert-msc*): it must repeat.
 };
 
-void write_frame(const std::string& block, PackedDecoder& decoder) {
+void write_frame(const std::string& block, bool junction, PackedDecoder& decoder) {
+  if (junction) decoder.forget_motion();
   const PackedBlock& decoded = decoder.decode(block);
   pb::ServerMessage message;
   pb::Frame& frame = *message.mutable_frame();
   frame.set_packed(block);
+  frame.set_junction(junction);
   frame.set_keyframe(decoded.keyframe);
   frame.set_tick(decoded.spacing);
   for (const BodyId id : decoded.removed) frame.add_removed(static_cast<std::uint32_t>(id));
@@ -82,8 +84,10 @@ void write_chain(int coarseness, std::uint32_t last_id, Dice& dice) {
       shake(body, dice);
       states.push_back(body);
     }
+    const bool junction = tick % 23 == 22;
+    if (junction) encoder.forget_motion();
     const std::string delta = encoder.encode(states, removed, 1 + tick % 3);
-    write_frame(tick % 70 == 0 ? encoder.keyframe() : delta, decoder);
+    write_frame(tick % 70 == 0 ? encoder.keyframe() : delta, junction, decoder);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "proto/shared_shape.hpp"
 #include "proto/vectors.hpp"
 
 namespace tickwire::client {
@@ -13,10 +14,10 @@ std::optional<Update> Assembler::add(pb::ServerMessage& message, TimePoint arriv
   }
   if (message.has_header()) next_.header = std::move(*message.mutable_header());
   if (message.has_event()) next_.events.push_back(std::move(*message.mutable_event()));
-  if (message.has_body()) {
-    const BodyId id{message.body().id()};
-    next_.defined[id].reset(message.release_body());
+  if (message.has_shape()) {
+    shapes_[message.shape().slot()].reset(message.mutable_shape()->release_shape());
   }
+  if (message.has_body()) define(std::move(*message.mutable_body()), message.shape_slot());
   if (!message.has_frame()) return std::nullopt;
 
   const pb::Frame& frame = message.frame();
@@ -33,7 +34,15 @@ std::optional<Update> Assembler::add(pb::ServerMessage& message, TimePoint arriv
   return std::exchange(next_, {});
 }
 
+void Assembler::define(pb::Body body, std::uint32_t shape_slot) {
+  auto& definition = next_.defined[BodyId{body.id()}];
+  const auto shared = shapes_.find(shape_slot);
+  definition = shared == shapes_.end() ? std::make_shared<const pb::Body>(std::move(body))
+                                       : with_shared_shape(std::move(body), shared->second);
+}
+
 void Assembler::read_packed(const pb::Frame& frame) {
+  if (frame.junction()) decoder_.forget_motion();
   const PackedBlock& block = decoder_.decode(frame.packed());
   next_.removed = block.removed;
   next_.states = block.states;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 
 #include "proto/packed.hpp"
@@ -15,11 +18,13 @@ class Assembler {
   std::optional<Update> add(pb::ServerMessage& message, TimePoint arrival);
 
  private:
+  void define(pb::Body body, std::uint32_t shape_slot);
   void read_packed(const pb::Frame& frame);
   void read_plain(const pb::Frame& frame);
 
   pb::Welcome welcome_;
   PackedDecoder decoder_;
+  std::map<std::uint32_t, std::shared_ptr<const pb::Shape>> shapes_;  // By slot.
   Update next_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "proto/wire.pb.h"
@@ -24,8 +25,9 @@ struct Options {
   Interpolation interpolation = Interpolation::kLatest;
   bool predict = true;  // Draws the player's own character ahead of the server.
   pb::Encoding encoding = pb::PACKED;
-  Seconds timeout{10};        // The longest that the server may stay silent.
-  Seconds reconnect_for{30};  // After a connection is lost. Zero for never.
+  std::uint32_t max_rate = 0;  // The most snapshots a second. Zero for every tick.
+  Seconds timeout{10};         // The longest that the server may stay silent.
+  Seconds reconnect_for{30};   // After a connection is lost. Zero for never.
 };
 
 }  // namespace tickwire::client

@@ -21,6 +21,7 @@ bool is_definition_or_event(std::string_view encoded) {
   constexpr int kWireTypeBits = 3;
   const int field = encoded.empty() ? 0 : encoded.front() >> kWireTypeBits;
   return field == pb::ServerMessage::kBodyFieldNumber ||
+         field == pb::ServerMessage::kShapeFieldNumber ||
          field == pb::ServerMessage::kEventFieldNumber;
 }
 
@@ -49,6 +50,7 @@ Session::Session(const Options& options, TimePoint now, bool skim)
   hello.set_version(kProtocolVersion);
   hello.set_role(options.role);
   hello.set_encoding(options.encoding);
+  hello.set_max_rate(options.max_rate);
   hello.set_token(options.token);
   hello.set_room(options.room);
   hello.set_scene(options.scene);
@@ -135,6 +137,8 @@ void Session::take_in(pb::Frame& frame, TimePoint now) {
     if (frame.tick() == 0) frame.set_tick(*newest_tick_ + 1);
   }
   if (frame.tick() < newest_tick_) throw Closed("the server's ticks went backwards");
+  // The server has slowed the stream down, and needs to hear at once how the link is doing.
+  if (newest_tick_ && frame.tick() > *newest_tick_ + 1) ack_due_ = now;
   newest_tick_ = frame.tick();
   if (!ack_due_) ack_due_ = now + kAckDelay;
 }

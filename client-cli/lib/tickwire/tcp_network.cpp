@@ -120,6 +120,8 @@ class TcpLink final : public Link {
     socket_.async_read_some(asio::buffer(buffer_), [this](error_code error, std::size_t size) {
       if (error) throw lost(error);
       receive({buffer_.data(), size}, Clock::now());
+      session_.expire(Clock::now());  // An acknowledgement may be due at once.
+      write();
       read();
     });
   }

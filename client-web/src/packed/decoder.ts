@@ -49,6 +49,11 @@ export class PackedDecoder {
     return { keyframe, coarseness, spacing, states, removed };
   }
 
+  /** Call it before decoding the block of a frame that is marked as a junction. */
+  forgetMotion(): void {
+    for (const track of this.tracks) track.forgetMotion();
+  }
+
   private readHeader(reader: Reader): Omit<PackedBlock, "states" | "removed"> {
     const kind = reader.number();
     if (kind > KEYFRAME) throw new PackedError("a packed block is damaged, or of a newer format");

@@ -12,6 +12,7 @@ const ACTIVITY = 3 * CHANNELS;
 const MAX_LAST = 2;
 const MAX_MAGNITUDE = 64;
 const ACTIVITY_UNIT = 64;
+const UNKNOWN_ACTIVITY = 4 * ACTIVITY_UNIT;
 const TOP_LEVEL = 8;
 const TRENDS = 4;
 const ESCAPE = 15;
@@ -35,6 +36,14 @@ export class Track {
       const activity = (this.values[ACTIVITY + i] = reader.number());
       requireInRange(Math.abs(last) <= MAX_LAST && activity <= MAX_MAGNITUDE * ACTIVITY_UNIT);
     }
+  }
+
+  forgetMotion(): void {
+    this.values.fill(0, VELOCITY, ACTIVITY).fill(UNKNOWN_ACTIVITY, ACTIVITY);
+    // Whether a chain holds q or -q depends on the way that it came.
+    const rotation = this.values.subarray(3, CHANNELS);
+    const leading = rotation.find((part) => part !== 0) ?? 0;
+    if (leading < 0) rotation.set(rotation.map((part) => -part));
   }
 
   readMove(reader: Reader): void {

@@ -1,0 +1,81 @@
+#include "stream/definitions.hpp"
+
+#include <string>
+#include <utility>
+
+#include <google/protobuf/util/field_mask_util.h>
+
+#include "proto/framing.hpp"
+#include "proto/shared_shape.hpp"
+
+namespace tickwire {
+namespace {
+
+// In bytes. Boxes, spheres and the like stay with their bodies.
+constexpr std::size_t kLargeShape = 128;
+
+/// Copying the whole body first would copy its mesh.
+void copy_all_but_shape(const pb::Body& from, pb::Body& to) {
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  pb::Body::GetReflection()->ListFields(from, &fields);
+  google::protobuf::FieldMask mask;
+  for (const auto* field : fields) {
+    if (field->number() != pb::Body::kShapeFieldNumber) mask.add_paths(field->name());
+  }
+  google::protobuf::util::FieldMaskUtil::MergeMessageTo(from, mask, {}, &to);
+}
+
+}  // namespace
+
+void Definitions::define(const std::shared_ptr<const pb::Body>& body) {
+  const std::uint32_t slot = use_shape(body);
+  std::string bytes;
+  if (slot == 0) {
+    append_server_message(bytes, pb::ServerMessage::kBodyFieldNumber, *body);
+  } else {
+    pb::ServerMessage message;
+    copy_all_but_shape(*body, *message.mutable_body());
+    message.set_shape_slot(slot);
+    append_framed(bytes, message);
+  }
+  const Body fresh{add(std::move(bytes)), slot == 0 ? nullptr : &body->shape()};
+  release(std::exchange(bodies_[BodyId{body->id()}], fresh));
+}
+
+void Definitions::remove(BodyId id) {
+  if (const auto gone = bodies_.extract(id)) release(gone.mapped());
+}
+
+Definitions::Revision Definitions::add(std::string message) {
+  messages_.emplace(++revision_, share(std::move(message)));
+  return revision_;
+}
+
+std::uint32_t Definitions::use_shape(const std::shared_ptr<const pb::Body>& body) {
+  if (const auto known = shapes_.find(&body->shape()); known != shapes_.end()) {
+    ++known->second.users;
+    return known->second.slot;
+  }
+  if (body->shape().ByteSizeLong() < kLargeShape) return 0;
+
+  if (free_slots_.empty()) free_slots_.push_back(static_cast<std::uint32_t>(shapes_.size()) + 1);
+  pb::SharedShape message;
+  message.set_slot(free_slots_.back());
+  free_slots_.pop_back();
+  *message.mutable_shape() = body->shape();
+  std::string bytes;
+  append_server_message(bytes, pb::ServerMessage::kShapeFieldNumber, message);
+  shapes_[&body->shape()] = {shape_in(body), add(std::move(bytes)), message.slot(), 1};
+  return message.slot();
+}
+
+void Definitions::release(const Body& body) {
+  messages_.erase(body.revision);
+  const auto used = shapes_.find(body.shape);
+  if (used == shapes_.end() || --used->second.users > 0) return;
+  messages_.erase(used->second.revision);
+  free_slots_.push_back(used->second.slot);
+  shapes_.erase(used);
+}
+
+}  // namespace tickwire

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "proto/body_state.hpp"
+#include "stream/messages.hpp"
+
+namespace tickwire {
+
+/// The current definition of each body, as framed messages. A large shape has a message of its
+/// own, before those of the bodies that share it.
+class Definitions {
+ public:
+  /// Messages are numbered as they are made, so one number says which of them a client has.
+  using Revision = std::uint64_t;
+
+  void define(const std::shared_ptr<const pb::Body>& body);
+  void remove(BodyId id);
+
+  [[nodiscard]] Revision revision() const { return revision_; }
+  [[nodiscard]] const std::map<Revision, SharedBytes>& messages() const { return messages_; }
+
+ private:
+  struct Body {
+    Revision revision = 0;
+    const pb::Shape* shape = nullptr;  // If it is in a slot.
+  };
+
+  struct Shape {
+    std::shared_ptr<const pb::Shape> owner;  // So that no other shape gets its address.
+    Revision revision = 0;
+    std::uint32_t slot = 0;
+    std::size_t users = 0;
+  };
+
+  Revision add(std::string message);
+  /// Returns the slot of the body's shape, or 0 for one that is too small to be worth it.
+  std::uint32_t use_shape(const std::shared_ptr<const pb::Body>& body);
+  void release(const Body& body);
+
+  Revision revision_ = 0;
+  std::map<Revision, SharedBytes> messages_;
+  std::unordered_map<BodyId, Body> bodies_;
+  std::unordered_map<const pb::Shape*, Shape> shapes_;
+  std::vector<std::uint32_t> free_slots_;  // Reusing them bounds what a client must keep.
+};
+
+}  // namespace tickwire
