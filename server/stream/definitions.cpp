@@ -13,6 +13,7 @@ namespace {
 
 // In bytes. Boxes, spheres and the like stay with their bodies.
 constexpr std::size_t kLargeShape = 128;
+constexpr std::size_t kMaxJoined = 256 << 10;
 
 /// Copying the whole body first would copy its mesh.
 void copy_all_but_shape(const pb::Body& from, pb::Body& to) {
@@ -46,7 +47,24 @@ void Definitions::remove(BodyId id) {
   if (const auto gone = bodies_.extract(id)) release(gone.mapped());
 }
 
+const SharedBytes& Definitions::joined() const {
+  if (!joined_ && size_ <= kMaxJoined) {
+    std::string bytes;
+    bytes.reserve(size_);
+    for (const auto& [revision, message] : messages_) bytes += *message;
+    joined_ = share(std::move(bytes));
+  }
+  return joined_;
+}
+
+void Definitions::erase(Revision revision) {
+  if (const auto gone = messages_.extract(revision)) size_ -= gone.mapped()->size();
+  joined_.reset();
+}
+
 Definitions::Revision Definitions::add(std::string message) {
+  size_ += message.size();
+  joined_.reset();
   messages_.emplace(++revision_, share(std::move(message)));
   return revision_;
 }
@@ -70,10 +88,10 @@ std::uint32_t Definitions::use_shape(const std::shared_ptr<const pb::Body>& body
 }
 
 void Definitions::release(const Body& body) {
-  messages_.erase(body.revision);
+  erase(body.revision);
   const auto used = shapes_.find(body.shape);
   if (used == shapes_.end() || --used->second.users > 0) return;
-  messages_.erase(used->second.revision);
+  erase(used->second.revision);
   free_slots_.push_back(used->second.slot);
   shapes_.erase(used);
 }

@@ -24,6 +24,9 @@ class Definitions {
 
   [[nodiscard]] Revision revision() const { return revision_; }
   [[nodiscard]] const std::map<Revision, SharedBytes>& messages() const { return messages_; }
+  /// All of those as one, which spares a crowd of newcomers a pass over every body each. Null if
+  /// that would be too much for a stalled client to hold on to.
+  [[nodiscard]] const SharedBytes& joined() const;
 
  private:
   struct Body {
@@ -39,12 +42,15 @@ class Definitions {
   };
 
   Revision add(std::string message);
+  void erase(Revision revision);
   /// Returns the slot of the body's shape, or 0 for one that is too small to be worth it.
   std::uint32_t use_shape(const std::shared_ptr<const pb::Body>& body);
   void release(const Body& body);
 
   Revision revision_ = 0;
   std::map<Revision, SharedBytes> messages_;
+  std::size_t size_ = 0;
+  mutable SharedBytes joined_;  // Once somebody has needed it.
   std::unordered_map<BodyId, Body> bodies_;
   std::unordered_map<const pb::Shape*, Shape> shapes_;
   std::vector<std::uint32_t> free_slots_;  // Reusing them bounds what a client must keep.

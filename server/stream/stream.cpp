@@ -94,6 +94,10 @@ void Stream::send(const Chain::Link& link, Cursor& cursor, Outbox& outbox) const
 // A large world takes many pulls and moves on meanwhile, so the keyframe is chosen last.
 void Stream::restart(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox) {
   Chain& chain = use_chain(encoding, tier);
+  if (cursor.definitions == 0 && mirror_.definitions().joined()) {
+    outbox.push(mirror_.definitions().joined());
+    cursor.definitions = mirror_.definitions().revision();
+  }
   const auto& definitions = mirror_.definitions().messages();
   for (auto next = definitions.upper_bound(cursor.definitions); next != definitions.end(); ++next) {
     if (outbox.full()) return;

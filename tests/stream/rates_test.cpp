@@ -136,19 +136,20 @@ TEST(Junctions, JoinChainsThatHoldARotationWithOppositeSigns) {
   EXPECT_NEAR(std::abs(glm::dot(seen, turned(5)[0].rotation)), 1, 1e-5);
 }
 
-TEST(Crowd, SharesOneKeyframeWhenAThousandJoinAtOnce) {
+TEST(Crowd, SharesOneCopyOfTheWorldWhenAThousandJoinAtOnce) {
   VirtualServer server(20);
   const VirtualClient& early = server.join(pb::PACKED);
   server.run(5);
-  std::set<const void*> keyframes;
+  std::set<const void*> parts;
   for (int i = 0; i < 1000; ++i) {
     Connection& connection = server.connect().connection;
     connection.receive(hello(pb::PACKED));
     std::array<std::string_view, Outbox::kMaxChunks> views;
-    keyframes.insert(connection.output(views).back().data());
+    const auto after_welcome = connection.output(views).subspan(1);
+    for (const std::string_view part : after_welcome) parts.insert(part.data());
   }
   server.run(5);
-  EXPECT_EQ(keyframes.size(), 1);
+  EXPECT_EQ(parts.size(), 2);  // The definitions and the keyframe.
   EXPECT_EQ(early.viewer.frames, 11);
 }
 
