@@ -50,7 +50,10 @@ Encoded encode(const Run& run, pb::Encoding encoding) {
   Encoded encoded;
   encoder->append_keyframe(encoded.first_keyframe);
   encoded.ms = cpu_ms_a_tick([&] {
-    for (const auto& next : std::span(run).subspan(1)) encoder->append_frame(encoded.frames, *next);
+    for (const auto& next : std::span(run).subspan(1)) {
+      encoder->append_frame(encoded.frames, {next->tick, next->states, next->removed},
+                            /*junction=*/false);
+    }
   });
   return encoded;
 }
