@@ -245,7 +245,7 @@ TEST(FullDisk, DoesNotStopTheServer) {
   TestServer live({.arguments = {"--record", "/dev/full"}});
   ASSERT_TRUE(live.process().prints("has stopped: No space left on device"));
   EXPECT_TRUE(live.process().running());
-  EXPECT_EQ(live.stop().exit_code, 0);
+  EXPECT_EQ(live.stop().exit_code, 1) << "the loss must show when it ends";
 }
 
 }  // namespace
