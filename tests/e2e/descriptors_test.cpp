@@ -1,0 +1,50 @@
+#include <sys/resource.h>
+
+#include <fstream>
+
+#include <gmock/gmock.h>
+
+#include "tests/net/socket_client.hpp"
+#include "tests/support/test_server.hpp"
+
+namespace tickwire::test {
+namespace {
+
+/// Of the main thread, which is the one that accepts.
+double processor_seconds(pid_t process) {
+  double nanoseconds = 0;
+  std::ifstream("/proc/" + std::to_string(process) + "/schedstat") >> nanoseconds;
+  return nanoseconds * 1e-9;
+}
+
+TEST(Descriptors, RunningOutNeitherSpinsNorStopsTheServer) {
+  TestServer server;
+  SocketClient early(server.port(), hello());
+  early.read_until([&] { return early.tick.has_value(); });
+
+  const pid_t process = server.process().pid();
+  const rlimit few{48, 48};
+  ASSERT_EQ(prlimit(process, RLIMIT_NOFILE, &few, nullptr), 0);
+  std::vector<SocketClient> crowd;
+  for (rlim_t i = 0; i < few.rlim_max; ++i) {
+    crowd.emplace_back(server.port(), hello(pb::NO_FRAMES));
+    crowd.emplace_back(server.http_port());
+  }
+  SocketClient late(server.port(), hello());
+  ASSERT_TRUE(server.process().prints("Too many open files"));
+
+  // A second of play takes milliseconds. A thread that spins takes all that it is given.
+  const double before = processor_seconds(process);
+  ASSERT_GT(before, 0);
+  const int frames = early.frames;
+  early.read_until([&] { return early.frames >= frames + 60; });
+  EXPECT_LT(processor_seconds(process) - before, 0.1);
+
+  crowd.clear();
+  late.read_until([&] { return late.tick.has_value(); });
+  EXPECT_THAT(http_get(server.http_port(), "/healthz"), testing::HasSubstr("200 OK"));
+  EXPECT_EQ(server.stop().exit_code, 0);
+}
+
+}  // namespace
+}  // namespace tickwire::test
