@@ -7,7 +7,7 @@ target_include_directories(tickwire_load_schema PRIVATE ${CMAKE_CURRENT_BINARY_D
 target_link_libraries(tickwire_load_schema PUBLIC protobuf::libprotobuf)
 
 tickwire_library(client_commands
-  SOURCES health.cpp interrupt.cpp rooms.cpp send.cpp
+  SOURCES health.cpp interrupt.cpp rooms.cpp send.cpp token.cpp
           load/bot.cpp load/crowd.cpp load/histogram.cpp load/load.cpp load/plan.cpp
           load/report.cpp load/results.cpp load/saved.cpp load/sockets.cpp load/summary.cpp
           load/tally.cpp load/verdict.cpp load/verifier.cpp load/websocket.cpp
@@ -16,7 +16,7 @@ tickwire_library(client_commands
           watch/camera.cpp watch/frames.cpp watch/palette.cpp watch/picture.cpp watch/screen.cpp
           watch/terminal.cpp watch/triangles.cpp watch/watch.cpp watch/window.cpp
   PUBLIC tickwire::client tickwire::lane fmt::fmt
-  PRIVATE tickwire_load_schema Boost::headers)
+  PRIVATE tickwire::access tickwire_load_schema Boost::headers)
 
 add_executable(tickwire flags.cpp load/flags.cpp main.cpp)
 target_compile_definitions(tickwire PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")

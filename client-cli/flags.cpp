@@ -54,6 +54,10 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   add_duration(command, "--timeout", given.connection.timeout, 1,
                "Give up when the server is silent for this long (default 10)")
       ->check(from_to(0.1, kYear));
+  command
+      .add_option("--token", given.connection.token,
+                  "For a server that needs a join token (default TICKWIRE_JOIN_TOKEN)")
+      ->type_name("TOKEN");
   return command;
 }
 

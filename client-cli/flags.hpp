@@ -9,6 +9,7 @@
 
 #include "client-cli/commands.hpp"
 #include "client-cli/load/load.hpp"
+#include "client-cli/token.hpp"
 
 // The parts of the command line that several commands share.
 namespace tickwire::cli {
@@ -25,6 +26,7 @@ struct Arguments {
   FrameOptions frames;
   RoomsOptions rooms;
   KickOptions kick;
+  TokenOptions token;
   ProxyOptions proxy;
   LoadOptions load;
   OutcomeOptions outcome;
@@ -53,7 +55,7 @@ void add_encoding(CLI::App& command, Arguments& given);
 void add_address(CLI::App& command, Arguments& given);
 /// A command that only looks on does not create a room unasked, so that a typing error shows.
 void add_room(CLI::App& command, Arguments& given, bool looks_on);
-/// With an address and a timeout.
+/// With an address, a timeout and a token.
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
                       Arguments& given);
 

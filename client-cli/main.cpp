@@ -70,6 +70,19 @@ void add_kick(CLI::App& app, Arguments& given) {
   command.add_option("--reason", given.kick.reason, "For the player to read");
 }
 
+void add_token(CLI::App& app, Arguments& given) {
+  CLI::App& command = *app.add_subcommand("token", "Make a join token");
+  TokenOptions& token = given.token;
+  command.add_option("--player", token.player, "Its bearer's name")->required()->type_name("NAME");
+  command.add_option("--room", token.room, "Its room (default \"default\")")->type_name("NAME");
+  add_choice(command, "--role", token.role, {{"player", "player"}, {"spectator", "spectator"}},
+             "Its role (default player)");
+  command.add_option("--seconds", token.seconds, "Until it expires (default 3600)")
+      ->check(from_to(1, kYear))
+      ->type_name("S");
+  command.footer("The secret comes from TICKWIRE_JOIN_SECRET or TICKWIRE_JOIN_SECRET_FILE.");
+}
+
 void add_proxy(CLI::App& app, Arguments& given) {
   CLI::App& command = *app.add_subcommand("proxy", "Put a bad link between clients and a server");
   LinkConditions& link = given.proxy.link;
@@ -122,7 +135,10 @@ void add_health(CLI::App& app, Arguments& given) {
 }
 
 void run(const std::string& command, Arguments& given) {
+  if (command == "token") return token(given.token);
   given.connection.address = client::Address::parse(given.address);
+  if (command == "health") sign_own_token(given.connection);
+  find_join_token(given.connection);
   if (command == "watch") watch(given.connection, given.frames, given.watch);
   if (command == "play") play(given.connection, given.frames);
   if (command == "rooms") rooms(given.connection, given.rooms);
@@ -146,7 +162,7 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "tickwire " TICKWIRE_VERSION);
   app.require_subcommand(0, 1);
   for (const auto add : {add_watch, add_play, add_rooms, add_status, add_kick, add_send, add_load,
-                         add_merge, add_proxy, add_health})
+                         add_merge, add_proxy, add_health, add_token})
     add(app, given);
   app.footer("Exit codes: 0 success, 1 failure, 2 bad usage, 3 no connection, 4 inconclusive.");
   try {

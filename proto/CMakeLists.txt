@@ -5,7 +5,8 @@ target_include_directories(tickwire_schema SYSTEM PUBLIC $<BUILD_INTERFACE:${PRO
 target_link_libraries(tickwire_schema PUBLIC protobuf::libprotobuf)
 
 tickwire_library(proto
-  SOURCES admin_token.cpp foresight.cpp framing.cpp game_state.cpp shared_shape.cpp mover.cpp vectors.cpp
+  SOURCES admin_token.cpp foresight.cpp framing.cpp game_state.cpp secret.cpp shared_shape.cpp
+          mover.cpp vectors.cpp
   PUBLIC tickwire_schema glm::glm)
 
 # Messages as JSON.

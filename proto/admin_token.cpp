@@ -1,21 +1,13 @@
 #include "proto/admin_token.hpp"
 
-#include <cstdlib>
 #include <fstream>
 
+#include "proto/secret.hpp"
+
 namespace tickwire {
-namespace {
-
-std::optional<std::string> variable(const char* name) {
-  const char* value = std::getenv(name);
-  if (value == nullptr || *value == '\0') return std::nullopt;
-  return value;
-}
-
-}  // namespace
 
 std::optional<std::string> admin_token_from_environment() {
-  return variable("TICKWIRE_ADMIN_TOKEN");
+  return secret_from_environment("TICKWIRE_ADMIN_TOKEN");
 }
 
 std::filesystem::path admin_token_path(std::uint16_t port) {

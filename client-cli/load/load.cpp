@@ -59,9 +59,15 @@ struct Target {
   double tick_rate;
 };
 
-Target find_target(const client::Options& connection) {
-  const client::Status server =
-      probe({.address = connection.address, .timeout = connection.timeout});
+Target find_target(const client::Options& connection, const CrowdPlan& plan) {
+  client::Options scout{.address = connection.address, .timeout = connection.timeout};
+  // A join token is good only for the crowd's own room and role.
+  if (!connection.token.empty()) {
+    scout = connection;
+    scout.room = plan.room_of(0, connection.room);
+    scout.role = plan.input_rate > 0 ? pb::PLAYER : pb::SPECTATOR;
+  }
+  const client::Status server = probe(scout);
   return {connection, server.peer.value_or(connection.address),
           static_cast<double>(server.welcome.value_or(pb::Welcome{}).tick_rate())};
 }
@@ -160,7 +166,7 @@ void conclude(const Findings& findings, const OutcomeOptions& outcome) {
 
 void load(const client::Options& connection, LoadOptions options, const OutcomeOptions& outcome) {
   if (!options.replay.empty()) options.crowd.replayed = read_file(options.replay, read_inputs);
-  const Target target = find_target(connection);
+  const Target target = find_target(connection, options.crowd);
   // Adding nothing finds a bad path before the run, and leaves an earlier file as it is.
   write_file(outcome.report, "", std::ios::app);
   if (outcome.save != "-") write_file(outcome.save, "", std::ios::app);

@@ -42,6 +42,19 @@ test("an admin's commands show in both encodings, and a spectator's are refused"
   await assert.rejects(watcher.send({ remove: { id } }), /admin/);
 });
 
+test("a join token gives its room and name, and nobody gets in without one", async (t) => {
+  const variables = { TICKWIRE_JOIN_SECRET: "k".repeat(32) };
+  const server = await startGame(t, { variables });
+  const words = ["token", "--player", "p1", "--room", "hall"];
+  const token = execFileSync(`${BIN}/tickwire`, words, { env: variables }).toString().trim();
+  const bearer = join(t, server, { role: "player", token, name: "p2" });
+  const stranger = join(t, server);
+  assert.equal((await eventually(() => bearer.status.welcome)).room, "hall");
+  const joined = await eventually(() => bearer.seen.find((event) => event.joined)?.joined);
+  assert.equal(joined.name, "p1");
+  assert.equal((await eventually(() => stranger.status.closed)).code, "unauthorized");
+});
+
 test("players see each other walk, and share state and messages", async (t) => {
   const server = await startGame(t);
   const ada = join(t, server, { role: "player", name: "Ada", lag: { delay: 0.05 } });

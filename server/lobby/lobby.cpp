@@ -22,7 +22,6 @@ constexpr auto kLinger = 10s;
 constexpr auto kRestoredLinger = 10min;
 // Keeps a default room that always fails from taking a whole thread.
 constexpr auto kReopenAfter = 1s;
-constexpr std::size_t kMaxRoomName = 64;
 constexpr std::size_t kNameBytes = 5;  // Short enough to pass on, and too many to try.
 
 class Refusal : public std::runtime_error {
@@ -34,17 +33,17 @@ class Refusal : public std::runtime_error {
 Refusal shutting_down() { return {pb::Close::SHUTTING_DOWN, "the server is shutting down"}; }
 
 std::string normal_name(std::string name) {
-  const auto is_allowed = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
-  };
-  if (name.size() > kMaxRoomName || !std::ranges::all_of(name, is_allowed)) {
-    throw Refusal(
-        pb::Close::BAD_MESSAGE,
-        fmt::format(R"(room {}: a name takes up to {} ASCII letters, digits, "-", "_" and ".")",
-                    quote(name), kMaxRoomName));
-  }
+  if (const auto problem = room_name_problem(name)) throw Refusal(pb::Close::BAD_MESSAGE, *problem);
   for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
   return name.empty() ? kDefaultRoom : name;
+}
+
+pb::Hello through_gate(const LobbyOptions& options, const pb::Hello& hello) {
+  try {
+    return options.gate ? options.gate(hello) : hello;
+  } catch (const InputError& error) {
+    throw Refusal(pb::Close::UNAUTHORIZED, error.what());
+  }
 }
 
 }  // namespace
@@ -65,7 +64,8 @@ Lobby::Lobby(LobbyOptions options, Workers& workers)
 
 std::unique_ptr<Membership> Lobby::admit(Connection& connection, const pb::Hello& hello) {
   try {
-    return room_for(hello).admit(connection, hello);
+    const pb::Hello passed = through_gate(options_, hello);
+    return room_for(passed).admit(connection, passed);
   } catch (const Refusal& refusal) {
     connection.close(make_close(refusal.code, refusal.what()));
     return nullptr;

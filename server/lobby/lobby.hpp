@@ -33,6 +33,8 @@ struct LobbyOptions {
   std::vector<RestoredRoom> restored;  // Opened at the start, besides the default room.
   /// Optional. A room has closed because it was empty: not by failing, nor with the server.
   std::function<void(const std::string& room)> on_end;
+  /// Optional. Returns the hello to act on, or throws InputError to refuse it as unauthorized.
+  std::function<pb::Hello(const pb::Hello&)> gate;
 };
 
 struct Census {

@@ -8,6 +8,6 @@ tickwire_library(ops
           flags.cpp live_scene.cpp logging.cpp metrics.cpp monitor.cpp
           read_ahead.cpp run_server.cpp serve_recording.cpp serve_scenes.cpp
   PUBLIC tickwire::net
-  PRIVATE tickwire::checkpoint
+  PRIVATE tickwire::access tickwire::checkpoint
           tickwire::rules tickwire::recording CLI11::CLI11 spdlog::spdlog ${PROMETHEUS_CORE}
           tickwire::agones Boost::headers nlohmann_json::nlohmann_json)

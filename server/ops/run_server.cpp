@@ -7,6 +7,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "access/gate.hpp"
+#include "access/join_token.hpp"
 #include "agones/agent.hpp"
 #include "ops/admin_token.hpp"
 #include "ops/exit_deadline.hpp"
@@ -52,6 +54,12 @@ void run_server(Server& server, Service service, const ServeOptions& options,
   Monitor monitor(service.rooms.tick_rate, Clock::now(), [&] { return server.longest_tick(); });
   service.max_clients = make_room_for(options.max_clients);
   service.admin_token = token.value();
+  if (const auto secret = join_secret_from_environment()) {
+    spdlog::info("clients need a join token");
+    service.rooms.gate = [gate = Gate{*secret, token.value()}](const pb::Hello& hello) {
+      return gate.pass(hello, std::chrono::system_clock::now());
+    };
+  }
   service.trouble = [&] { return monitor.trouble(Clock::now()); };
   service.http = [&](std::string_view path) {
     ServerStatus status = server.status();

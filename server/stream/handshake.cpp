@@ -6,15 +6,22 @@
 #include <utility>
 
 #include "proto/framing.hpp"
+#include "proto/input_error.hpp"
 
 namespace tickwire {
 namespace {
 
 constexpr std::size_t kMaxPlayerName = 64;
+constexpr std::size_t kMaxRoomName = 64;
 
 bool is_control(unsigned char byte) { return std::iscntrl(byte) != 0; }
 
-// Its time depends only on the length of the guess. The secret is never empty.
+bool fits_room_name(unsigned char letter) {
+  return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+}
+
+}  // namespace
+
 bool matches_in_constant_time(std::string_view guess, std::string_view secret) {
   volatile std::size_t difference = guess.size() ^ secret.size();
   for (std::size_t i = 0; i < guess.size(); ++i) {
@@ -23,7 +30,17 @@ bool matches_in_constant_time(std::string_view guess, std::string_view secret) {
   return difference == 0;
 }
 
-}  // namespace
+std::optional<std::string> player_name_problem(std::string_view name) {
+  if (name.size() <= kMaxPlayerName && std::ranges::none_of(name, is_control)) return std::nullopt;
+  return "a player's name takes up to " + std::to_string(kMaxPlayerName) +
+         " bytes, and no control characters";
+}
+
+std::optional<std::string> room_name_problem(std::string_view name) {
+  if (name.size() <= kMaxRoomName && std::ranges::all_of(name, fits_room_name)) return std::nullopt;
+  return "room " + quote(name) + ": a name takes up to " + std::to_string(kMaxRoomName) +
+         R"( ASCII letters, digits, "-", "_" and ".")";
+}
 
 pb::Close make_close(pb::Close::Code code, std::string reason) {
   pb::Close close;
@@ -55,10 +72,8 @@ std::optional<pb::Close> refusal(const pb::Hello& hello,
   if (!pb::Hello::Mode_IsValid(hello.mode())) {
     return make_close(pb::Close::BAD_MESSAGE, "there is no mode " + to_string(hello.mode()));
   }
-  if (hello.name().size() > kMaxPlayerName || std::ranges::any_of(hello.name(), is_control)) {
-    return make_close(pb::Close::BAD_MESSAGE, "a player's name takes up to " +
-                                                  to_string(kMaxPlayerName) +
-                                                  " bytes, and no control characters");
+  if (auto problem = player_name_problem(hello.name())) {
+    return make_close(pb::Close::BAD_MESSAGE, std::move(*problem));
   }
   if (hello.role() != pb::ADMIN) return std::nullopt;
   if (!admin_token) {

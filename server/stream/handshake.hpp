@@ -2,12 +2,20 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "proto/wire.pb.h"
 
 namespace tickwire {
 
 pb::Close make_close(pb::Close::Code code, std::string reason);
+
+/// Its time depends only on the length of the guess. The secret must not be empty.
+bool matches_in_constant_time(std::string_view guess, std::string_view secret);
+
+/// Why a name is not allowed, if it is not.
+std::optional<std::string> player_name_problem(std::string_view name);
+std::optional<std::string> room_name_problem(std::string_view name);
 
 /// Whether the client asks to be a player.
 bool wants_seat(const pb::Hello& hello);

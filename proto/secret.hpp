@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace tickwire {
+
+/// An environment variable's value, unless it is unset or empty.
+std::optional<std::string> variable(const std::string& name);
+
+/// The variable's value, or else the one line in the file that NAME_FILE names.
+/// Throws InputError, which shows neither value, if both are set or the file is of no use.
+std::optional<std::string> secret_from_environment(const std::string& name);
+
+}  // namespace tickwire

@@ -1,0 +1,108 @@
+#include <gmock/gmock.h>
+
+#include "access/gate.hpp"
+#include "access/join_token.hpp"
+#include "proto/input_error.hpp"
+#include "proto/json.hpp"
+
+namespace tickwire::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+
+const std::string kSecret(32, 'k');
+constexpr std::chrono::sys_seconds kNow(1000s);
+
+// Made with Python's hmac and base64. The good one is for p1, a player in hall until time 2000.
+constexpr const char* kGood =
+    "eyJhbGciOiJIUzI1NiJ9."
+    "eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI6MjAwMH0."
+    "KZDwZBQaKIMn5bDqHJNZCbwk7hD6DbC5AmlF1NZoouk";
+const std::vector<std::pair<std::string, std::string>> kBad{
+    {"eyJhbGciOiJub25lIn0."
+     "eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI6MjAwMH0.",
+     "using HS256"},
+    {"eyJhbGciOiJIUzM4NCJ9."
+     "eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI6MjAwMH0."
+     "ComS5_B9coOS3Qof0I9JCJnccekqjn0xlyM3myS2-vP1cNROY1Mozr4T4ljWfeAg",
+     "using HS256"},
+    {"eyJhbGciOiJIUzI1NiJ9.eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciJ9."
+     "jopWEVoj9P3w5O3RYctXdwpG6foT1ZYmYXvPx3E7KCk",
+     "needs \"exp\""},
+    {"eyJhbGciOiJIUzI1NiJ9."
+     "eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI6MTgwMDAwMDAwMDAwMC4wfQ."
+     "lCGEMQsT7aWyIVygcsBnsoPEyyO7fJ_MMQrDa0sCfVY",
+     "in seconds"},
+    {"eyJhbGciOiJIUzI1NiJ9.eyJwbGF5ZXIiOjd9."
+     "Ayv8sKRfhe-NMrXxTxHakBBpWj_Etm9K8KUPImToyw0",
+     "needs \"player\", as a string"},
+    {"eyJhbGciOiJIUzI1NiJ9."
+     "eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6ImFkbWluIiwiZXhwIjoyMDAwfQ."
+     "Q-_TPZkzOSl-k_10gxNtKhfEHq3hgXzM8yDbQ_Rao2g",
+     "not \"admin\""},
+    {"eyJhbGciOiJIUzI1NiJ9."
+     "eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI6MjAwMCwibmJmIjoxMDAxfQ."
+     "d9jgcSQoO68m4Kx1To9636UgAQJQmfdmWrUJ_5vxC3U",
+     "not valid yet"},
+};
+
+/// The room and name that the hello is let in with, or else why it is not.
+std::string answer(const std::string& token, const std::string& fields = R"("role": "PLAYER")",
+                   std::chrono::sys_seconds now = kNow) {
+  pb::Hello hello;
+  read_json("{" + fields + "}", hello);
+  hello.set_token(token);
+  try {
+    const pb::Hello passed = Gate{kSecret, "admin-token"}.pass(hello, now);
+    return passed.room() + "/" + passed.name();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
+TEST(Gate, GivesTheRoomAndNameOfTheToken) {
+  EXPECT_EQ(answer(kGood), "hall/p1");
+  EXPECT_EQ(answer(kGood, R"("role": "PLAYER", "room": "HALL", "name": "p2")"), "hall/p1");
+  EXPECT_EQ(answer(sign_join_token({"é?>~", "a", "spectator", kNow + 1s}, kSecret), ""), "a/é?>~");
+}
+
+TEST(Gate, RefusesOtherRoomsAndRoles) {
+  for (const std::string fields : {R"("room": "default")", R"("mode": "QUICK")"}) {
+    EXPECT_THAT(answer(kGood, R"("role": "PLAYER", )" + fields), HasSubstr("the room \"hall\""));
+  }
+  EXPECT_THAT(answer(kGood, ""), HasSubstr("only for the role \"player\""));
+  EXPECT_THAT(answer(sign_join_token({"p1", "hall", "spectator", kNow + 1s}, kSecret)),
+              HasSubstr("only for the role \"spectator\""));
+}
+
+TEST(Gate, StopsAnExpiredTokenButNotItsPlayersReturn) {
+  EXPECT_EQ(answer(kGood, R"("role": "PLAYER")", kNow + 999s), "hall/p1");
+  EXPECT_EQ(answer(kGood, R"("role": "PLAYER")", kNow + 1000s), "the join token expired 0 s ago");
+  EXPECT_EQ(answer(kGood, R"("resume": "hall:1")", kNow + 1000s), "/");
+}
+
+TEST(Gate, LetsTheAdminTokenInAnywhere) {
+  EXPECT_EQ(answer("admin-token", R"("role": "PLAYER", "room": "a", "name": "b")"), "a/b");
+}
+
+TEST(Gate, SaysWhatIsWrongWithAToken) {
+  for (const auto& [token, reason] : kBad) EXPECT_THAT(answer(token), HasSubstr(reason));
+  EXPECT_THAT(answer(""), HasSubstr("needs a join token"));
+  EXPECT_THAT(answer("admin-toke"), HasSubstr("neither a join token nor the admin token"));
+  EXPECT_THAT(answer(sign_join_token({"p1", "hall", "player", kNow + 1s}, kSecret + "2")),
+              HasSubstr("not signed with this server's secret"));
+}
+
+TEST(Gate, RefusesATokenThatIsChangedOrCutAnywhere) {
+  const std::string good = kGood;
+  for (std::size_t i = 0; i < good.size(); ++i) {
+    std::string changed = good;
+    changed[i] ^= 1;
+    EXPECT_THAT(answer(changed), HasSubstr("join token"));
+    EXPECT_THAT(answer(good.substr(0, i)), HasSubstr("join token"));
+  }
+}
+
+}  // namespace
+}  // namespace tickwire::test
