@@ -1,5 +1,9 @@
 #include "net/listener.hpp"
 
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <sstream>
 #include <stdexcept>
@@ -29,6 +33,18 @@ Tcp::endpoint resolve(asio::io_context& io, const std::string& host, std::uint16
   return *(v4 == found.end() ? found.begin() : v4);
 }
 
+/// The kernel hands out the lowest free descriptor. Sockets never get the highest few, so that no
+/// crowd can keep a checkpoint or a recording from opening its file.
+bool has_descriptor_to_spare(int any_open) {
+  constexpr rlim_t kKeptForFiles = 32;
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const int next = fcntl(any_open, F_DUPFD_CLOEXEC, 0);
+  if (next < 0) return false;
+  close(next);
+  return static_cast<rlim_t>(next) < limit.rlim_cur - std::min(kKeptForFiles, limit.rlim_cur / 4);
+}
+
 }  // namespace
 
 std::string to_string(const Tcp::endpoint& endpoint) {
@@ -56,23 +72,23 @@ void Listener::start(OnAccept on_accept) {
 }
 
 // A busy loop comes round only once a tick, which would let in 60 clients a second.
-void Listener::accept_waiting() {
-  for (int i = 1; i < kMaxAcceptsATurn; ++i) {
-    error_code error;
-    Tcp::socket socket = acceptor_.accept(peer_, error);
-    if (error) return;
-    on_accept_(std::move(socket), peer_);
+error_code Listener::accept_waiting() {
+  error_code error;
+  for (int i = 0; i < kMaxAcceptsATurn && !error; ++i) {
+    if (!has_descriptor_to_spare(acceptor_.native_handle()))
+      return boost::asio::error::no_descriptors;
+    Tcp::endpoint peer;
+    Tcp::socket socket = acceptor_.accept(peer, error);
+    if (!error) on_accept_(std::move(socket), peer);
   }
+  return error == boost::asio::error::would_block ? error_code() : error;
 }
 
 void Listener::accept() {
-  acceptor_.async_accept(peer_, [this](const error_code& error, Tcp::socket socket) {
+  acceptor_.async_wait(Tcp::acceptor::wait_read, [this](error_code error) {
     if (!acceptor_.is_open()) return;
-    if (!error) {
-      on_accept_(std::move(socket), peer_);
-      accept_waiting();
-      return accept();
-    }
+    if (!error) error = accept_waiting();
+    if (!error) return accept();
     log_.warn("cannot accept on " + to_string(endpoint()) + " for now: " + error.message());
     retry_.expires_after(kRetryInterval);
     retry_.async_wait([this](const error_code&) { accept(); });

@@ -31,12 +31,11 @@ class Listener {
 
  private:
   void accept();
-  void accept_waiting();
+  boost::system::error_code accept_waiting();
 
   Tcp::acceptor acceptor_;
   boost::asio::steady_timer retry_;
   OnAccept on_accept_;
-  Tcp::endpoint peer_;
   LogThrottle log_;
 };
 

@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 
+#include <filesystem>
 #include <fstream>
 
 #include <gmock/gmock.h>
@@ -39,6 +40,9 @@ TEST(Descriptors, RunningOutNeitherSpinsNorStopsTheServer) {
   const int frames = early.frames;
   early.read_until([&] { return early.frames >= frames + 60; });
   EXPECT_LT(processor_seconds(process) - before, 0.1);
+
+  const auto open = std::filesystem::directory_iterator("/proc/" + std::to_string(process) + "/fd");
+  EXPECT_LT(std::distance(begin(open), end(open)), few.rlim_max - 8) << "files must still open";
 
   crowd.clear();
   late.read_until([&] { return late.tick.has_value(); });
