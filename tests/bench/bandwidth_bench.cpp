@@ -1,7 +1,6 @@
 // What a client receives, and what coding it costs: bandwidth_bench SCENE.json...
 // Prints a line of JSON for each scene. Bytes are those of the server's own frames, framing
 // included, from the first tick after the keyframe.
-#include <ctime>
 #include <filesystem>
 #include <span>
 
@@ -12,6 +11,7 @@
 #include "room/room.hpp"
 #include "scene/load.hpp"
 #include "stream/frame_encoder.hpp"
+#include "tests/bench/cpu_time.hpp"
 #include "tickwire/assembler.hpp"
 #include "tickwire/replica.hpp"
 
@@ -32,9 +32,9 @@ Run simulate(const std::filesystem::path& scene) {
 
 template <class Work>
 double cpu_ms_a_tick(const Work& work) {
-  const std::clock_t start = std::clock();
+  const double start = cpu_ms();
   work();
-  return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / kTicks;
+  return (cpu_ms() - start) / kTicks;
 }
 
 struct Encoded {

@@ -1,6 +1,5 @@
 // What a checkpoint costs the simulation thread and the keeper's, and how long it takes to load.
 #include <algorithm>
-#include <ctime>
 #include <vector>
 
 #include <fmt/core.h>
@@ -10,16 +9,17 @@
 #include "proto/vectors.hpp"
 #include "room/image.hpp"
 #include "room/room.hpp"
+#include "tests/bench/cpu_time.hpp"
 
 namespace {
 
 using namespace tickwire;
 
 template <class Work>
-double cpu_ms(const Work& work) {
-  const std::clock_t start = std::clock();
+double cpu_ms_of(const Work& work) {
+  const double start = cpu_ms();
   work();
-  return 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+  return cpu_ms() - start;
 }
 
 pb::Scene field_of(int bodies, int awake) {
@@ -45,17 +45,17 @@ void measure(int bodies, int awake) {
   for (int round = 0; round < kRounds; ++round) {
     room.step();
     RoomChanges changes;
-    taking.push_back(cpu_ms([&] { changes = room.take_changes(); }));
+    taking.push_back(cpu_ms_of([&] { changes = room.take_changes(); }));
     image.apply(std::move(changes));
   }
   std::ranges::sort(taking);
   std::string bytes;
-  const double encoding = cpu_ms([&] {
+  const double encoding = cpu_ms_of([&] {
     pb::Checkpoint saved;
     image.write(saved);
     bytes = checkpoint::encode(saved);
   });
-  const double loading = cpu_ms([&] {
+  const double loading = cpu_ms_of([&] {
     const pb::Checkpoint saved = checkpoint::decode(bytes);
     const Room restored(scene, 60, &saved);
   });

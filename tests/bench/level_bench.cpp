@@ -3,7 +3,6 @@
 
 #include <cmath>
 #include <cstdlib>
-#include <ctime>
 #include <filesystem>
 #include <fstream>
 
@@ -11,6 +10,7 @@
 
 #include "room/room.hpp"
 #include "scene/load.hpp"
+#include "tests/bench/cpu_time.hpp"
 #include "tests/scene/gltf_file.hpp"
 
 namespace tickwire {
@@ -70,7 +70,7 @@ GltfFile make_rows() {
   return file;
 }
 
-double processor_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+double processor_seconds() { return cpu_ms() / 1e3; }
 
 void measure(std::string_view form, const std::string& level, const std::filesystem::path& folder) {
   std::ofstream(folder / "level", std::ios::binary) << level;

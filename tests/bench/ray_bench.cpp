@@ -1,11 +1,11 @@
 // Times 1,000 rays of several kinds against rolling ground of 500,000 triangles.
-#include <ctime>
 #include <random>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "physics/world.hpp"
+#include "tests/bench/cpu_time.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -40,7 +40,7 @@ void measure(const World& world, const char* shape, const char* kind, float run,
   std::mt19937 random(1);
   std::uniform_real_distribution<float> spread(-240, 240);
   int hits = 0;
-  const std::clock_t start = std::clock();
+  const double start = cpu_ms();
   for (int i = 0; i < kRays; ++i) {
     Vec3 from{spread(random), 0, spread(random)};
     from.y = height_at(from.x, from.z) + 1.7F;
@@ -50,7 +50,7 @@ void measure(const World& world, const char* shape, const char* kind, float run,
   }
   fmt::print(R"({{"bench":"rays","ground":"{}","rays":"{}","ms":{:.3f},"hits":{}}})"
              "\n",
-             shape, kind, 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, hits);
+             shape, kind, cpu_ms() - start, hits);
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <cstdlib>
-#include <ctime>
 #include <deque>
 
 #include <fmt/format.h>
@@ -12,6 +11,7 @@
 #include "proto/json.hpp"
 #include "proto/vectors.hpp"
 #include "room/room.hpp"
+#include "tests/bench/cpu_time.hpp"
 
 namespace tickwire {
 namespace {
@@ -24,8 +24,6 @@ double heap_kilobytes() {
   const auto heap = mallinfo2();
   return static_cast<double>(heap.uordblks + heap.hblkhd) / 1000;
 }
-
-double cpu_ms() { return 1e3 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 Vec3 on_grid(int index, int columns, float spacing) {
   const std::div_t cell = std::div(index, columns);

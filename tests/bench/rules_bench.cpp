@@ -4,7 +4,6 @@
 #include <malloc.h>
 #include <unistd.h>
 
-#include <ctime>
 #include <fstream>
 #include <string>
 #include <vector>
@@ -13,6 +12,7 @@
 
 #include "proto/json.hpp"
 #include "rules/script.hpp"
+#include "tests/bench/cpu_time.hpp"
 
 namespace tickwire {
 namespace {
@@ -46,7 +46,7 @@ const std::vector<std::pair<std::string, std::string>> kCalls{
     {"send", "world.send{type = 'goal', data = {team = 1}}"},
     {"spawn and remove", "world.remove(world.spawn{shape = {sphere = {radius = 0.1}}})"}};
 
-double cpu_microseconds() { return static_cast<double>(std::clock()) * 1e6 / CLOCKS_PER_SEC; }
+double cpu_microseconds() { return cpu_ms() * 1e3; }
 
 std::shared_ptr<Script> script_of(const std::string& lua) {
   const auto file = std::filesystem::temp_directory_path() / fmt::format("bench-{}.lua", getpid());

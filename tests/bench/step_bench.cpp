@@ -1,7 +1,6 @@
 // Usage: step_bench [--alone] SCENE...
 // Times 600 whole ticks of each scene, snapshots included, beside the steps of stock Bullet.
 #include <algorithm>
-#include <ctime>
 #include <filesystem>
 #include <numeric>
 #include <span>
@@ -11,6 +10,7 @@
 
 #include "room/room.hpp"
 #include "scene/load.hpp"
+#include "tests/bench/cpu_time.hpp"
 #include "tests/bench/stock_bullet.hpp"
 
 namespace tickwire {
@@ -18,12 +18,6 @@ namespace {
 
 constexpr int kTurns = 10;  // The two take turns, so that a drifting machine slows both.
 constexpr int kTicksPerTurn = 60;
-
-double cpu_ms() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
-}
 
 template <typename Engine>
 void take_turn(Engine& engine, std::vector<double>& times) {

@@ -35,7 +35,6 @@ inline bool any(Mask mask) {
 struct WideVector {
   Wide x, y, z;
 
-  [[nodiscard]] Vector lane(int index) const { return {x[index], y[index], z[index]}; }
   [[nodiscard]] Wide dot(const WideVector& v) const { return x * v.x + y * v.y + z * v.z; }
   [[nodiscard]] WideVector cross(const WideVector& v) const {
     return {y * v.z - z * v.y, z * v.x - x * v.z, x * v.y - y * v.x};

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <ctime>
+
+namespace tickwire {
+
+/// The processor time that this process has used, which other processes do not add to.
+inline double cpu_ms() {
+  timespec now{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
+}
+
+}  // namespace tickwire
