@@ -37,6 +37,8 @@ struct Snapshot {
   std::vector<pb::Event> private_events;
   /// Every player, by id.
   std::vector<PlayerStatus> players;
+  /// The scene's, in metres, or zero. That of a world's first snapshot counts.
+  float view_radius = 0;
 };
 
 }  // namespace tickwire

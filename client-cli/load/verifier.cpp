@@ -14,7 +14,7 @@ constexpr std::size_t kTicksKept = 512;
 }  // namespace
 
 bool Verifier::add(pb::ServerMessage& message) {
-  if (message.pong().has_checksum()) expected_ = message.pong().checksum();
+  if (message.has_checksum()) expected_ = message.checksum();
   try {
     if (const auto update = assembler_.add(message, {})) apply(*update);
   } catch (const PackedError& error) {

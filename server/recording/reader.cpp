@@ -74,6 +74,7 @@ struct RecordingReader::State {
       throw InputError("is damaged", error.what());
     }
     snapshot->tick = header.start().tick();
+    snapshot->view_radius = header.scene().view_radius();
     if (previous) {
       snapshot->tick = previous->tick + 1;
       estimate_velocities(snapshot->states, previous->states,

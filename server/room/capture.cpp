@@ -118,6 +118,7 @@ Capture capture(Stage& stage, BodyId first_unseen, bool stepped) {
   forget_the_lost(stage, report.events);
   auto snapshot = std::make_shared<Snapshot>();
   snapshot->tick = stage.tick;
+  snapshot->view_radius = stage.game.view_radius;
   snapshot->states = std::move(report.states);
   add_definitions(stage, *snapshot);
   snapshot->removed = take_sorted(stage.removed);

@@ -29,6 +29,9 @@ GameSettings read_game(const pb::Scene& scene, const Prefabs& prefabs,
   if (scene.has_max_rewind()) {
     game.max_rewind_seconds = read_number("maxRewind", scene.max_rewind(), limits::kRewind);
   }
+  if (scene.has_view_radius()) {
+    game.view_radius = read_number("viewRadius", scene.view_radius(), limits::kViewRadius);
+  }
   check_count("spawnPoints", scene.spawn_points_size(), 0, limits::kSeats, "points");
   for (const pb::SpawnPoint& point : scene.spawn_points()) {
     inside(list_item("spawnPoints", game.spawn_points.size()), [&] {

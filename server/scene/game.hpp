@@ -15,6 +15,7 @@ struct GameSettings {
   std::uint32_t seats = 0;
   std::vector<pb::SpawnPoint> spawn_points;
   float max_rewind_seconds = 0;
+  float view_radius = 0;  // Zero for the whole world.
 };
 
 /// Throws InputError, so that no join can later fail by the scene's fault.

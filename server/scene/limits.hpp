@@ -33,6 +33,7 @@ inline constexpr Range kSeconds = up_to(1e6F);
 inline constexpr Range kMoverSpeed = up_to(1000);
 inline constexpr Range kSlope = up_to(1.56F);  // Short of a wall, and of any angle in degrees.
 inline constexpr Range kRewind = up_to(5);
+inline constexpr Range kViewRadius{1, kDistance};
 
 inline constexpr int kTickRate = 1000;
 inline constexpr std::size_t kBodies = 1'000'000;  // At one time; joints likewise.

@@ -166,10 +166,10 @@ void Connection::on_ping(const pb::Ping& ping) {
   pong.set_step_seconds(membership_->step_seconds());
   pong.set_paused(stream_->game().paused());
   pong.set_tick(stream_->tick());
-  if (ping.checksum() && encoding_ != pb::NO_FRAMES) {
-    *pong.mutable_checksum() = stream_->checksum(encoding_);
-  }
   answer(Message::kPongFieldNumber, pong);
+  if (ping.checksum() && encoding_ != pb::NO_FRAMES) {
+    answer(Message::kChecksumFieldNumber, stream_->checksum(encoding_));
+  }
 }
 
 void Connection::on_request(const pb::Request& request) {

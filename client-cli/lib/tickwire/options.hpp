@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "proto/body_state.hpp"
 #include "proto/wire.pb.h"
 #include "tickwire/address.hpp"
 #include "tickwire/render_clock.hpp"
@@ -28,6 +29,10 @@ struct Options {
   std::uint32_t max_rate = 0;  // The most snapshots a second. Zero for every tick.
   Seconds timeout{10};         // The longest that the server may stay silent.
   Seconds reconnect_for{30};   // After a connection is lost. Zero for never.
+
+  // These count only in a room with a view radius.
+  Vec3 camera{0};         // Where the view starts, for a client without an avatar.
+  float view_radius = 0;  // Asks for less than the room's.
 };
 
 }  // namespace tickwire::client
