@@ -2,6 +2,7 @@ export { Client, CommandError, type Status } from "./client.js";
 export type { GameState, Values } from "./game-state.js";
 export type * as pb from "./generated/pb.js";
 export type { Intent } from "./input-sampler.js";
+export { invitation } from "./invitation.js";
 export type { Lag } from "./lag.js";
 export type { Options } from "./options.js";
 export type { BodyState, Pose, Quat, Vec3 } from "./pose.js";

@@ -1,4 +1,4 @@
-import { Client, type Init, type Options, type pb } from "../src/index.js";
+import { Client, type Init, type Options, invitation, type pb } from "../src/index.js";
 import { find, notify } from "./dom.js";
 
 const TOKEN_KEY = "tickwire-admin-token";
@@ -8,6 +8,7 @@ export class Connection {
   client: Client;
   private room = new URLSearchParams(location.search).get("room") ?? "";
   private token = sessionStorage.getItem(TOKEN_KEY) ?? "";
+  private readonly joinToken = invitation()?.token;
   private welcome?: pb.Welcome;
   private reported?: Error;
 
@@ -47,7 +48,7 @@ export class Connection {
     const trouble = closed ?? reconnecting;
     if (trouble === this.reported) return;
     if (closed?.code === "unauthorized" && this.token) this.signIn("");
-    else if (closed?.code === "no_such_room") this.join("");
+    else if (closed?.code === "no_such_room" && this.room) this.join("");
     this.reported = this.client.status.closed ?? this.client.status.reconnecting;
     notify(trouble?.message ?? "", this.reported !== undefined);
   }
@@ -74,7 +75,7 @@ export class Connection {
     return new Client({
       address: new URL("ws", location.href).href,
       role: this.token ? "admin" : "spectator",
-      token: this.token,
+      token: this.token || this.joinToken,
       room: this.room,
       mode: "join_only",
       reconnectFor: Infinity,

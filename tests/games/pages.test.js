@@ -1,10 +1,12 @@
 // The pages in real Chromium. Each step waits for its outcome, so a slow machine only takes longer.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { Client } from "../../client-web/dist/node.js";
 import {
+  BIN,
   ROOT,
   TOKEN,
   eventually,
@@ -91,6 +93,30 @@ test("football: two pages join, one scores, and both see it", async (t) => {
   await red.page.goto("about:blank");
   await eventually(async () => !(await blue.page.textContent("#labels")).includes(MARKUP));
   assert.doesNotMatch(server.log(), /\.lua/);
+});
+
+test("a link with a join token lets a page into a server that has a secret", async (t) => {
+  const variables = { TICKWIRE_JOIN_SECRET: "a secret of at least thirty-two bytes" };
+  const sign = (...words) =>
+    execFileSync(join(BIN, "tickwire"), ["token", "--room", "hall", ...words], { env: variables })
+      .toString()
+      .trim();
+  const browser = await startBrowser(t);
+  const words = ["--scene", sceneOf("football"), "--web", join(ROOT, "examples/football/web")];
+  const { url } = await startServer(t, words, { variables });
+
+  const game = await browser.open(url);
+  await shows(game, "#banner h1", "Disconnected");
+  await game.goto("about:blank");
+  await game.goto(`${url}/#token=${sign("--player", "Zoë")}`);
+  await shows(game, ".label", "Zoë");
+  assert.equal(game.url(), `${url}/`);
+
+  const token = sign("--player", "guest", "--role", "spectator");
+  const viewer = await browser.open(`${url}/viewer.html#token=${token}`);
+  await viewer.waitForURL(`${url}/viewer.html?room=hall`);
+  await viewer.goto(`${url}/viewer.html`);
+  await viewer.waitForURL(`${url}/viewer.html?room=hall`);
 });
 
 test("sandbox: a page loads the level, walks, grabs, throws and shoots", async (t) => {

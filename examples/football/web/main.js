@@ -1,5 +1,5 @@
 import * as THREE from "/tickwire/three.js";
-import { Client } from "/tickwire/tickwire.js";
+import { Client, invitation } from "/tickwire/tickwire.js";
 import { BodyMeshes } from "/tickwire/tickwire-three.js";
 import { makeBall, makeFootballer, makeStadium } from "./models.js";
 
@@ -9,10 +9,11 @@ const $ = (selector) => document.querySelector(selector);
 
 // The form puts a name in the address. Until then, watch. "quick" finds a room with a seat.
 const name = new URLSearchParams(location.search).get("name");
-const client = new Client(name ? { role: "player", name, mode: "quick" } : {});
+const invited = invitation(); // A link with a join token settles the name, the role and the room.
+const client = new Client(invited ?? (name ? { role: "player", name, mode: "quick" } : {}));
 const { world } = client;
 const ownTeam = () => client.avatar?.definition.data?.team;
-$("form").hidden = Boolean(name);
+$("form").hidden = Boolean(invited ?? name);
 
 const footballers = new Map();
 const bodies = new BodyMeshes({

@@ -1,5 +1,5 @@
 import * as THREE from "/tickwire/three.js";
-import { Client } from "/tickwire/tickwire.js";
+import { Client, invitation } from "/tickwire/tickwire.js";
 import { BodyMeshes } from "/tickwire/tickwire-three.js";
 import { control } from "./controls.js";
 import { colorOf, makeCourtyard, makeGun, makeModel, makeRod, stretch } from "./models.js";
@@ -12,11 +12,14 @@ const scene = await makeCourtyard();
 
 // The form puts a name in the address. Until then, watch. "quick" finds a room with a seat.
 const name = new URLSearchParams(location.search).get("name");
-const client = new Client(name ? { role: "player", name, mode: "quick" } : {});
+const invited = invitation(); // A link with a join token settles the name, the role and the room.
+const options = invited ?? (name ? { role: "player", name, mode: "quick" } : {});
+const plays = options.role === "player";
+const client = new Client(options);
 const { world } = client;
-const look = name ? control(client, $("canvas")) : [0, 0];
-$("form").hidden = Boolean(name);
-$("#crosshair").hidden = !name;
+const look = plays ? control(client, $("canvas")) : [0, 0];
+$("form").hidden = Boolean(invited ?? name);
+$("#crosshair").hidden = !plays;
 
 const bodies = new BodyMeshes({
   // level.glb shows the level's bodies, and the camera is inside your own.
