@@ -54,6 +54,8 @@ export class Replica {
   moved: Body[] = [];
   /** Events whose tick the picture has just reached, in order. */
   events: pb.Event[] = [];
+  /** Whether the picture has just crossed a reconnect, and so events that are lost. */
+  missedEvents = false;
 
   private clock?: RenderClock;
   private newEpoch = false; // The bodies are still those of the epoch before.
@@ -97,6 +99,7 @@ export class Replica {
     this.defined = [];
     this.moved = [];
     this.events = [];
+    this.missedEvents = false;
     for (const body of this.moving) this.listAsMoved(body);
     if (this.displaced) this.listAsMoved(this.displaced);
     this.displaced = undefined;
@@ -177,6 +180,7 @@ export class Replica {
   /** After a welcome the server tells how things stand. The game hears who came and went. */
   private restartGame({ events, tick }: Update): void {
     this.releaseEvents(Infinity);
+    this.missedEvents ||= this.ready;
     const before = new Map(this.game.players);
     const stayed = (event: pb.Event): boolean =>
       !this.newEpoch && event.joined !== undefined && before.delete(event.joined.id);

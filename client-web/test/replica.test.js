@@ -23,6 +23,13 @@ test("latest draws between the last two snapshots, and none draws the newest", (
   assert.deepEqual(drawn(updates, 0, new Replica("none")).find(1).pose.position, [4, 0, 0]);
 });
 
+test("the game is told once that a reconnect cost it events", () => {
+  const world = drawn([update(10, [state(1, 0)], FIRST)], 0, new Replica("none"));
+  assert.equal(world.missedEvents, false);
+  assert.equal(drawn([update(90, [state(1, 0)], FIRST)], 0, world).missedEvents, true);
+  assert.equal(drawn([update(91, [])], 0, world).missedEvents, false);
+});
+
 test("rotations go the short way at an even rate", () => {
   const turned = (angle, sign) => [0, sign * Math.sin(angle / 2), 0, sign * Math.cos(angle / 2)];
   const to = state(1, 0, { rotation: turned(2, -1) });

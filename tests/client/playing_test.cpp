@@ -160,12 +160,13 @@ TEST(Reconnecting, TellsOnlyHowThePlayersDiffer) {
   std::string told;
   network.run(5s, 60, [&] {
     client.update();
+    if (client.world().missed_events()) told += "(gap)";
     for (const pb::Event& event : client.world().events()) {
       if (event.has_left()) told += "-" + event.left().player().name();
       if (event.has_joined()) told += "+" + event.joined().name();
     }
   });
-  EXPECT_EQ(told, "-goes+comes");
+  EXPECT_EQ(told, "(gap)-goes+comes");
   EXPECT_EQ(text_of(client.world().game().values()), "new=2;");
 }
 

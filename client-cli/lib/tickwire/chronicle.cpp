@@ -13,6 +13,7 @@ void Chronicle::add(Tick tick, std::vector<pb::Event> events, std::vector<BodyId
 
 void Chronicle::restart(std::vector<pb::Event>& events, bool new_epoch) {
   release(std::numeric_limits<double>::infinity());
+  released_gap_ = std::exchange(started_, true);
   const auto is_summary = [](const pb::Event& event) { return event.tick() == 0; };
   const std::span summary(events.begin(), std::ranges::find_if_not(events, is_summary));
   const GameState before = std::exchange(game_, {});
@@ -38,6 +39,7 @@ void Chronicle::advance(double render_tick) {
   release(render_tick);
   reached_.swap(released_);
   released_.clear();
+  reached_gap_ = std::exchange(released_gap_, false);
 }
 
 void Chronicle::release(double tick) {

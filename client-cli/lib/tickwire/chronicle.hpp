@@ -21,6 +21,8 @@ class Chronicle {
   [[nodiscard]] const GameState& game() const { return game_; }
   /// Those that the last `advance` reached.
   [[nodiscard]] std::span<const pb::Event> events() const { return reached_; }
+  /// Whether the last `advance` crossed a time without a connection.
+  [[nodiscard]] bool reached_gap() const { return reached_gap_; }
 
  private:
   void release(double tick);
@@ -30,6 +32,9 @@ class Chronicle {
   GameState game_;
   std::vector<pb::Event> released_;  // Since the last `advance`.
   std::vector<pb::Event> reached_;
+  bool started_ = false;
+  bool released_gap_ = false;
+  bool reached_gap_ = false;
 };
 
 }  // namespace tickwire::client

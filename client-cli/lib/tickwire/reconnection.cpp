@@ -17,6 +17,7 @@ constexpr const char* kDefaultRoom = "default";
 
 void Reconnection::welcomed(const pb::Welcome& welcome, TimePoint now) {
   welcomed_at_ = now;
+  random_.seed(now.time_since_epoch().count());  // No two clients share the nanosecond.
   options_.resume = welcome.resume();
   options_.room = welcome.room();
   if (welcome.room() != kDefaultRoom) options_.scene = welcome.scene();

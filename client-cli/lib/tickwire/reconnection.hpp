@@ -25,7 +25,7 @@ class Reconnection {
   std::optional<TimePoint> welcomed_at_;  // Of the connection in use.
   std::optional<TimePoint> lost_at_;      // Of the last that was welcomed.
   Seconds backoff_{0};
-  std::minstd_rand random_{std::random_device()()};
+  std::minstd_rand random_;
 };
 
 }  // namespace tickwire::client

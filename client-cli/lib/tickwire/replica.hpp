@@ -67,6 +67,9 @@ class Replica {
   [[nodiscard]] std::span<const Body* const> moved() const { return moved_; }
   /// Events whose tick the picture has just reached, in order.
   [[nodiscard]] std::span<const pb::Event> events() const { return chronicle_.events(); }
+  /// Whether the picture has just crossed a reconnect. The events of that time are lost, and
+  /// `game` has been brought up to date without them.
+  [[nodiscard]] bool missed_events() const { return chronicle_.reached_gap(); }
 
  private:
   void apply(Update& update);
