@@ -99,6 +99,19 @@ TEST(Sandbox, ACoroutineThatWasStoppedRunsNothingWhenClosedLater) {
   EXPECT_THAT(game.printed, ElementsAre("true"));
 }
 
+TEST(Sandbox, StopsARecursionWhileItIsStillQuickToUnwind) {
+  const std::string closing =
+      "local function closing(f) return setmetatable({}, {__close = f}) end ";
+  for (const char* code :
+       {"local function f() local _ <close> = closing(f) pcall(f) end f()",
+        "local c = closing(error) local function f() local _ <close> = c f() end pcall(f)"}) {
+    EXPECT_THAT(error_of(closing + code), HasSubstr("stopped over 5000 calls deep")) << code;
+  }
+  EXPECT_THAT(
+      output_of("local function f(n) return n == 0 and 0 or 1 + f(n - 1) end print(f(4900))"),
+      ElementsAre("4900"));
+}
+
 TEST(Sandbox, ClosingAChainOfCoroutinesDoesNotOverflowTheStack) {
   EXPECT_THAT(output_of(R"(
     local last = coroutine.create(print)

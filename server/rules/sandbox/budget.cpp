@@ -26,6 +26,10 @@ constexpr std::size_t kStringHeaderBytes = 32;
 
 // Lua's own limit on C recursion starts anew in each coroutine that is being closed.
 constexpr int kDeepestClose = 4;
+// Nothing can interrupt the unwinding of a stopped script, which takes an exception for each pcall
+// and each __close, and for each of those a pass over all calls.
+constexpr int kDeepestCall = 5000;
+constexpr int kChecksBetweenSoundings = 16;  // Finding the depth takes such a pass too.
 
 nanoseconds read(clockid_t clock, int (*reader)(clockid_t, timespec*) = clock_gettime) {
   timespec time{};
@@ -91,6 +95,7 @@ void Budget::begin(lua_State* thread, Allowance& allowance) {
   stop_report_.clear();
   coarse_time_ = read(CLOCK_MONOTONIC_COARSE);
   cpu_time_ = {};
+  checks_ = 0;
   lua_sethook(thread, count_hook, LUA_MASKCOUNT, kInstructionsACheck);
 }
 
@@ -102,6 +107,7 @@ void Budget::end() {
 void Budget::count_hook(lua_State* lua, lua_Debug* /*where*/) {
   has_lost_its_hook(lua) = true;
   of(lua).charge(lua, kInstructionsACheck);
+  of(lua).check_depth(lua);
   has_lost_its_hook(lua) = false;
 }
 
@@ -139,6 +145,14 @@ void Budget::check_memory(lua_State* lua) {
   lua_gc(lua, LUA_GCCOLLECT);
   tolerated_bytes_ = std::max(kMemoryBytes, bytes_ + kSlackBytes);
   if (bytes_ > kMemoryBytes) stop(lua, out_of_memory());
+}
+
+void Budget::check_depth(lua_State* lua) {
+  if (++checks_ < kChecksBetweenSoundings) return;
+  checks_ = 0;
+  if (lua_Debug call; lua_getstack(lua, kDeepestCall, &call) != 0) {
+    stop(lua, fmt::format("stopped over {} calls deep; is a recursion endless?", kDeepestCall));
+  }
 }
 
 int Budget::close(lua_State* thread) {

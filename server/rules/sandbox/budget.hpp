@@ -50,6 +50,7 @@ class Budget {
   [[noreturn]] void stop(lua_State* lua, const std::string& reason);
   void sample_time();
   void check_memory(lua_State* lua);
+  void check_depth(lua_State* lua);
 
   Allowance* allowance_ = nullptr;
   std::string stop_report_;
@@ -58,6 +59,7 @@ class Budget {
   std::size_t bytes_ = 0;
   std::size_t tolerated_bytes_ = kMemoryBytes;
   std::uint64_t serial_ = 0;
+  int checks_ = 0;  // Since the depth was last found.
   int closing_ = 0;
 };
 
