@@ -1,6 +1,7 @@
 #include "lobby/hosted_room.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <random>
 #include <utility>
 
@@ -22,6 +23,14 @@ constexpr float kStepWeight = 0.2F;
 std::uint64_t new_epoch() {
   std::random_device device;
   return std::uniform_int_distribution<std::uint64_t>(1)(device);
+}
+
+/// A resume token is ROOM:PLAYER:SECRET, so finding its seat involves no secret.
+PlayerId player_of(std::string_view token) {
+  token.remove_prefix(token.find(':') + 1);
+  std::uint32_t player = 0;
+  std::from_chars(token.begin(), token.end(), player);
+  return PlayerId{player};
 }
 
 }  // namespace
@@ -117,8 +126,14 @@ std::string_view HostedRoom::room_of(std::string_view token) {
   return token.substr(0, token.find(':'));
 }
 
+bool HostedRoom::knows(std::string_view token) const {
+  const auto seat = seats_.find(player_of(token));
+  return seat != seats_.end() && !seat->second.token.empty() &&
+         matches_in_constant_time(token, seat->second.token);
+}
+
 void HostedRoom::resume(Member& member, const std::string& token) {
-  member.player = tokens_.at(token);
+  member.player = player_of(token);
   if (Member* const old = std::exchange(seats_.at(member.player).member, &member)) {
     old->player = {};  // So that its going changes nothing.
     old->connection.close(
@@ -171,8 +186,7 @@ void HostedRoom::on_joined(Member* member, const pb::Result& result) {
   seat.member = member;
   member->player = player;
   if (member->resumable && resume_time_.count() > 0) {
-    seat.token = name_ + ':' + random_hex(kTokenBytes);
-    tokens_.emplace(seat.token, player);
+    seat.token = fmt::format("{}:{}:{}", name_, result.id(), random_hex(kTokenBytes));
   }
   welcome(*member);
 }
@@ -238,7 +252,6 @@ void HostedRoom::remove_player(PlayerId player, const std::string& reason) {
 HostedRoom::Member* HostedRoom::free_seat(PlayerId player) {
   const auto freed = seats_.extract(player);
   if (!freed) return nullptr;
-  tokens_.erase(freed.mapped().token);
   Member* const member = freed.mapped().member;
   if (member != nullptr) member->player = {};
   return member;

@@ -53,7 +53,7 @@ class HostedRoom {
   std::unique_ptr<Membership> admit(Connection& connection, const pb::Hello& hello);
   /// The room that a resume token belongs to.
   static std::string_view room_of(std::string_view token);
-  [[nodiscard]] bool knows(const std::string& token) const { return tokens_.contains(token); }
+  [[nodiscard]] bool knows(std::string_view token) const;
 
   void publish(const TickOutput& output);
   /// Frees the seats whose players have not come back in time.
@@ -107,7 +107,6 @@ class HostedRoom {
   std::uint64_t last_member_ = 0;
   std::set<Sender> joining_;  // Also those that have gone meanwhile, whose seats must be freed.
   std::map<PlayerId, Seat> seats_;
-  std::map<std::string, PlayerId> tokens_;
   TimePoint last_used_;
   TimePoint kept_until_ = TimePoint::min();
   float step_seconds_ = 0;

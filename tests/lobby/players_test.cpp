@@ -47,6 +47,21 @@ TEST(Players, PlayOnAndComeBackDuringADrainWhileNewcomersAreRefused) {
   EXPECT_EQ(welcome_of(lobby.join(resume)).player(), 1);
 }
 
+TEST(Players, ResumeOnlyWithTheirOwnWholeToken) {
+  VirtualLobby lobby;
+  const std::string token = welcome_of(lobby.join(kResumable)).resume();
+  lobby.join(kResumable);
+  lobby.join(kPlayer);  // It has no token at all.
+  const std::string secret = token.substr(token.rfind(':') + 1);
+  for (const std::string& guess :
+       {"default:2:" + secret, token.substr(0, token.size() - 1), token + token,
+        std::string("default:3"), std::string("default")}) {
+    EXPECT_EQ(close_of(lobby.join(R"("resume": ")" + guess + '"')).code(),
+              pb::Close::CANNOT_RESUME);
+  }
+  EXPECT_EQ(welcome_of(lobby.join(R"("resume": ")" + token + '"')).player(), 1);
+}
+
 TEST(Players, AreListedByNameToAdminsAlone) {
   VirtualLobby lobby;
   lobby.join(kPlayer + std::string(R"(, "name": "red")"));
