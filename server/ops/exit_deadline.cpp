@@ -44,7 +44,7 @@ void start_exit_deadline(std::chrono::seconds drain) {
     log->error("a tick or the disk still hangs after {} s: exiting without it",
                kTimeToStop.count());
     std::this_thread::sleep_for(kTimeToLog);
-    std::_Exit(EXIT_SUCCESS);
+    std::_Exit(EXIT_FAILURE);
   }).detach();
 }
 

@@ -8,8 +8,9 @@ namespace tickwire {
 /// would otherwise ignore them.
 void exit_on_signal_while_starting();
 
-/// From now on the process exits with 0, whatever hangs, at most `drain` and 8 s after SIGTERM or
-/// SIGINT. A second signal cuts the drain short.
+/// From now on the process is gone at most `drain` and 8 s after SIGTERM or SIGINT. If something
+/// still hangs then, it exits with 1, as a checkpoint or a recording may be incomplete. A second
+/// signal cuts the drain short.
 void start_exit_deadline(std::chrono::seconds drain);
 
 }  // namespace tickwire

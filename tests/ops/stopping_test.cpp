@@ -54,12 +54,12 @@ void serve_until_hung(Hang where) {
 }
 
 TEST(StoppingDeathTest, TellsClientsClosesOtherRoomsAndExitsThoughAStepHangs) {
-  EXPECT_EXIT(serve_until_hung(Hang::kInStep), testing::ExitedWithCode(0),
+  EXPECT_EXIT(serve_until_hung(Hang::kInStep), testing::ExitedWithCode(1),
               "the server is shutting down.*a world was closed.*still hangs after 8 s");
 }
 
 TEST(StoppingDeathTest, TellsClientsAndExitsThoughTheDiskHangs) {
-  EXPECT_EXIT(serve_until_hung(Hang::kInLastWrite), testing::ExitedWithCode(0),
+  EXPECT_EXIT(serve_until_hung(Hang::kInLastWrite), testing::ExitedWithCode(1),
               "the server is shutting down.*still hangs after 8 s");
 }
 
