@@ -1,5 +1,6 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
+#include <strings.h>
 #include <cmath>
 #include <cstdlib>
 
@@ -9,6 +10,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "ops/logging.hpp"
 #include "scene/limits.hpp"
 
 namespace tickwire::cli {
@@ -134,6 +136,19 @@ int run(const CLI::App& app, const Options& options) {
   return kSuccess;
 }
 
+/// It goes by the flag's text, since another flag's error may have cut the parsing short.
+bool logs_json(const CLI::App& app) {
+  const CLI::App& serving = app.got_subcommand("replay") ? *app.get_subcommand("replay") : app;
+  const CLI::Option* const format = serving.get_option_no_throw("--log-format");
+  return format != nullptr && format->count() > 0 &&
+         strcasecmp(format->results().back().c_str(), "json") == 0;
+}
+
+void log_as_json(const std::exception& error) {
+  const BackgroundLog log("error", "json");
+  spdlog::error("{}", error.what());
+}
+
 int parse_and_run(int argc, char** argv) {
   // The library's default is standard output, which is for results.
   spdlog::set_default_logger(spdlog::stderr_logger_mt("tickwire-server"));
@@ -142,10 +157,17 @@ int parse_and_run(int argc, char** argv) {
   Options options;
   try {
     parse(app, options, argc, argv);
+    return run(app, options);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kSuccess : kBadUsage;
+    logs_json(app) ? log_as_json(error) : void(app.exit(error));
+    return kBadUsage;
+  } catch (const std::exception& error) {
+    if (!logs_json(app)) throw;
+    log_as_json(error);
+    return kFailure;
   }
-  return run(app, options);
 }
 
 }  // namespace
