@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 tickwire_library(ops
   SOURCES admin_token.cpp cpu_quota.cpp durability.cpp
-          exit_deadline.cpp
+          exit_deadline.cpp private_files.cpp
           flags.cpp live_scene.cpp logging.cpp metrics.cpp monitor.cpp
           read_ahead.cpp run_server.cpp serve_recording.cpp serve_scenes.cpp
   PUBLIC tickwire::net

@@ -13,6 +13,9 @@
 #include "ops/admin_token.hpp"
 #include "ops/exit_deadline.hpp"
 #include "ops/monitor.hpp"
+#include "ops/private_files.hpp"
+#include "proto/admin_token.hpp"
+#include "proto/secret.hpp"
 
 namespace tickwire {
 namespace {
@@ -42,6 +45,15 @@ std::filesystem::path viewer_folder() {
   return no_proc ? "" : program.parent_path().parent_path() / "share/tickwire/web";
 }
 
+void require_private_secrets(const ServeOptions& options, std::uint16_t port) {
+  for (const char* name : {"TICKWIRE_JOIN_SECRET_FILE", "TICKWIRE_ADMIN_TOKEN_FILE"}) {
+    require_private(variable(name).value_or(""), name, options.web);
+  }
+  if (admin_token_from_environment()) return;
+  const std::filesystem::path own_token = admin_token_path(port);
+  require_private(own_token, own_token.string(), options.web);
+}
+
 }  // namespace
 
 void run_server(Server& server, Service service, const ServeOptions& options,
@@ -50,6 +62,7 @@ void run_server(Server& server, Service service, const ServeOptions& options,
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is to stop a recording, not the game.
   service.drain_time = std::chrono::seconds(options.drain_seconds);
   start_exit_deadline(service.drain_time);
+  require_private_secrets(options, server.port());
   const AdminToken token(server.port());
   Monitor monitor(service.rooms.tick_rate, Clock::now(), [&] { return server.longest_tick(); });
   service.max_clients = make_room_for(options.max_clients);

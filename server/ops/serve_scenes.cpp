@@ -7,6 +7,7 @@
 #include "ops/exit_deadline.hpp"
 #include "ops/live_scene.hpp"
 #include "ops/logging.hpp"
+#include "ops/private_files.hpp"
 #include "ops/run_server.hpp"
 #include "ops/serve.hpp"
 #include "proto/input_error.hpp"
@@ -33,6 +34,9 @@ std::list<LiveScene> load_scenes(const LiveOptions& live, Mishaps& mishaps, Keep
 void serve_scenes(const LiveOptions& live, const ServeOptions& options) {
   exit_on_signal_while_starting();
   const BackgroundLog log(options.log_level, options.log_format);
+  require_private(live.state_dir, "--state-dir", options.web);
+  require_private(live.record, "--record", options.web);
+  require_private(live.record_dir, "--record-dir", options.web);
   Mishaps mishaps;
   const auto keeper = live.state_dir.empty() ? nullptr : std::make_unique<Keeper>(live.state_dir);
   std::list<LiveScene> scenes = load_scenes(live, mishaps, keeper.get());

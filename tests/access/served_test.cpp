@@ -119,5 +119,37 @@ TEST(Secrets, ThatAreOfNoUseStopTheServerAndAreNotShown) {
   }
 }
 
+TEST(PrivateFiles, AreNeverServedAsPages) {
+  const TempDir folder;
+  const std::string web = folder.path();
+  const auto start = [&](Arguments words, Environment environment) {
+    words.insert(words.begin(), kServer.begin(), kServer.end());
+    environment.insert({{"TICKWIRE_WEB", web + "/"}, {"XDG_STATE_HOME", web + "/.state"}});
+    Process server(words, environment);
+    return server.prints("listening on") ? "serves" : server.err();
+  };
+  const auto refused = HasSubstr("inside the folder of --web");
+  EXPECT_THAT(start({}, {{"TICKWIRE_JOIN_SECRET_FILE", folder.write("join", kSecret)}}), refused);
+  EXPECT_THAT(start({}, {{"TICKWIRE_ADMIN_TOKEN_FILE", web + "/join"}}), refused);
+  EXPECT_THAT(start({}, {{"XDG_STATE_HOME", web}}), refused);
+  EXPECT_THAT(start({"--state-dir", web}, {}), refused);
+  EXPECT_THAT(start({"--record-dir", web + "/.state/../new/"}, {}), refused);
+  EXPECT_THAT(start({"--record", web + "/match.rec"}, {}), refused);
+  EXPECT_EQ(start({"--state-dir", web + "/.rooms"},
+                  {{"TICKWIRE_JOIN_SECRET_FILE", folder.write(".join", kSecret)}}),
+            "serves");
+}
+
+TEST(FatalErrors, AreJsonWhenTheLogIs) {
+  const Environment json{{"TICKWIRE_LOG_FORMAT", "JSON"}, {"TICKWIRE_LOG_LEVEL", "off"}};
+  for (const auto& [word, code] : {std::pair{"--scene=wrong", 1}, {"--port=wrong", 2}}) {
+    const Outcome outcome = run({program("tickwire-server"), word}, json);
+    EXPECT_EQ(outcome.exit_code, code);
+    EXPECT_THAT(outcome.err,
+                testing::MatchesRegex(R"(\{"time":.*"level":"error","message":".*wrong.*"\})"
+                                      "\n"));
+  }
+}
+
 }  // namespace
 }  // namespace tickwire::test
