@@ -1,6 +1,6 @@
 # The C++ build of Lua raises errors as exceptions, so they unwind our functions properly.
 find_path(LUA_INCLUDE_DIR lua.hpp PATH_SUFFIXES lua5.4 REQUIRED)
-find_library(LUA_CXX_LIBRARY NAMES liblua5.4-c++.a lua5.4-c++ REQUIRED)
+find_library(LUA_CXX_LIBRARY liblua5.4-c++.a REQUIRED)
 add_library(lua INTERFACE IMPORTED GLOBAL)
 target_include_directories(lua INTERFACE ${LUA_INCLUDE_DIR})
 target_link_libraries(lua INTERFACE ${LUA_CXX_LIBRARY})
@@ -11,9 +11,13 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prelude.lua)
 
 tickwire_library(rules
   SOURCES bridge/from_lua.cpp bridge/to_lua.cpp bridge/world.cpp lua_rules.cpp program.cpp
-          sandbox/budget.cpp sandbox/library.cpp sandbox/matcher.cpp sandbox/order.cpp
-          sandbox/patterns.cpp sandbox/sandbox.cpp sandbox/text.cpp script.cpp script_log.cpp
-          sources.cpp timers.cpp
+          sandbox/budget.cpp sandbox/length.cpp sandbox/library.cpp sandbox/matcher.cpp
+          sandbox/order.cpp sandbox/patterns.cpp sandbox/sandbox.cpp sandbox/text.cpp script.cpp
+          script_log.cpp sources.cpp timers.cpp
   PUBLIC tickwire::room Threads::Threads
   PRIVATE lua spdlog::spdlog)
 target_include_directories(tickwire_rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# Puts sandbox/length.cpp in place of Lua's luaH_getn, which needs Lua to be a static library.
+set(getn _Z9luaH_getnP5Table)
+target_link_options(tickwire_rules INTERFACE LINKER:--wrap=${getn},--undefined=__wrap_${getn})

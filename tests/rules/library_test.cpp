@@ -135,6 +135,33 @@ TEST(Order, SortingIsStableAndSurvivesAnyComparison) {
               ElementsAre("2\t4\t1000\t1\t999"));
 }
 
+TEST(Order, TheLengthOfAListWithHolesFollowsItsContentsAlone) {
+  EXPECT_THAT(output_of(R"(
+    local unlike, improper = 0, 0
+    for _ = 1, 200 do
+      local churned, copy = {}, {}
+      for _ = 1, 100 do
+        churned[math.random(40)] = math.random(5) > 1 or nil
+        churned["k" .. math.random(20)] = math.random(2) > 1 or nil
+      end
+      for i = 40, 1, -1 do copy[i] = churned[i] end
+      local n = #churned
+      if n ~= #copy or n ~= rawlen(copy) then unlike = unlike + 1 end
+      if churned[n + 1] or n > 0 and not churned[n] then improper = improper + 1 end
+    end
+    print(unlike, improper))"),
+              ElementsAre("0\t0"));
+}
+
+TEST(Order, ListsHaveTheLengthsThatScriptsCountOn) {
+  EXPECT_THAT(output_of(R"(
+    local grown, doubling = {}, {[math.maxinteger] = true}
+    for i = 1, 300 do assert(#grown == i - 1) grown[i] = false end
+    for bit = 0, 62 do doubling[1 << bit] = true end
+    print(#{nil, "error"}, #{1, nil, 3}, #doubling == math.maxinteger))"),
+              ElementsAre("2\t3\ttrue"));
+}
+
 TEST(Order, StatesWithOtherSeedsAndAddressesRunAlike) {
   const std::string lua = R"(
     local set, weak = {}, setmetatable({}, {__mode = "k"})
