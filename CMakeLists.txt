@@ -24,6 +24,7 @@ find_package(Protobuf REQUIRED)
 find_package(Boost 1.81 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+find_package(OpenSSL 3.0 REQUIRED)
 
 add_subdirectory(proto)
 add_subdirectory(client-cli/lib/tickwire)

@@ -4,14 +4,26 @@
 
 #include <fmt/core.h>
 
+#include "proto/secret.hpp"
+#include "tickwire/trust.hpp"
+
 namespace tickwire::cli {
 
 constexpr const char* kAddressHelp =
-    "The server's game port (default 127.0.0.1, at TICKWIRE_PORT or 7777)";
+    "The server's game port, after tls:// for TLS (default 127.0.0.1, at TICKWIRE_PORT or 7777)";
 
-std::string default_address() {
-  const char* port = std::getenv("TICKWIRE_PORT");
-  return port != nullptr && *port != '\0' ? port : client::Address{}.text();
+client::Address server_address(const Arguments& given) {
+  client::Address address =
+      client::Address::parse(given.address.value_or(variable("TICKWIRE_PORT").value_or("7777")));
+  if (address.tls || !given.tls.ca_file.empty() || !given.tls.name.empty()) {
+    address.tls = given.tls;
+    if (given.tls.ca_file.empty()) address.tls->ca_file = variable("TICKWIRE_TLS_CA").value_or("");
+  } else if (const auto own = variable("TICKWIRE_TLS_CERT"); own && !given.address) {
+    address.tls = {.pinned_file = *own};
+  }
+  // A bad file is bad usage, which a connection would report as a failure of its own.
+  if (address.tls) client::Trust(address.host, *address.tls);
+  return address;
 }
 
 CLI::Validator from_to(double least, double most) {
@@ -58,6 +70,15 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
       .add_option("--token", given.connection.token,
                   "For a server that needs a join token (default TICKWIRE_JOIN_TOKEN)")
       ->type_name("TOKEN");
+  command
+      .add_option("--tls-ca", given.tls.ca_file,
+                  "Use TLS, trusting only these PEM certificates (default TICKWIRE_TLS_CA, or else "
+                  "the system's)")
+      ->type_name("FILE");
+  command
+      .add_option("--tls-name", given.tls.name,
+                  "Use TLS, expecting a certificate for this name (default the host)")
+      ->type_name("NAME");
   return command;
 }
 

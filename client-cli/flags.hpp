@@ -16,11 +16,9 @@ namespace tickwire::cli {
 
 inline constexpr double kYear = 365 * 24 * 3600;
 
-/// Follows the server's own setting, so that a container's health check needs none.
-std::string default_address();
-
 struct Arguments {
-  std::string address = default_address();
+  std::optional<std::string> address;
+  client::TlsOptions tls;
   client::Options connection{.reconnect_for = {}};  // A tool reports a lost server.
   WatchOptions watch;
   FrameOptions frames;
@@ -33,6 +31,10 @@ struct Arguments {
   std::vector<std::string> files;
   std::string command;
 };
+
+/// Where none was given it follows the server's own variables, so that a container's health check
+/// needs no setting. Throws InputError.
+client::Address server_address(const Arguments& given);
 
 /// Unlike CLI::Range it refuses NaN, and says so in plain numbers.
 CLI::Validator from_to(double least, double most);
@@ -55,7 +57,7 @@ void add_encoding(CLI::App& command, Arguments& given);
 void add_address(CLI::App& command, Arguments& given);
 /// A command that only looks on does not create a room unasked, so that a typing error shows.
 void add_room(CLI::App& command, Arguments& given, bool looks_on);
-/// With an address, a timeout and a token.
+/// With an address, TLS, a timeout and a token.
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
                       Arguments& given);
 

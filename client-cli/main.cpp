@@ -115,10 +115,10 @@ void add_send(CLI::App& app, Arguments& given) {
       ->type_name("JSON");
   command.callback([&given] {
     if (!given.command.empty()) return;
-    if (given.address != "-" && given.address.find('{') == std::string::npos) {
+    given.command = std::exchange(given.address, {}).value_or("");
+    if (given.command != "-" && given.command.find('{') == std::string::npos) {
       throw CLI::RequiredError("A command in JSON");
     }
-    given.command = std::exchange(given.address, default_address());
   });
   command.footer(R"(Examples:
   tickwire send '{"spawn":{"name":"probe","shape":{"sphere":{"radius":0.5}},"position":[0,5,0]}}'
@@ -136,7 +136,7 @@ void add_health(CLI::App& app, Arguments& given) {
 
 void run(const std::string& command, Arguments& given) {
   if (command == "token") return token(given.token);
-  given.connection.address = client::Address::parse(given.address);
+  given.connection.address = server_address(given);
   if (command == "health") sign_own_token(given.connection);
   find_join_token(given.connection);
   if (command == "watch") watch(given.connection, given.frames, given.watch);

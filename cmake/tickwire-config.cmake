@@ -4,5 +4,6 @@ find_dependency(Threads)
 find_dependency(Protobuf)
 find_dependency(fmt)
 find_dependency(glm)
+find_dependency(OpenSSL)
 
 include(${CMAKE_CURRENT_LIST_DIR}/tickwire-targets.cmake)

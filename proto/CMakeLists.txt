@@ -20,3 +20,7 @@ tickwire_uses_rapidjson(json_reader.cpp)
 target_sources(tickwire_proto PRIVATE checksum.cpp
                                       packed/decoder.cpp packed/encoder.cpp packed/grid.cpp
                                       packed/rans.cpp packed/tables.cpp packed/track.cpp)
+
+# TLS, for both ends.
+target_sources(tickwire_proto PRIVATE tls.cpp)
+target_link_libraries(tickwire_proto PRIVATE OpenSSL::SSL)

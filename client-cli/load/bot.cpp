@@ -1,5 +1,7 @@
 #include "client-cli/load/bot.hpp"
 
+#include <utility>
+
 namespace tickwire::cli {
 namespace {
 
@@ -9,9 +11,9 @@ constexpr std::chrono::milliseconds kCheckInterval{500};
 
 }  // namespace
 
-Bot::Bot(std::size_t index, Traits traits, const client::Options& options, Tally& tally,
-         TimePoint now)
-    : index_(index), tally_(tally), session_(options, now, !traits.decodes) {
+Bot::Bot(std::size_t index, Traits traits, const client::Options& options, std::unique_ptr<Tls> tls,
+         Tally& tally, TimePoint now)
+    : index_(index), tally_(tally), session_(options, now, !traits.decodes), tls_(std::move(tls)) {
   if (traits.decodes) verifier_ = std::make_unique<Verifier>();
   if (traits.websocket) {
     websocket_ = std::make_unique<WebSocketClient>(options.address.text(), index + 1);
@@ -20,6 +22,11 @@ Bot::Bot(std::size_t index, Traits traits, const client::Options& options, Tally
 
 void Bot::receive(std::string_view bytes, TimePoint now) {
   tally_.received(bytes.size());
+  std::string plain;
+  if (tls_) {
+    tls_->receive(bytes, plain);
+    bytes = plain;
+  }
   if (!websocket_) return take_in(bytes, now);
   while (!bytes.empty()) take_in(websocket_->next(bytes), now);
 }
@@ -33,6 +40,16 @@ void Bot::expire(TimePoint now) {
 }
 
 std::string& Bot::outgoing() {
+  if (!tls_) return plain_outgoing();
+  if (tls_->established() && tls_->output().empty()) {
+    std::string& plain = plain_outgoing();
+    tls_->send(plain);
+    plain.clear();
+  }
+  return tls_->output();
+}
+
+std::string& Bot::plain_outgoing() {
   if (!websocket_) return session_.outgoing();
   // While the socket is full, the rest waits in the session, which bounds it.
   if (websocket_->outgoing().empty()) websocket_->send(session_.outgoing());

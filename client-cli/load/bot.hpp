@@ -9,16 +9,18 @@
 #include "client-cli/load/tally.hpp"
 #include "client-cli/load/verifier.hpp"
 #include "client-cli/load/websocket.hpp"
+#include "proto/tls.hpp"
 #include "tickwire/session.hpp"
 
 namespace tickwire::cli {
 
 /// One connection of a crowd, without its socket. It speaks the whole protocol, and tells the tally
-/// what happens. Its calls throw Closed.
+/// what happens. Its calls throw Closed or TlsError.
 class Bot {
  public:
-  Bot(std::size_t index, Traits traits, const client::Options& options, Tally& tally,
-      client::TimePoint now);
+  /// `tls` is null for plain TCP.
+  Bot(std::size_t index, Traits traits, const client::Options& options, std::unique_ptr<Tls> tls,
+      Tally& tally, client::TimePoint now);
 
   void receive(std::string_view bytes, client::TimePoint now);
   void send(pb::ClientMessage& message) { session_.send(message); }
@@ -34,11 +36,13 @@ class Bot {
   [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
 
  private:
+  std::string& plain_outgoing();
   void take_in(std::string_view bytes, client::TimePoint now);
 
   std::size_t index_;
   Tally& tally_;
   client::Session session_;
+  std::unique_ptr<Tls> tls_;
   std::unique_ptr<WebSocketClient> websocket_;
   std::unique_ptr<Verifier> verifier_;
   client::TimePoint next_check_;

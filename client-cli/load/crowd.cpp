@@ -38,6 +38,7 @@ Crowd::Crowd(const CrowdPlan& plan, client::Options options, const client::Addre
       http_({peer.host, plan.http_port}),
       buffer_(kReadSize) {
   allow_sockets(plan.clients);
+  if (options_.address.tls) trust_.emplace(options_.address.host, *options_.address.tls);
   places_ = std::vector<Place>(plan.clients);
   for (auto place = places_.begin(); const Traits traits : deal_traits(plan)) {
     place++->traits = traits;
@@ -59,10 +60,17 @@ void Crowd::with_bot(std::size_t index, const Action& action) {
   try {
     if (place.bot) action(*place.bot);
   } catch (const Closed& closed) {
-    if (place.socket >= 0) close(std::exchange(place.socket, -1));
-    place.bot.reset();
-    tally_.failed(index, closed.what(), Clock::now());
+    drop(index, closed.what());
+  } catch (const TlsError& error) {
+    drop(index, error.what());
   }
+}
+
+void Crowd::drop(std::size_t index, const std::string& reason) {
+  Place& place = places_[index];
+  if (place.socket >= 0) close(std::exchange(place.socket, -1));
+  place.bot.reset();
+  tally_.failed(index, reason, Clock::now());
 }
 
 void Crowd::pump() {
@@ -92,7 +100,8 @@ void Crowd::dial(std::size_t index, TimePoint due) {
   options.room = plan_.room_of(index, options_.room);
   options.role = plan_.input_rate > 0 ? pb::PLAYER : pb::SPECTATOR;
   if (place.traits.websocket) options.address.port = plan_.http_port;
-  place.bot.emplace(index, place.traits, options, tally_, Clock::now());
+  place.bot.emplace(index, place.traits, options, trust_ ? trust_->connect() : nullptr, tally_,
+                    Clock::now());
   tally_.dialled(index, due);
   with_bot(index, [&](Bot&) {
     place.socket = (place.traits.websocket ? http_ : tcp_).dial();
@@ -112,7 +121,7 @@ void Crowd::read(std::size_t index, Bot& bot) {
 
   bot.receive({buffer_.data(), static_cast<std::size_t>(size)}, Clock::now());
   if (!bot.joined()) {
-    write(index, bot);  // A WebSocket's hello has waited for the upgrade.
+    write(index, bot);  // Its hello waits for TLS, and for a WebSocket's upgrade.
   } else if (place.traits.stalls) {
     epoll_ctl(epoll_, EPOLL_CTL_DEL, place.socket, nullptr);
     place.bot.reset();

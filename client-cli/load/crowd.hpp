@@ -8,6 +8,7 @@
 
 #include "client-cli/load/bot.hpp"
 #include "client-cli/load/sockets.hpp"
+#include "tickwire/trust.hpp"
 
 namespace tickwire::cli {
 
@@ -34,9 +35,10 @@ class Crowd {
     bool awaits_room = false;  // To write in.
   };
 
-  /// Runs the action on the bot, if there is one, and drops the bot if that throws Closed.
+  /// Runs the action on the bot, if there is one, and drops the bot if that fails.
   template <class Action>
   void with_bot(std::size_t index, const Action& action);
+  void drop(std::size_t index, const std::string& reason);
   void dial(std::size_t index, client::TimePoint due);
   void read(std::size_t index, Bot& bot);
   void write(std::size_t index, Bot& bot);
@@ -55,6 +57,7 @@ class Crowd {
   Tally& tally_;
   Dialler tcp_;
   Dialler http_;
+  std::optional<client::Trust> trust_;  // Under TLS.
   std::vector<Place> places_;
   int epoll_;
   std::vector<char> buffer_;

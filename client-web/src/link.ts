@@ -46,8 +46,10 @@ export class Link {
 
   private connect(): void {
     const socket = (this.socket = new WebSocket(this.options.url));
+    const isSecure = this.options.url.startsWith("wss:");
+    const tls = isSecure ? "TLS with a trusted certificate" : "no TLS (or else use wss://)";
     // A browser does not say why.
-    let failure = `cannot connect to ${this.options.url}: check that it is a running server's HTTP port, and that the server allows this page's origin`;
+    let failure = `cannot connect to ${this.options.url}: check that it is a running server's HTTP port, that it speaks ${tls}, and that it allows this page's origin`;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       failure = "the connection was lost";

@@ -55,7 +55,7 @@ export async function startServer(t, args = [], { port = 0, variables = {} } = {
   child.stderr.on("data", (text) => (log += text));
   const [url, found] = await eventually(() => {
     if (child.exitCode !== null) throw new Error(`the server did not start: ${log}`);
-    return /http:\/\/127\.0\.0\.1:(\d+)(?=\D)/.exec(log);
+    return /https?:\/\/127\.0\.0\.1:(\d+)(?=\D)/.exec(log);
   });
   return { url, port: Number(found), stop, log: () => log };
 }
@@ -88,11 +88,11 @@ export async function startProxy(t, server) {
  * Starts Chromium, from CHROMIUM or the PATH. `open(url)` gives a Playwright page of its own, small
  * since it is drawn in software. An exception that a page does not catch fails the test.
  */
-export async function startBrowser(t) {
+export async function startBrowser(t, flags = []) {
   const { chromium } = await import("playwright-core");
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim(),
-    args: ["--enable-unsafe-swiftshader", "--disable-quic", "--disable-sync"],
+    args: ["--enable-unsafe-swiftshader", "--disable-quic", "--disable-sync", ...flags],
   });
   t.after(() => browser.close());
   return {

@@ -3,47 +3,42 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
-#include "net/descriptor.hpp"
+#include "net/socket.hpp"
 #include "net/websocket.hpp"
 
 namespace tickwire {
 
-/// A client's socket as a byte stream, on plain TCP or inside a WebSocket. No call waits.
+class Connection;
+
+/// A client's byte stream, on a bare socket or inside a WebSocket. No call waits.
+/// Any one thread may call `fetch` and `write`, which make the system calls.
 class Channel {
  public:
-  struct Received {
-    std::string_view bytes;  // They last until the next read of any channel.
-    std::size_t on_wire = 0;
-  };
+  /// `websocket` is null for a bare socket.
+  Channel(Socket socket, std::unique_ptr<WebSocket> websocket);
 
-  /// `websocket` is null for plain TCP.
-  Channel(Descriptor socket, std::unique_ptr<WebSocket> websocket);
+  /// Reads at most `limit` bytes from the socket, and keeps them.
+  void fetch(std::size_t limit) { on_wire_ += socket_.read(limit, fetched_); }
+  /// Hands over what was fetched, and returns how many bytes that took on the wire.
+  std::size_t deliver(Connection& connection);
 
-  Received read(std::span<char> buffer);
-  /// Takes at most `limit` bytes, and returns how many. None means that the socket is full.
+  /// These are as a Socket's.
   std::size_t write(std::span<const std::string_view> parts, std::size_t limit);
-  /// Writes what it still holds, and returns whether that was all.
   bool flush();
-
-  /// Lets a last message into the kernel even if the client is not reading.
-  void lift_unsent_limit();
-  /// Ends the stream after what has been written, and returns as `flush` does.
   bool finish();
-
-  /// Whether the client has hung up or the link has failed.
-  [[nodiscard]] bool ended() const { return ended_; }
-  /// Whether a WebSocket client has sent text in place of bytes.
-  [[nodiscard]] bool got_text() const { return websocket_ && websocket_->got_text(); }
-  [[nodiscard]] int descriptor() const { return socket_.get(); }
+  [[nodiscard]] bool ended() const;
+  void lift_unsent_limit() { socket_.lift_unsent_limit(); }
+  [[nodiscard]] int descriptor() const { return socket_.descriptor(); }
 
  private:
-  std::size_t count_of(ssize_t result);
-
-  Descriptor socket_;
+  Socket socket_;
   std::unique_ptr<WebSocket> websocket_;
-  bool ended_ = false;
+  std::string fetched_;
+  std::size_t on_wire_ = 0;
+  bool heard_ = false;
 };
 
 }  // namespace tickwire

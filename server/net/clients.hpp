@@ -3,12 +3,16 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <map>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "net/channel.hpp"
+#include "net/crew.hpp"
 #include "net/log_throttle.hpp"
 #include "net/poller.hpp"
 #include "stream/connection.hpp"
@@ -26,10 +30,11 @@ struct Traffic {
 /// No call waits, and a client in step costs no allocation, lock or timer.
 class Clients {
  public:
-  Clients(Host& host, std::size_t max_clients);
+  Clients(Host& host, std::size_t max_clients, std::size_t threads);
   ~Clients();
 
-  void add(Channel channel, std::string address);
+  /// With a `refusal`, the client is only told that.
+  void add(Channel channel, std::string address, std::optional<pb::Close> refusal = {});
   /// Reads from the sockets that have input, and writes to those that have room again.
   void sweep();
   /// One write to each client that the host has had news for.
@@ -46,7 +51,21 @@ class Clients {
  private:
   struct Client;
 
-  void read(Client& client);
+  struct Write {
+    Client* client;
+    std::size_t first_part;
+    std::size_t parts;
+    std::size_t written = 0;
+  };
+
+  /// Returns whether there is a place for one more.
+  bool make_place();
+  [[nodiscard]] pb::Close full() const;
+  static void fetch(Client& client);
+  void deliver(Client& client);
+  /// Has the crew make the first write to each of these with news. It is nearly always the only
+  /// one.
+  void write_together(std::size_t first, std::size_t last);
   void serve(Client& client);
   /// Returns whether all was written.
   bool write(Client& client);
@@ -59,14 +78,18 @@ class Clients {
   Poller poller_;
   std::vector<std::unique_ptr<Client>> clients_;
   std::vector<Client*> with_news_;
-  std::size_t closing_ = 0;
-  bool any_gone_ = false;
+  std::list<Client*>
+      silent_;  // Those that have yet to say hello. Both lists have the oldest first.
+  std::list<Client*> closing_;
+  std::size_t gone_ = 0;
   Traffic traffic_;
   LogThrottle close_log_;
+  Crew crew_;
 
-  // Shared, since one client is served at a time.
-  std::array<char, 64 << 10> read_buffer_{};
+  // Kept for their memory.
   std::array<std::string_view, Outbox::kMaxChunks> views_;
+  std::vector<Write> writes_;
+  std::vector<std::string_view> parts_;
 };
 
 }  // namespace tickwire

@@ -24,6 +24,7 @@ class Descriptor {
   }
 
   [[nodiscard]] int get() const { return value_; }
+  int release() { return std::exchange(value_, -1); }
 
  private:
   int value_;

@@ -1,25 +1,27 @@
 #include "net/http.hpp"
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 #include <utility>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
-#include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
+#include <boost/intrusive/list.hpp>
 
 #include "net/log_throttle.hpp"
 #include "net/origins.hpp"
 #include "net/site.hpp"
 #include "proto/input_error.hpp"
+#include "stream/handshake.hpp"
 
 namespace tickwire {
 namespace {
@@ -27,16 +29,36 @@ namespace {
 namespace asio = boost::asio;
 namespace beast = boost::beast;
 namespace http = beast::http;
+namespace intrusive = boost::intrusive;
 using asio::awaitable;
 using asio::use_awaitable;
 using Request = http::request<http::string_body>;
 using Response = http::response<http::string_body>;
 
+// Beyond this the one that has waited longest gives way, so that health checks still get in.
 constexpr int kMaxSessions = 1024;
 constexpr std::chrono::seconds kTimeout{10};  // For a request, and for each piece of an answer.
 constexpr std::uint32_t kMaxRequestPart = 16 << 10;  // For the header, and for the body.
 constexpr std::uintmax_t kFilePiece = 64 << 10;
 constexpr int kDiskThreads = 2;
+
+/// A session's socket, in the order of when each last got anywhere.
+struct Waiting : intrusive::list_base_hook<intrusive::link_mode<intrusive::auto_unlink>> {
+  beast::tcp_stream* stream = nullptr;
+};
+
+template <class Message>
+std::string text_of(const Message& message) {
+  return (std::ostringstream() << message).str();
+}
+
+asio::ip::tcp::socket adopt(asio::io_context& io, Descriptor& descriptor) {
+  // The family matters only to a socket that is yet to be bound or connected.
+  asio::ip::tcp::socket socket(io, asio::ip::tcp::v4(), descriptor.get());
+  descriptor.release();
+  socket.set_option(asio::ip::tcp::no_delay(true));
+  return socket;
+}
 
 }  // namespace
 
@@ -45,7 +67,10 @@ struct HttpService::Shared {
   Site site;
   HttpHandler handler;
   OnUpgrade on_upgrade;
+  bool tls;
+  std::optional<std::string> metrics_token;
   int sessions = 0;
+  intrusive::list<Waiting, intrusive::constant_time_size<false>> waiting;
   LogThrottle log;
   asio::thread_pool disk{kDiskThreads};
 };
@@ -53,26 +78,75 @@ struct HttpService::Shared {
 /// One connection, until it ends or becomes a WebSocket.
 class HttpService::Session {
  public:
-  static awaitable<void> run(Shared& shared, asio::ip::tcp::socket socket, std::string address) {
-    socket.set_option(asio::ip::tcp::no_delay(true));
-    Session session(shared, std::move(socket), std::move(address));
+  static awaitable<void> run(Shared& shared, asio::io_context& io, Arrival arrival) {
+    Session session(shared, io, std::move(arrival));
     do {
-      co_await session.read_request();
+      if (!co_await session.read_request()) co_return;
       co_await session.answer();
-    } while (session.stream_.socket().is_open() && session.request_.keep_alive());
+      if (!session.stream_.socket().is_open()) co_return;
+    } while (session.request_.keep_alive());
+    if (session.tls_) session.tls_->close();
+    co_await session.write({});
   }
 
  private:
-  Session(Shared& shared, asio::ip::tcp::socket socket, std::string address)
-      : shared_(shared), stream_(std::move(socket)), address_(std::move(address)) {}
+  Session(Shared& shared, asio::io_context& io, Arrival arrival)
+      : shared_(shared),
+        stream_(adopt(io, arrival.socket)),
+        address_(std::move(arrival.address)),
+        tls_(std::move(arrival.tls)) {
+    waiting_.stream = &stream_;
+  }
 
-  awaitable<void> read_request() {
+  void start_waiting() {
     stream_.expires_after(kTimeout);
+    waiting_.unlink();
+    shared_.waiting.push_back(waiting_);
+  }
+
+  /// Returns false if no more are to come.
+  awaitable<bool> read_request() {
+    start_waiting();
     http::request_parser<http::string_body> parser;
     parser.header_limit(kMaxRequestPart);
     parser.body_limit(kMaxRequestPart);
-    co_await http::async_read(stream_, buffer_, parser, use_awaitable);
+    for (bool starved = unread_.empty(); !parser.is_done();) {
+      if (starved) co_await read();
+      if (!tls_ && starts_like_tls(unread_)) {
+        co_await send_text(
+            refuse(400, "the client speaks TLS, but the server was started without --tls-cert"));
+        co_return false;
+      }
+      beast::error_code error;
+      const std::size_t used = parser.put(asio::buffer(unread_), error);
+      unread_.erase(0, used);
+      starved = error == http::error::need_more || unread_.empty();
+      if (error && error != http::error::need_more) co_return false;
+      if (starved && unread_.size() > kMaxRequestPart) co_return false;
+    }
     request_ = parser.release();
+    co_return true;
+  }
+
+  awaitable<void> read() {
+    std::array<char, 4 << 10> bytes;
+    for (const std::size_t before = unread_.size(); unread_.size() == before;) {
+      const std::size_t count =
+          co_await stream_.async_read_some(asio::buffer(bytes), use_awaitable);
+      if (!tls_) unread_.append(bytes.data(), count);
+      if (tls_) tls_->receive({bytes.data(), count}, unread_);
+      if (tls_ && tls_->closed() && unread_.size() == before) throw TlsError("closed");
+    }
+  }
+
+  awaitable<void> write(std::string_view bytes) {
+    start_waiting();
+    if (tls_) {
+      tls_->send(bytes);
+      bytes = tls_->output();
+    }
+    co_await asio::async_write(stream_, asio::buffer(bytes), use_awaitable);
+    if (tls_) tls_->output().clear();
   }
 
   awaitable<void> answer() {
@@ -88,27 +162,42 @@ class HttpService::Session {
   }
 
   std::optional<HttpResponse> refusal() {
+    // A probe knows neither the certificate's name nor its authority, and is told no secret.
+    if (shared_.tls && !tls_ && path() != "/healthz" && path() != "/readyz") {
+      return refuse(400, "this port speaks TLS: use https:// or wss://");
+    }
     if (!shared_.origins.allows_host(header(http::field::host))) {
-      return forbid("the host name " + quote(header(http::field::host)) +
-                    " is not this machine's: if a proxy passes it on, give its origin to "
-                    "--allow-origin");
+      return refuse(403, "the host name " + quote(header(http::field::host)) +
+                             " is not this machine's: if a proxy passes it on, give its origin to "
+                             "--allow-origin");
     }
     if (request_.method() != http::verb::get && !is_head()) {
       return HttpResponse{405, "only GET and HEAD are allowed\n"};
     }
+    if (path() == "/metrics" && !may_read_metrics()) {
+      return HttpResponse{401, "/metrics needs TICKWIRE_METRICS_TOKEN as a bearer token\n"};
+    }
     if (path() != "/ws") return std::nullopt;
     if (!page_is_allowed()) {
-      return forbid("pages from " + quote(header(http::field::origin)) +
-                    " may not connect: name them with --allow-origin");
+      return refuse(403, "pages from " + quote(header(http::field::origin)) +
+                             " may not connect: name them with --allow-origin");
     }
     if (beast::websocket::is_upgrade(request_)) return std::nullopt;
     return HttpResponse{426, "/ws takes WebSocket connections\n"};
   }
 
+  [[nodiscard]] bool may_read_metrics() const {
+    constexpr std::string_view kScheme = "bearer ";
+    const std::string_view given = header(http::field::authorization);
+    return !shared_.metrics_token ||
+           (boost::istarts_with(given, kScheme) &&
+            matches_in_constant_time(given.substr(kScheme.size()), *shared_.metrics_token));
+  }
+
   // A browser shows its page nothing of a failed handshake, so the log has to.
-  HttpResponse forbid(const std::string& reason) {
+  HttpResponse refuse(unsigned status, const std::string& reason) {
     shared_.log.warn("refused " + address_ + ": " + reason);
-    return {403, reason + "\n"};
+    return {status, reason + "\n"};
   }
 
   void upgrade() {
@@ -120,8 +209,8 @@ class HttpService::Session {
                              http::field::sec_websocket_key, http::field::sec_websocket_version}) {
       if (request_.count(field) != 0) essence.set(field, request_[field]);
     }
-    shared_.on_upgrade(Descriptor(stream_.socket().release()), address_,
-                       (std::ostringstream() << essence).str());
+    shared_.on_upgrade({Descriptor(stream_.socket().release()), address_, std::move(tls_)},
+                       text_of(essence));
   }
 
   awaitable<void> send_text(HttpResponse text) {
@@ -129,9 +218,10 @@ class HttpService::Session {
     if (!text.location.empty()) {
       response.set(http::field::location, text.location.append(target().substr(path().size())));
     }
+    if (text.status == 401) response.set(http::field::www_authenticate, "Bearer");
     response.content_length(text.body.size());
     if (!is_head()) response.body() = std::move(text.body);
-    co_await http::async_write(stream_, response, use_awaitable);
+    co_await write(text_of(response));
   }
 
   awaitable<void> send_file(OpenFile& file) {
@@ -139,7 +229,7 @@ class HttpService::Session {
     Response response = start_response(is_cached ? 304 : 200, file.content_type, "no-cache");
     response.set(http::field::etag, file.version);
     response.content_length(file.size);
-    co_await http::async_write(stream_, response, use_awaitable);
+    co_await write(text_of(response));
     if (is_cached || is_head()) co_return;
 
     std::string piece;
@@ -147,8 +237,7 @@ class HttpService::Session {
       piece.resize(std::min(left, kFilePiece));
       co_await on_disk([&] { file.stream.read(piece.data(), std::ssize(piece)); });
       if (!file.stream) co_return stream_.close();  // It shrank, and hanging up says so.
-      stream_.expires_after(kTimeout);
-      co_await asio::async_write(stream_, asio::buffer(piece), use_awaitable);
+      co_await write(piece);
     }
   }
 
@@ -166,7 +255,6 @@ class HttpService::Session {
       response.set(http::field::access_control_allow_origin, header(http::field::origin));
     }
     response.keep_alive(request_.keep_alive());
-    stream_.expires_after(kTimeout);
     return response;
   }
 
@@ -193,30 +281,37 @@ class HttpService::Session {
   Shared& shared_;
   beast::tcp_stream stream_;
   std::string address_;
-  beast::flat_buffer buffer_;
+  std::unique_ptr<Tls> tls_;
+  Waiting waiting_;
+  std::string unread_;
   Request request_;
 };
 
-HttpService::HttpService(const WebOptions& options, bool loopback, HttpHandler handler,
+HttpService::HttpService(const WebOptions& options, Port port, HttpHandler handler,
                          OnUpgrade on_upgrade)
-    : shared_(new Shared{.origins = OriginPolicy(options.allowed_origins, loopback),
+    : shared_(new Shared{.origins = OriginPolicy(options.allowed_origins, port.loopback),
                          .site = Site(options.user_folder, options.viewer_folder),
                          .handler = std::move(handler),
-                         .on_upgrade = std::move(on_upgrade)}) {}
+                         .on_upgrade = std::move(on_upgrade),
+                         .tls = port.tls,
+                         .metrics_token = options.metrics_token}) {}
 
 HttpService::~HttpService() = default;
 
-void HttpService::serve(asio::ip::tcp::socket socket, std::string address) {
-  if (shared_->sessions >= kMaxSessions) return;
-  ++shared_->sessions;
-  const auto executor = socket.get_executor();
-  asio::co_spawn(executor, Session::run(*shared_, std::move(socket), std::move(address)),
+void HttpService::serve(asio::io_context& io, Arrival arrival) {
+  if (++shared_->sessions > kMaxSessions && !shared_->waiting.empty()) {
+    shared_->waiting.front().stream->close();
+    shared_->waiting.pop_front();
+  }
+  asio::co_spawn(io, Session::run(*shared_, io, std::move(arrival)),
                  [this](const std::exception_ptr& failure) {
                    --shared_->sessions;
                    try {
                      if (failure) std::rethrow_exception(failure);
                    } catch (const boost::system::system_error&) {
                      // The peer hung up, went quiet or does not speak HTTP.
+                   } catch (const TlsError&) {
+                     // The same, of TLS.
                    }
                  });
 }

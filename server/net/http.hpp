@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
-#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/io_context.hpp>
 
-#include "net/descriptor.hpp"
+#include "net/arrival.hpp"
 #include "net/http_handler.hpp"
 
 namespace tickwire {
@@ -15,13 +15,18 @@ namespace tickwire {
 class HttpService {
  public:
   /// Takes over a socket whose `request` asks for the game over WebSocket, and is yet unanswered.
-  using OnUpgrade = std::function<void(Descriptor, std::string address, std::string_view request)>;
+  using OnUpgrade = std::function<void(Arrival, std::string_view request)>;
 
-  /// `loopback` says whether the port listens there alone. Throws InputError for a bad option.
-  HttpService(const WebOptions& options, bool loopback, HttpHandler handler, OnUpgrade on_upgrade);
+  struct Port {
+    bool loopback = false;  // It listens there alone.
+    bool tls = false;       // Plain connections get only the health checks.
+  };
+
+  /// Throws InputError for a bad option.
+  HttpService(const WebOptions& options, Port port, HttpHandler handler, OnUpgrade on_upgrade);
   ~HttpService();
 
-  void serve(boost::asio::ip::tcp::socket socket, std::string address);
+  void serve(boost::asio::io_context& io, Arrival arrival);
 
  private:
   struct Shared;

@@ -23,6 +23,7 @@ struct WebOptions {
   std::filesystem::path user_folder;
   std::filesystem::path viewer_folder;
   std::vector<std::string> allowed_origins;
+  std::optional<std::string> metrics_token;  // Without it, /metrics is public.
 };
 
 }  // namespace tickwire

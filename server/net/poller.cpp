@@ -26,11 +26,14 @@ void Poller::change(int socket, std::uint32_t events, void* owner) {
   checked(control(sockets_, EPOLL_CTL_MOD, socket, events, owner), "epoll_ctl");
 }
 
-std::span<const epoll_event> Poller::ready(std::size_t most) {
+void Poller::remove(int socket) { control(sockets_, EPOLL_CTL_DEL, socket, 0, nullptr); }
+
+std::span<const epoll_event> Poller::ready(std::size_t most, std::chrono::milliseconds patience) {
   ready_.resize(std::max<std::size_t>(most, 1));
   epoll_event ring{};
   epoll_wait(bell_.get(), &ring, 1, 0);  // Taking the ring disarms the bell.
-  const int count = epoll_wait(sockets_.get(), ready_.data(), static_cast<int>(ready_.size()), 0);
+  const int count = epoll_wait(sockets_.get(), ready_.data(), static_cast<int>(ready_.size()),
+                               static_cast<int>(patience.count()));
   return std::span(ready_).first(std::max(count, 0));
 }
 

@@ -2,6 +2,7 @@
 
 #include <sys/epoll.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -20,8 +21,9 @@ class Poller {
   /// Returns false if the kernel has no room. Closing a socket removes it.
   [[nodiscard]] bool add(int socket, std::uint32_t events, void* owner);
   void change(int socket, std::uint32_t events, void* owner);
-  /// Up to `most` sockets. It never waits, and the result lasts until the next call.
-  std::span<const epoll_event> ready(std::size_t most);
+  void remove(int socket);
+  /// Up to `most` sockets. The result lasts until the next call.
+  std::span<const epoll_event> ready(std::size_t most, std::chrono::milliseconds patience = {});
 
   /// A descriptor that turns readable when a socket is ready, once for each call of `arm_bell`.
   [[nodiscard]] int bell() const { return bell_.get(); }

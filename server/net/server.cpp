@@ -53,11 +53,14 @@ class Server::Loop {
   Loop(State& state, const Service& service)
       : state_(state),
         service_(service),
-        http_(service.web, state.http.endpoint().address().is_loopback(), service.http,
-              std::bind_front(&Loop::upgrade, this)),
+        handshaker_(service.tls ? std::make_unique<Handshaker>(*service.tls) : nullptr),
+        http_(service.web,
+              {.loopback = state.http.endpoint().address().is_loopback(),
+               .tls = service.tls.has_value()},
+              service.http, std::bind_front(&Loop::upgrade, this)),
         threads_(state.io, service.threads, [this] { clients_.send(); }),
         lobby_(noting_ticks(service.rooms), threads_),
-        clients_(lobby_, service.max_clients),
+        clients_(lobby_, service.max_clients, service.io_threads),
         bell_(state.io, checked(dup(clients_.poller().bell()), "dup")),
         rest_(state.io),
         expiry_(state.io) {
@@ -109,20 +112,45 @@ class Server::Loop {
   }
 
   void listen() {
-    state_.game.start([this](Listener::Tcp::socket socket, const auto& peer) {
-      clients_.add(Channel(Descriptor(socket.release()), nullptr), to_string(peer));
-    });
-    state_.http.start([this](Listener::Tcp::socket socket, const auto& peer) {
-      http_.serve(std::move(socket), to_string(peer));
-    });
-    spdlog::info("listening on {} (game) and http://{}", to_string(state_.game.endpoint()),
+    accept_on(state_.game, &Loop::serve_game);
+    accept_on(state_.http, &Loop::serve_http);
+    spdlog::info("listening on {}{} (game) and {}://{}", handshaker_ ? "tls://" : "",
+                 to_string(state_.game.endpoint()), handshaker_ ? "https" : "http",
                  to_string(state_.http.endpoint()));
   }
 
-  void upgrade(Descriptor socket, std::string address, std::string_view request) {
+  void accept_on(Listener& listener, void (Loop::*serve)(Arrival)) {
+    listener.start([this, serve](Listener::Tcp::socket socket, const auto& peer) {
+      Arrival arrival{Descriptor(socket.release()), to_string(peer)};
+      if (!handshaker_) return (this->*serve)(std::move(arrival));
+      handshaker_->greet(std::move(arrival), [this, serve](Arrival greeted) {
+        asio::post(state_.io, [this, serve, ready = std::move(greeted)]() mutable {
+          (this->*serve)(std::move(ready));
+        });
+      });
+    });
+  }
+
+  void serve_game(Arrival arrival) {
+    std::optional<pb::Close> refusal;
+    if (handshaker_ && !arrival.tls) {
+      refusal = make_close(pb::Close::BAD_MESSAGE, "this port speaks TLS: use tls://HOST:PORT");
+    }
+    add_client(std::move(arrival), nullptr, std::move(refusal));
+  }
+
+  void serve_http(Arrival arrival) { http_.serve(state_.io, std::move(arrival)); }
+
+  void upgrade(Arrival arrival, std::string_view request) {
+    add_client(std::move(arrival), std::make_unique<WebSocket>(request), {});
+  }
+
+  void add_client(Arrival arrival, std::unique_ptr<WebSocket> websocket,
+                  std::optional<pb::Close> refusal) {
     if (farewell_ends_) return;
-    clients_.add(Channel(std::move(socket), std::make_unique<WebSocket>(request)),
-                 std::move(address));
+    Socket socket(std::move(arrival.socket), std::move(arrival.tls));
+    clients_.add(Channel(std::move(socket), std::move(websocket)), std::move(arrival.address),
+                 std::move(refusal));
   }
 
   LobbyOptions noting_ticks(LobbyOptions options) {
@@ -185,6 +213,7 @@ class Server::Loop {
 
   State& state_;
   const Service& service_;
+  std::unique_ptr<Handshaker> handshaker_;  // Null without TLS.
   HttpService http_;
   Threads threads_;
   Lobby lobby_;

@@ -10,6 +10,7 @@
 
 #include "lobby/lobby.hpp"
 #include "net/clients.hpp"
+#include "net/handshaker.hpp"
 #include "net/http_handler.hpp"
 
 namespace tickwire {
@@ -18,11 +19,13 @@ namespace tickwire {
 struct Service {
   LobbyOptions rooms;
   std::size_t threads = 1;  // For simulation.
+  std::size_t io_threads = 1;
   std::size_t max_clients = 1;
   std::optional<std::string> admin_token;
   std::function<std::string()> trouble;  // Why it is unhealthy, or else empty.
   HttpHandler http;
   WebOptions web;
+  std::optional<TlsSetup> tls;         // For both ports.
   std::chrono::seconds drain_time{0};  // How long players may go on once it is told to stop.
   std::function<void()> on_pulse;      // Ten times a second. It is optional.
 };
@@ -49,7 +52,8 @@ class Server {
 
   /// Serves, once, until `stop`, SIGTERM or SIGINT. It then drains, which a second one cuts short,
   /// and tells each client why it is closed.
-  /// It throws if the default room cannot be opened at the start, or a web option is bad.
+  /// It throws if the default room cannot be opened at the start, or a web option or the
+  /// certificate is bad.
   void run(const Service& service);
   /// From any thread.
   void stop();

@@ -20,8 +20,6 @@ using boost::system::error_code;
 
 // Bounds the copy that a client holds while its socket is full.
 constexpr std::size_t kMaxMessage = 32 << 10;
-// A larger output buffer is given back once it is written.
-constexpr std::size_t kKeptCapacity = 4 << 10;
 
 /// What all the WebSockets of a thread share. Each call leaves nothing behind in it.
 struct Scratch {
@@ -29,7 +27,6 @@ struct Scratch {
   asio::executor_work_guard<asio::io_context::executor_type> keep_open{steps.get_executor()};
   std::array<char, 16 << 10> piece{};
   std::string payload;
-  std::vector<asio::const_buffer> parts;
 };
 
 Scratch& scratch() {
@@ -170,7 +167,7 @@ std::string_view WebSocket::receive(std::string_view bytes) {
 
 std::size_t WebSocket::send(std::span<const std::string_view> parts, std::size_t limit) {
   limit = std::min(limit, kMaxMessage);
-  std::vector<asio::const_buffer>& taken = scratch().parts;
+  thread_local std::vector<asio::const_buffer> taken;
   taken.clear();
   std::size_t size = 0;
   for (const std::string_view part : parts) {
@@ -182,14 +179,7 @@ std::size_t WebSocket::send(std::span<const std::string_view> parts, std::size_t
 
 void WebSocket::close() { state_->close(); }
 
-std::string_view WebSocket::output() const { return state_->pipe().output; }
-
-void WebSocket::wrote(std::size_t bytes) {
-  std::string& output = state_->pipe().output;
-  output.erase(0, bytes);
-  if (output.empty() && output.capacity() > kKeptCapacity) output.shrink_to_fit();
-}
-
+std::string& WebSocket::output() const { return state_->pipe().output; }
 bool WebSocket::ended() const { return state_->ended; }
 bool WebSocket::got_text() const { return state_->got_text; }
 

@@ -9,7 +9,8 @@
 namespace tickwire {
 
 /// The server's end of a WebSocket, without the socket: bytes go in and out, and no call waits.
-/// That lets its client join the same sweeps as those on plain TCP. It stays on one thread.
+/// That lets its client join the same sweeps as those on plain TCP. It stays on one thread, but for
+/// `send`, `output` and `ended`.
 class WebSocket {
  public:
   /// Answers the HTTP request, in `output`. If that is no valid upgrade, it has ended at once.
@@ -24,9 +25,8 @@ class WebSocket {
   /// Adds a close to the output, once.
   void close();
 
-  /// What is to be written to the socket.
-  [[nodiscard]] std::string_view output() const;
-  void wrote(std::size_t bytes);
+  /// Bytes for the socket. The caller removes those that it has taken.
+  [[nodiscard]] std::string& output() const;
 
   /// Whether the peer has closed it or broken its rules. The output may hold a last answer.
   [[nodiscard]] bool ended() const;

@@ -67,6 +67,15 @@ void add_flags(CLI::App& app, ServeOptions& options) {
            "Let pages from here connect, such as https://game.example; may be repeated")
       ->type_name("ORIGIN")
       ->delimiter(',');
+  add_flag(app, "tls-cert", options.tls_cert,
+           "Speak TLS on both ports, with this PEM certificate chain; it is reread when it changes")
+      ->type_name("FILE");
+  add_flag(app, "tls-key", options.tls_key, "The certificate's private key, in PEM")
+      ->type_name("FILE");
+  add_flag(app, "io-threads", options.io_threads,
+           "Threads that share a crowd's reads and writes; 0 follows the CPU quota")
+      ->type_name("N")
+      ->check(CLI::Range(0, kMaxThreads).description(""));
   add_flag(app, "max-clients", options.max_clients, "Clients beyond this many are refused")
       ->type_name("N")
       ->check(CLI::Range(1, kMaxClients).description(""));

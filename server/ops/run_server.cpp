@@ -11,6 +11,7 @@
 #include "access/join_token.hpp"
 #include "agones/agent.hpp"
 #include "ops/admin_token.hpp"
+#include "ops/cpu_quota.hpp"
 #include "ops/exit_deadline.hpp"
 #include "ops/monitor.hpp"
 #include "ops/private_files.hpp"
@@ -46,9 +47,11 @@ std::filesystem::path viewer_folder() {
 }
 
 void require_private_secrets(const ServeOptions& options, std::uint16_t port) {
-  for (const char* name : {"TICKWIRE_JOIN_SECRET_FILE", "TICKWIRE_ADMIN_TOKEN_FILE"}) {
+  for (const char* name :
+       {"TICKWIRE_JOIN_SECRET_FILE", "TICKWIRE_ADMIN_TOKEN_FILE", "TICKWIRE_METRICS_TOKEN_FILE"}) {
     require_private(variable(name).value_or(""), name, options.web);
   }
+  require_private(options.tls_key, "--tls-key", options.web);
   if (admin_token_from_environment()) return;
   const std::filesystem::path own_token = admin_token_path(port);
   require_private(own_token, own_token.string(), options.web);
@@ -79,7 +82,12 @@ void run_server(Server& server, Service service, const ServeOptions& options,
     status.script_errors = script_errors;
     return monitor.answer(path, status, Clock::now());
   };
-  service.web = {options.web, viewer_folder(), options.allowed_origins};
+  service.web = {options.web, viewer_folder(), options.allowed_origins,
+                 secret_from_environment("TICKWIRE_METRICS_TOKEN")};
+  if (!options.tls_cert.empty() || !options.tls_key.empty()) {
+    service.tls = TlsSetup{options.tls_cert, options.tls_key};
+  }
+  service.io_threads = options.io_threads > 0 ? options.io_threads : usable_cpus();
   service.rooms.on_tick = [&, also = service.rooms.on_tick](const std::string& room,
                                                             const TickTiming& timing) {
     monitor.observe(room, timing, Clock::now());

@@ -58,6 +58,7 @@ class Connection {
   [[nodiscard]] const std::optional<pb::Close>& close_reason() const { return close_; }
   /// Whether a closed client has had its time to read the reason and hang up.
   [[nodiscard]] bool finished() const { return finished_; }
+  [[nodiscard]] bool said_hello() const { return role_.has_value(); }
   /// Whether it is too far behind to be sent every frame.
   [[nodiscard]] bool lags() const;
 

@@ -4,5 +4,5 @@ target_link_libraries(tickwire_test_sockets PUBLIC tickwire::test_fakes)
 target_compile_options(tickwire_test_sockets PRIVATE -O0)
 
 tickwire_test(net
-  SOURCES server_test.cpp site_test.cpp
-  LINK tickwire::net tickwire::test_sockets tickwire::test_support)
+  SOURCES server_test.cpp site_test.cpp tls_test.cpp
+  LINK tickwire::client tickwire::net tickwire::test_sockets tickwire::test_support)

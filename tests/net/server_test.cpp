@@ -3,15 +3,12 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 
-#include <atomic>
-#include <future>
 #include <list>
 #include <thread>
 
 #include <gmock/gmock.h>
 
-#include "tests/net/one_room.hpp"
-#include "tests/net/socket_client.hpp"
+#include "tests/net/running_server.hpp"
 #include "tests/support/process.hpp"
 
 namespace tickwire::test {
@@ -23,55 +20,6 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
 using testing::ThrowsMessage;
-
-/// It steps only as far as the test allows, and in between the test may read and change it.
-struct GatedWorld : FakeWorld {
-  using FakeWorld::FakeWorld;
-
-  std::shared_ptr<const Snapshot> step() override {
-    if (fails) throw std::runtime_error("the world broke");
-    return tick() < allowed ? FakeWorld::step() : nullptr;
-  }
-
-  std::atomic<Tick> allowed = 0;
-  std::atomic<bool> fails = false;
-};
-
-struct RunningServer {
-  explicit RunningServer(int bodies = 3, std::size_t max_clients = 1000) : world(bodies) {
-    Service service{.rooms = one_room(world, 200),
-                    .max_clients = max_clients,
-                    .admin_token = kToken,
-                    .http = [](std::string_view path) {
-                      return HttpResponse{200, std::string(path)};
-                    }};
-    service.rooms.on_tick = [this](auto&&...) { clients = server.status().clients; };
-    result = std::async(std::launch::async, [this, service] { server.run(service); });
-  }
-  ~RunningServer() { server.stop(); }
-
-  SocketClient join(pb::Encoding encoding = pb::PLAIN, pb::Role role = pb::SPECTATOR) {
-    SocketClient client(port, hello(encoding, role, kToken));
-    client.read_until([&] { return client.tick.has_value(); });
-    return client;
-  }
-
-  /// Allows one more tick, and waits for the client to get it.
-  void step(SocketClient& client) {
-    ++world.allowed;
-    catch_up(client);
-  }
-
-  void catch_up(SocketClient& client) {
-    client.read_until([&] { return client.tick == world.allowed.load(); });
-  }
-
-  GatedWorld world;
-  Server server{"127.0.0.1", 0, 0};
-  std::uint16_t port = server.port();
-  std::atomic<std::size_t> clients = 0;
-  std::future<void> result;
-};
 
 /// Whether the server's end of the connection, which is in this process, has Nagle's algorithm off.
 bool server_sends_at_once(const SocketClient& client) {
@@ -107,6 +55,38 @@ TEST(Server, StreamsToACrowdAndReadsItsInput) {
   }
   crowd.clear();
   EXPECT_TRUE(eventually([&] { return running.clients == 0; }));
+}
+
+TEST(Server, SharesOneRoomsCrowdAmongIoThreads) {
+  allow_all_descriptors();
+  RunningServer running(3, 1000, [](Service& service) { service.io_threads = 4; });
+  std::list<SocketClient> crowd;
+  for (int i = 0; i < 600; ++i) crowd.emplace_back(running.port, hello(pb::PACKED, pb::PLAYER));
+  for (SocketClient& client : crowd) client.read_until([&] { return client.tick.has_value(); });
+  for (std::size_t tick = 1; tick <= 10; ++tick) {
+    ++running.world.allowed;
+    for (SocketClient& client : crowd) client.send(input() + ping(tick));
+    for (SocketClient& client : crowd) {
+      client.read_until([&] { return client.tick == tick && client.pongs.size() == tick; });
+      ASSERT_TRUE(client.shows(running.world));
+    }
+    crowd.pop_back();
+  }
+}
+
+TEST(Crew, DoesEachJobOnceAndOnSeveralThreads) {
+  Crew crew(3);
+  for (const std::size_t count : {0, 1, 17, 1000, 5000}) {
+    std::vector<int> done(count);
+    const auto caller = std::this_thread::get_id();
+    std::atomic<bool> helped = count < 1000;
+    crew.share(count, [&](std::size_t i) {
+      if (std::this_thread::get_id() != caller) helped = true;
+      while (!helped) std::this_thread::yield();
+      ++done[i];
+    });
+    EXPECT_EQ(done, std::vector(count, 1));
+  }
 }
 
 TEST(Server, AnswersSmallRequestsWithoutWaitingForNagleOrATick) {
@@ -206,6 +186,26 @@ TEST(Server, RefusesClientsBeyondItsLimitUntilOneLeaves) {
   EXPECT_TRUE(running.join().shows(running.world));
 }
 
+TEST(Server, GivesThePlaceOfASilentConnectionToANewcomer) {
+  RunningServer running(3, 2);
+  SocketClient joined = running.join();
+  SocketClient silent(running.port);
+  EXPECT_TRUE(running.join().shows(running.world));
+  EXPECT_EQ(silent.read_to_close().code(), pb::Close::SERVER_FULL);
+  running.step(joined);
+}
+
+TEST(Server, KeepsOnlySoManyClosedClientsWaitingToHangUp) {
+  allow_all_descriptors();
+  RunningServer running(3, 1);
+  SocketClient joined = running.join();
+  std::list<SocketClient> refused;
+  for (int i = 0; i < 1100; ++i) refused.emplace_back(running.port, hello()).read();
+  running.step(joined);
+  running.step(joined);
+  EXPECT_LE(running.clients, 1 + 1024);
+}
+
 TEST(Server, TellsClientsThatItStopsAndWaitsForNoneForEver) {
   RunningServer running;
   SocketClient client = running.join();
@@ -243,6 +243,42 @@ TEST(Http, AnswersGetAndHeadOnOneConnectionAndRefusesTheRest) {
   EXPECT_THAT(http_exchange(port, "GET /one HTTP/1.1\r\n\r\nHEAD /second HTTP/1.0\r\n\r\n"),
               AllOf(HasSubstr("/oneHTTP/1.0 200"), EndsWith("Content-Length: 7\r\n\r\n")));
   EXPECT_THAT(http_exchange(port, "POST / HTTP/1.0\r\n\r\n"), StartsWith("HTTP/1.0 405"));
+}
+
+TEST(Http, AnswersANewcomerWhileStrangersHoldEveryConnection) {
+  allow_all_descriptors();
+  const RunningServer running;
+  std::list<SocketClient> idle;
+  for (int i = 0; i < 1024; ++i) {
+    idle.emplace_back(running.server.http_port(), "GET / HTTP/1.1\r\n\r\n").read();
+  }
+  EXPECT_THAT(http_get(running.server.http_port(), "/"), StartsWith("HTTP/1.1 200"));
+  EXPECT_EQ(idle.front().read(), "");
+}
+
+TEST(Http, KeepsMetricsForTheBearerOfTheirToken) {
+  const RunningServer running(3, 1, [](Service& service) { service.web.metrics_token = "sesame"; });
+  const auto get = [&](const std::string& target, const std::string& header) {
+    return http_exchange(running.server.http_port(),
+                         "GET " + target + " HTTP/1.0\r\n" + header + "\r\n");
+  };
+  for (const char* wrong : {"", "Authorization: Bearer \r\n", "Authorization: Bearer sesam\r\n",
+                            "Authorization: Basic sesame\r\n"}) {
+    EXPECT_THAT(get("/metrics?x", wrong), StartsWith("HTTP/1.0 401"));
+  }
+  EXPECT_THAT(get("/metrics", "authorization: BEARER sesame\r\n"), StartsWith("HTTP/1.0 200"));
+  EXPECT_THAT(get("/healthz", ""), StartsWith("HTTP/1.0 200"));
+}
+
+TEST(Http, ReadsARequestAByteAtATimeAndSkipsItsBody) {
+  const RunningServer running;
+  SocketClient client(running.server.http_port());
+  for (const char byte : std::string("GET /a HTTP/1.1\r\nContent-Length: 2\r\n\r\nxy")) {
+    client.send({&byte, 1});
+  }
+  EXPECT_THAT(client.read(), EndsWith("/a"));
+  client.send("GET /b HTTP/1.1\r\n\r\n");
+  EXPECT_THAT(client.read(), EndsWith("/b"));
 }
 
 TEST(Http, HangsUpOnWhatIsNotHttp) {

@@ -1,4 +1,4 @@
-add_library(tickwire_test_support STATIC process.cpp temp_dir.cpp test_server.cpp)
+add_library(tickwire_test_support STATIC authority.cpp process.cpp temp_dir.cpp test_server.cpp)
 add_library(tickwire::test_support ALIAS tickwire_test_support)
 target_include_directories(tickwire_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(tickwire_test_support PRIVATE

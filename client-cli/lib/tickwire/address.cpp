@@ -11,6 +11,13 @@
 namespace tickwire::client {
 namespace {
 
+constexpr std::string_view kTlsScheme = "tls://";
+
+bool starts_with_scheme(std::string_view text) {
+  return std::ranges::equal(text.substr(0, kTlsScheme.size()), kTlsScheme, {},
+                            [](unsigned char letter) { return std::tolower(letter); });
+}
+
 bool fits_a_host(unsigned char letter) {
   return std::isalnum(letter) != 0 ||
          std::string_view(".-_:%").find(static_cast<char>(letter)) != std::string_view::npos;
@@ -22,6 +29,11 @@ Address Address::parse(std::string_view text) {
   const auto refuse = [text](std::string_view why) {
     return InputError("address " + quote(text), why);
   };
+  if (starts_with_scheme(text)) {
+    Address address = parse(text.substr(kTlsScheme.size()));
+    address.tls.emplace();
+    return address;
+  }
   // The resolver would take a lone number for a host, which nobody means.
   if (!text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos) {
     return parse(std::string(":").append(text));
@@ -33,7 +45,7 @@ Address Address::parse(std::string_view text) {
   const std::string_view port = colon == std::string_view::npos ? "" : text.substr(colon + 1);
   if (text.empty() || !std::ranges::all_of(host, fits_a_host) ||
       port.find_first_of(":/") != std::string_view::npos) {
-    throw refuse("expected HOST:PORT, such as 127.0.0.1:7777 or [::1]:7777");
+    throw refuse("expected HOST:PORT, such as 127.0.0.1:7777 or [::1]:7777, after tls:// for TLS");
   }
 
   Address address;

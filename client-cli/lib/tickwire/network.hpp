@@ -30,7 +30,7 @@ class Network {
   virtual std::unique_ptr<Link> dial(const Options& options, Seconds delay) = 0;
 };
 
-/// The steady clock, and TCP with a thread for each link.
+/// The steady clock, and TCP or TLS with a thread for each link.
 Network& tcp_network();
 
 }  // namespace tickwire::client

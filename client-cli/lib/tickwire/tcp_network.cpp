@@ -13,6 +13,7 @@
 
 #include "tickwire/assembler.hpp"
 #include "tickwire/network.hpp"
+#include "tickwire/trust.hpp"
 
 namespace tickwire::client {
 namespace {
@@ -71,6 +72,7 @@ class TcpLink final : public Link {
  private:
   void run(const Address& address, Clock::duration delay) {
     try {
+      if (address.tls) tls_ = Trust(address.host, *address.tls).connect();
       timer_.expires_after(delay);
       timer_.async_wait([&](error_code) {
         resolve(address);
@@ -79,6 +81,12 @@ class TcpLink final : public Link {
       io_.run();
     } catch (const Closed& closed) {
       publish([&] { inbox_.status.closed = closed; });
+    } catch (const TlsError& error) {
+      // A connection that is damaged on the way is worth another try. A refused certificate is not.
+      const bool passing = tls_ && tls_->established();
+      publish([&] {
+        inbox_.status.closed = passing ? Closed::lost(error.what()) : Closed(error.what());
+      });
     } catch (const std::exception& error) {
       publish([&] { inbox_.status.closed = Closed(error.what()); });
     }
@@ -119,11 +127,18 @@ class TcpLink final : public Link {
   void read() {
     socket_.async_read_some(asio::buffer(buffer_), [this](error_code error, std::size_t size) {
       if (error) throw lost(error);
-      receive({buffer_.data(), size}, Clock::now());
+      receive(decrypted({buffer_.data(), size}), Clock::now());
       session_.expire(Clock::now());  // An acknowledgement may be due at once.
       write();
       read();
     });
+  }
+
+  std::string_view decrypted(std::string_view bytes) {
+    if (!tls_) return bytes;
+    plain_.clear();
+    tls_->receive(bytes, plain_);
+    return plain_;
   }
 
   void receive(std::string_view bytes, TimePoint arrival) {
@@ -139,9 +154,12 @@ class TcpLink final : public Link {
   }
 
   void write() {
-    if (!can_write_ || session_.outgoing().empty()) return;
+    if (!can_write_) return;
+    if (tls_ && tls_->established()) tls_->send(std::exchange(session_.outgoing(), {}));
+    std::string& outgoing = tls_ ? tls_->output() : session_.outgoing();
+    if (outgoing.empty()) return;
     can_write_ = false;
-    writing_ = std::exchange(session_.outgoing(), {});
+    writing_ = std::exchange(outgoing, {});
     asio::async_write(socket_, asio::buffer(writing_), [this](error_code error, std::size_t) {
       // After a failure the reader goes on, since the server's reason may still be on its way.
       can_write_ = !error;
@@ -164,6 +182,7 @@ class TcpLink final : public Link {
   }
 
   [[nodiscard]] Closed lost(const error_code& error) const {
+    if (tls_ && !tls_->established()) return Closed::lost("it hung up during the TLS handshake");
     if (!session_.welcome())
       return Closed::lost("it hung up without a welcome; is that a game port?");
     return Closed::lost(error == asio::error::eof ? "the server went away"
@@ -177,6 +196,8 @@ class TcpLink final : public Link {
   Session session_;
   Assembler assembler_;
   std::array<char, kReadSize> buffer_;
+  std::unique_ptr<Tls> tls_;  // Null on plain TCP.
+  std::string plain_;
   std::string writing_;
   bool can_write_ = false;
   TimePoint next_ping_;

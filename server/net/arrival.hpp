@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "net/descriptor.hpp"
+#include "proto/tls.hpp"
+
+namespace tickwire {
+
+/// A new connection, on its way to whoever will serve it.
+struct Arrival {
+  Descriptor socket;
+  std::string address;       // The peer's, for the log.
+  std::unique_ptr<Tls> tls;  // Null while it is plain.
+};
+
+}  // namespace tickwire
