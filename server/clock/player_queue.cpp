@@ -9,29 +9,43 @@ constexpr std::size_t kMaxBytes = 8 << 20;  // Some 50,000 inputs.
 
 }  // namespace
 
-PlayerQueue::Entry& PlayerQueue::add(std::size_t bytes) {
-  bytes_ += sizeof(Entry) + bytes;
-  if (size_ == entries_.size()) entries_.emplace_back();
-  return entries_[size_++];
+PlayerQueue::PlayerQueue() : links_(1), taken_(&links_.front()), newest_(&links_.front()) {}
+
+PlayerQueue::Link& PlayerQueue::prepare(std::size_t bytes) {
+  Link& newest = *newest_;
+  if (newest.next == taken_) {
+    links_.emplace_back().next = newest.next;
+    newest.next = &links_.back();
+  }
+  newest.next->bytes_so_far = newest.bytes_so_far + sizeof(Link) + bytes;
+  return *newest.next;
 }
 
 void PlayerQueue::push(PlayerId player, const pb::Input& input) {
-  Entry& entry = add(input.ByteSizeLong());
-  entry.player = player;
-  entry.input = input;
+  Link& link = prepare(input.ByteSizeLong());
+  link.player = player;
+  link.input = input;
+  newest_.store(&link, std::memory_order_release);
 }
 
 void PlayerQueue::push(Sender sender, pb::Command command) {
-  Entry& entry = add(command.SpaceUsedLong());
-  entry.sender = sender;
-  entry.command = std::make_unique<pb::Command>(std::move(command));
+  Link& link = prepare(command.SpaceUsedLong());
+  link.sender = sender;
+  link.command = std::make_unique<pb::Command>(std::move(command));
+  newest_.store(&link, std::memory_order_release);
 }
 
-void PlayerQueue::clear() {
-  for (Entry& entry : std::span(entries_).first(size_)) entry.command.reset();
-  size_ = bytes_ = 0;
+bool PlayerQueue::full() const {
+  return newest_.load()->bytes_so_far - taken_.load()->bytes_so_far >= kMaxBytes;
 }
 
-bool PlayerQueue::full() const { return bytes_ >= kMaxBytes; }
+void PlayerQueue::drain(const std::function<void(const Entry&)>& take) {
+  Link* const last = newest_;
+  for (Link* link = taken_; link != last; link->command.reset()) {
+    link = link->next;
+    take(*link);
+  }
+  taken_ = last;
+}
 
 }  // namespace tickwire

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <functional>
 #include <memory>
-#include <span>
-#include <vector>
 
 #include "proto/body_state.hpp"
 #include "proto/command.pb.h"
@@ -14,8 +15,8 @@ namespace tickwire {
 /// Whom a result is for. The simulation only hands it back.
 enum class Sender : std::uint64_t {};
 
-/// What players have done since the last tick, in order. Once it has grown, input allocates
-/// nothing.
+/// What players have done since the last tick, in order. One thread pushes while another drains,
+/// with no lock. It is a ring that grows when it is full, and from then on input allocates nothing.
 class PlayerQueue {
  public:
   struct Entry {
@@ -25,20 +26,29 @@ class PlayerQueue {
     pb::Input input;
   };
 
+  PlayerQueue();
+
   void push(PlayerId player, const pb::Input& input);
   void push(Sender sender, pb::Command command);
-  void clear();
-
-  [[nodiscard]] std::span<const Entry> entries() const { return std::span(entries_).first(size_); }
-  /// Only a room that has all but stopped gets this far behind.
+  /// For the thread that pushes. Only a room that has all but stopped gets this far behind.
   [[nodiscard]] bool full() const;
 
- private:
-  Entry& add(std::size_t bytes);
+  /// Takes out what was there at the call.
+  void drain(const std::function<void(const Entry&)>& take);
 
-  std::vector<Entry> entries_;  // Those beyond the size are kept for their memory.
-  std::size_t size_ = 0;
-  std::size_t bytes_ = 0;
+ private:
+  struct Link : Entry {
+    Link* next = this;
+    std::uint64_t bytes_so_far = 0;  // Of all that were ever pushed, up to this one.
+  };
+
+  /// The one after the newest, which the other thread cannot see yet.
+  Link& prepare(std::size_t bytes);
+
+  std::deque<Link> links_;
+  // Those after the first of these, up to the second, are waiting.
+  std::atomic<Link*> taken_;
+  std::atomic<Link*> newest_;
 };
 
 }  // namespace tickwire

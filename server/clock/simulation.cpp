@@ -61,27 +61,20 @@ TickOutput Simulation::tick() try {
 }
 
 void Simulation::apply_what_players_did(TickOutput& output) {
-  {
-    const std::lock_guard lock(mutex_);
-    std::swap(applying_, from_players_);
-  }
-  for (const PlayerQueue::Entry& entry : applying_.entries()) {
+  from_players_.drain([&](const PlayerQueue::Entry& entry) {
     if (entry.command) {
       output.results.emplace_back(entry.sender, source_.apply(*entry.command));
     } else {
       source_.feed(entry.player, entry.input);
     }
-  }
-  applying_.clear();
+  });
 }
 
 void Simulation::feed(PlayerId player, const pb::Input& input) {
-  const std::lock_guard lock(mutex_);
   if (!from_players_.full()) from_players_.push(player, input);
 }
 
 void Simulation::tell(Sender sender, pb::Command command) {
-  const std::lock_guard lock(mutex_);
   if (command.has_player_message() && from_players_.full()) return;
   from_players_.push(sender, std::move(command));
 }

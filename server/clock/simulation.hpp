@@ -34,7 +34,7 @@ struct TickOutput {
 };
 
 /// Steps a source at a fixed rate, between bounded queues of commands and one of finished ticks.
-/// One thread at a time calls the first three; another may call the rest. It never sleeps.
+/// One thread at a time calls the first three; one other may call the rest. It never sleeps.
 class Simulation {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
@@ -77,10 +77,9 @@ class Simulation {
   std::size_t max_outputs_;
   std::int64_t dropped_ticks_ = 0;
   bool failed_ = false;
-  PlayerQueue applying_;
+  PlayerQueue from_players_;
 
   std::mutex mutex_;  // Held only to move things in and out of the queues below.
-  PlayerQueue from_players_;
   std::deque<Queued> requests_;
   std::size_t queued_cost_ = 0;
   std::vector<TickOutput> outputs_;
