@@ -12,8 +12,6 @@ namespace {
 
 using client::Closed;
 
-constexpr std::chrono::milliseconds kStep{1};
-
 client::Clock::duration exactly(Seconds time) {
   return std::chrono::round<client::Clock::duration>(time);
 }
@@ -24,9 +22,14 @@ struct RoomSource : TickSource {
   std::shared_ptr<const Snapshot> first() const override { return room.snapshot(); }
   pb::Result apply(const pb::Command& command) override { return room.apply(command); }
   void feed(PlayerId player, const pb::Input& input) override { room.feed(player, input); }
-  std::shared_ptr<const Snapshot> step() override { return room.step(); }
+  std::shared_ptr<const Snapshot> step() override {
+    auto snapshot = room.step();
+    if (on_step) on_step(room, *snapshot);
+    return snapshot;
+  }
 
   Room room;
+  VirtualNetwork::OnStep on_step;
 };
 
 }  // namespace
@@ -36,7 +39,7 @@ struct VirtualNetwork::Wire {
   void receive(TimePoint now) {
     if (inbox.status.closed) return;
     try {
-      const std::string all = cut ? "" : down.pop(now);
+      const std::string all = is_silent(now) ? "" : down.pop(now);
       inbox.status.bytes_received += all.size();
       std::string_view bytes = all;
       while (pb::ServerMessage* message = session.next(bytes, now)) {
@@ -50,10 +53,14 @@ struct VirtualNetwork::Wire {
     }
   }
 
+  [[nodiscard]] bool is_silent(TimePoint now) const { return cut || now < stalled_until; }
+
   cli::Lane up;
   cli::Lane down;
   client::Session session;
   std::optional<TimePoint> dial_at;
+  std::string client;
+  TimePoint stalled_until;
   bool cut = false;
   bool hung_up = false;
   client::Assembler assembler;
@@ -76,8 +83,9 @@ class VirtualNetwork::ClientEnd : public client::Link {
   std::shared_ptr<Wire> wire_;
 };
 
-VirtualNetwork::VirtualNetwork(const std::string& scene, const cli::LinkConditions& link)
-    : link_(link) {
+VirtualNetwork::VirtualNetwork(const std::string& scene, const cli::LinkConditions& link,
+                               OnOpen on_open)
+    : link_(link), on_open_(std::move(on_open)) {
   read_json(scene, scene_);
   start_server();
 }
@@ -89,13 +97,13 @@ std::unique_ptr<client::Link> VirtualNetwork::dial(const client::Options& option
   const TimePoint at = now_ + exactly(delay);
   wires_.push_back(std::make_shared<Wire>(Wire{cli::Lane(link_, start_, random_()),
                                                cli::Lane(link_, start_, random_() / 2),
-                                               client::Session(options, at), at}));
+                                               client::Session(options, at), at, options.name}));
   return std::make_unique<ClientEnd>(wires_.back());
 }
 
 void VirtualNetwork::pass(Seconds time) {
   for (const TimePoint end = now_ + exactly(time); now_ < end;) {
-    now_ = std::min(now_ + kStep, end);
+    now_ = std::min(now_ + step, end);
     for (; !offloaded_.empty(); offloaded_.pop_front()) offloaded_.front()();
     for (const auto& [simulation, on_output] : running_) {
       if (simulation->run_due()) on_output();
@@ -120,7 +128,7 @@ void VirtualNetwork::serve(Wire& wire) {
   }
   wire.up.push(std::exchange(wire.session.outgoing(), {}), now_);
   if (wire.connection && !wire.cut) {
-    wire.connection->receive(wire.up.pop(now_));
+    if (!wire.is_silent(now_)) wire.connection->receive(wire.up.pop(now_));
     wire.connection->proceed();
     std::array<std::string_view, Outbox::kMaxChunks> views;
     std::string bytes;
@@ -155,6 +163,33 @@ void VirtualNetwork::close_cut_links() {
   }
 }
 
+std::vector<VirtualNetwork::Wire*> VirtualNetwork::wires_of(const std::string& client) {
+  std::vector<Wire*> found;
+  for (const auto& wire : wires_) {
+    if (wire->client == client && !wire->dial_at) found.push_back(wire.get());
+  }
+  return found;
+}
+
+void VirtualNetwork::cut(const std::string& client) {
+  for (Wire* wire : wires_of(client)) wire->cut = true;
+}
+
+void VirtualNetwork::stall(const std::string& client, Seconds time) {
+  for (Wire* wire : wires_of(client)) wire->stalled_until = now_ + exactly(time);
+}
+
+void VirtualNetwork::reset(const std::string& client) {
+  for (Wire* wire : wires_of(client)) {
+    wire->connection.reset();
+    if (!wire->inbox.status.closed) wire->inbox.status.closed = Closed::lost("the link was reset");
+  }
+}
+
+void VirtualNetwork::inject(const std::string& client, std::string_view bytes) {
+  for (Wire* wire : wires_of(client)) wire->session.outgoing() += bytes;
+}
+
 void VirtualNetwork::stop_server() {
   for (const auto& wire : wires_) wire->connection.reset();
   running_.clear();
@@ -164,7 +199,10 @@ void VirtualNetwork::stop_server() {
 
 void VirtualNetwork::start_server() {
   const auto open = [this](const std::string& name, bool /*listed*/) {
-    auto source = std::make_shared<RoomSource>(scene_);
+    pb::Scene scene = scene_;
+    OnStep on_step = on_open_ ? on_open_(scene) : nullptr;
+    auto source = std::make_shared<RoomSource>(scene);
+    source->on_step = std::move(on_step);
     rooms_[name] = &source->room;
     return source;
   };

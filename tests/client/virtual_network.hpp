@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "client-cli/proxy/lane.hpp"
 #include "lobby/lobby.hpp"
@@ -20,8 +21,13 @@ using client::TimePoint;
 /// A whole server and whole clients, with the proxy's lanes between them, in virtual time.
 class VirtualNetwork final : public client::Network, Workers {
  public:
+  using OnStep = std::function<void(const Room&, const Snapshot&)>;
+  /// Called as each room opens. It may change the room's scene, and returns who hears of its ticks.
+  using OnOpen = std::function<OnStep(pb::Scene&)>;
+
   /// `scene` is JSON. The admin token is "token".
-  explicit VirtualNetwork(const std::string& scene, const cli::LinkConditions& link = {});
+  explicit VirtualNetwork(const std::string& scene, const cli::LinkConditions& link = {},
+                          OnOpen on_open = {});
   ~VirtualNetwork() override;
 
   [[nodiscard]] TimePoint now() const override { return now_; }
@@ -41,6 +47,14 @@ class VirtualNetwork final : public client::Network, Workers {
   void cut_links();
   /// The server at last finds those links closed.
   void close_cut_links();
+  /// These are for the links of the client whose options have this name. A cut link is silent for
+  /// good, a stalled one for a time, and both ends hear at once of one that is reset.
+  void cut(const std::string& client);
+  void stall(const std::string& client, Seconds time);
+  void reset(const std::string& client);
+  /// Sends these bytes as if the client had.
+  void inject(const std::string& client, std::string_view bytes);
+
   void stop_server();
   void start_server();
 
@@ -49,6 +63,7 @@ class VirtualNetwork final : public client::Network, Workers {
   pb::Result command(const std::string& json);
   Vec3 position_of(BodyId id);
 
+  std::chrono::milliseconds step{1};  // Longer ones are quicker, and less exact.
   int dials = 0;
   bool reachable = true;  // If not, a new link is cut from the start.
 
@@ -60,9 +75,11 @@ class VirtualNetwork final : public client::Network, Workers {
   void start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) override;
   void stop(const Simulation& simulation) override;
   void serve(Wire& wire);
+  std::vector<Wire*> wires_of(const std::string& client);
 
   pb::Scene scene_;
   cli::LinkConditions link_;
+  OnOpen on_open_;
   TimePoint start_{std::chrono::hours(1)};
   TimePoint now_ = start_;
   TimePoint next_expiry_ = now_;
