@@ -16,7 +16,8 @@ FROM scratch
 COPY --from=build /image /
 # The server leaves its admin token here, for `docker exec CONTAINER tickwire send`.
 COPY --from=build --chown=10001:10001 /state /state
-ENV PATH=/usr/bin TICKWIRE_BIND=0.0.0.0 XDG_STATE_HOME=/state
+ENV PATH=/usr/bin TICKWIRE_BIND=0.0.0.0 XDG_STATE_HOME=/state \
+    SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt
 USER 10001:10001
 EXPOSE 7777 7778
 HEALTHCHECK --interval=10s --timeout=5s --start-period=10s CMD ["tickwire", "health", "--timeout", "3"]

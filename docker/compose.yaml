@@ -1,4 +1,5 @@
 # docker compose -f docker/compose.yaml [--profile load] [--profile metrics] up
+# For TLS, add -f docker/compose.tls.yaml.
 name: tickwire
 
 x-confined: &confined
@@ -18,8 +19,9 @@ services:
     restart: unless-stopped
     environment:
       TICKWIRE_SCENE: /game/${SCENE:-playground.json}
-      # These two are passed on, if they are set.
+      # These are passed on, if they are set.
       TICKWIRE_ADMIN_TOKEN:
+      TICKWIRE_JOIN_SECRET:
       TICKWIRE_STATE_DIR:
     ports:
       - ${PUBLISH:-127.0.0.1}:7777:7777
@@ -33,6 +35,8 @@ services:
     profiles: [load]
     depends_on:
       server: {condition: service_healthy}
+    environment:
+      TICKWIRE_JOIN_TOKEN:
     entrypoint: [tickwire, load]
     command:
       - server:7777

@@ -1,4 +1,5 @@
 # One server behind a Service. See docs/kubernetes.md.
+# Take away the marks "#join" and "#tls", with the space after them, to turn those on.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -11,7 +12,10 @@ spec:
   template:
     metadata:
       labels: {app: tickwire}
-      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "7778"}
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "7778"
+        #tls prometheus.io/scheme: https
     spec:
       enableServiceLinks: false # They would set TICKWIRE_PORT to the Service's address.
       automountServiceAccountToken: false
@@ -24,6 +28,11 @@ spec:
             - name: TICKWIRE_ADMIN_TOKEN
               valueFrom:
                 secretKeyRef: {name: tickwire, key: admin-token, optional: true}
+            #join - name: TICKWIRE_JOIN_SECRET
+            #join   valueFrom:
+            #join     secretKeyRef: {name: tickwire, key: join-secret}
+            #tls - {name: TICKWIRE_TLS_CERT, value: /tls/tls.crt}
+            #tls - {name: TICKWIRE_TLS_KEY, value: /tls/tls.key}
           ports:
             - {name: game, containerPort: 7777}
             - {name: http, containerPort: 7778}
@@ -49,8 +58,10 @@ spec:
             seccompProfile: {type: RuntimeDefault}
           volumeMounts:
             - {name: state, mountPath: /state}
+            #tls - {name: tls, mountPath: /tls, readOnly: true}
       volumes:
         - {name: state, emptyDir: {}}
+        #tls - {name: tls, secret: {secretName: tickwire-tls}}
 ---
 apiVersion: v1
 kind: Service

@@ -1,4 +1,5 @@
 # Servers of 32 rooms each under Agones, and their autoscaler. See docs/kubernetes.md.
+# Take away the marks "#join" and "#tls", with the space after them, to turn those on.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
@@ -22,7 +23,10 @@ spec:
       eviction: {safe: Always}
       template:
         metadata:
-          annotations: {prometheus.io/scrape: "true", prometheus.io/port: "7778"}
+          annotations:
+            prometheus.io/scrape: "true"
+            prometheus.io/port: "7778"
+            #tls prometheus.io/scheme: https
         spec:
           enableServiceLinks: false # They would set TICKWIRE_PORT beside a Service of that name.
           terminationGracePeriodSeconds: 600 # The drain, and 10 s.
@@ -35,6 +39,11 @@ spec:
                 - name: TICKWIRE_ADMIN_TOKEN
                   valueFrom:
                     secretKeyRef: {name: tickwire, key: admin-token, optional: true}
+                #join - name: TICKWIRE_JOIN_SECRET
+                #join   valueFrom:
+                #join     secretKeyRef: {name: tickwire, key: join-secret}
+                #tls - {name: TICKWIRE_TLS_CERT, value: /tls/tls.crt}
+                #tls - {name: TICKWIRE_TLS_KEY, value: /tls/tls.key}
               resources: # No CPU limit: once one is spent, every room freezes for several ticks.
                 requests: {cpu: "1", memory: 256Mi}
                 limits: {memory: 1Gi}
@@ -46,8 +55,10 @@ spec:
                 seccompProfile: {type: RuntimeDefault}
               volumeMounts:
                 - {name: state, mountPath: /state}
+                #tls - {name: tls, mountPath: /tls, readOnly: true}
           volumes:
             - {name: state, emptyDir: {}}
+            #tls - {name: tls, secret: {secretName: tickwire-tls}}
 ---
 apiVersion: autoscaling.agones.dev/v1
 kind: FleetAutoscaler

@@ -26,7 +26,17 @@ spec:
         - name: load
           image: tickwire:0.1.0
           command: [tickwire, load]
-          args: ["tickwire:7777", --clients=250, --seconds=60, --input-rate=60, --save=-]
+          args:
+            - tickwire:7777
+            - --clients=250
+            - --seconds=60
+            - --input-rate=60
+            - --save=-
+            #tls - --tls-name=game.example
+          #join env:
+          #join   - name: TICKWIRE_JOIN_TOKEN
+          #join     valueFrom:
+          #join       secretKeyRef: {name: tickwire-load, key: token}
           resources:
             requests: {cpu: 500m, memory: 128Mi}
             limits: {memory: 512Mi}
