@@ -1,6 +1,4 @@
-find_package(ZLIB REQUIRED)
-
 tickwire_library(checkpoint
   SOURCES format.cpp keeper.cpp state_dir.cpp
-  PUBLIC tickwire::room Threads::Threads
-  PRIVATE spdlog::spdlog ZLIB::ZLIB)
+  PUBLIC tickwire::room tickwire::storage Threads::Threads
+  PRIVATE spdlog::spdlog)

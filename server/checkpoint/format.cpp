@@ -1,48 +1,37 @@
 #include "checkpoint/format.hpp"
 
 #include <bit>
-#include <charconv>
 #include <cstring>
 #include <stdexcept>
 
 #include <fmt/core.h>
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-#include <zlib.h>
 
 #include "proto/input_error.hpp"
 #include "scene/limits.hpp"
+#include "storage/stamps.hpp"
 
 namespace tickwire::checkpoint {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "The checksum is copied as it lies.");
 
-constexpr std::string_view kSignature = "tickwire-checkpoint ";
-constexpr std::size_t kChecksumBytes = sizeof(std::uint32_t);
+using storage::checksum_of;
 
-std::uint32_t checksum_of(std::string_view bytes) {
-  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
+constexpr std::string_view kKind = "checkpoint";
+constexpr std::size_t kChecksumBytes = sizeof(std::uint32_t);
 
 std::string_view after_first_line(std::string_view bytes) {
   const std::size_t end = bytes.find('\n');
-  int version = 0;
-  if (bytes.starts_with(kSignature) && end != std::string_view::npos) {
-    std::from_chars(&bytes[kSignature.size()], &bytes[end], version);
-  }
-  if (version < 1) throw InputError("is not a Tickwire checkpoint");
-  if (version > kVersion) {
-    throw InputError(fmt::format("has format version {}, and this release reads up to version {}",
-                                 version, kVersion));
-  }
+  storage::check_first_line(end < bytes.size() ? bytes.substr(0, end) : "", kKind, kVersion);
   return bytes.substr(end + 1);
 }
 
 }  // namespace
 
 std::string encode(const pb::Checkpoint& checkpoint) {
-  std::string bytes = fmt::format("{}{}\n", kSignature, kVersion);
+  std::string bytes = storage::first_line(kKind, kVersion);
   const std::size_t line = bytes.size();
   bytes.resize(line + kChecksumBytes);
   if (!checkpoint.AppendToString(&bytes) || bytes.size() > limits::kFileBytes) {

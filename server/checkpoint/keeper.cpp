@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 
-#include <csignal>
 #include <future>
 #include <utility>
 
@@ -91,9 +90,7 @@ bool Keeper::flush() {
 
 void Keeper::work() {
   pthread_setname_np(pthread_self(), "checkpoints");
-  sigset_t all;  // A limit on file size then fails the write, instead of ending the process.
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, nullptr);
+  storage::block_signals_on_this_thread();
   while (!stopping_) {
     std::unique_lock lock(mutex_);
     wake_.wait(lock, [&] { return !jobs_.empty(); });

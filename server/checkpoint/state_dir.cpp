@@ -1,11 +1,8 @@
 #include "checkpoint/state_dir.hpp"
 
 #include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <system_error>
 
 #include "checkpoint/format.hpp"
@@ -16,17 +13,15 @@ namespace tickwire {
 namespace {
 
 namespace fs = std::filesystem;
+using storage::File;
 
 // With these around it, no name is a path's "..", a hidden file or a flag.
 constexpr std::string_view kPrefix = "room-";
 constexpr std::string_view kExtension = ".checkpoint";
 constexpr std::string_view kUnfinished = "unfinished";
 
-template <class Number>
-Number checked(Number result) {
-  if (result < 0) throw std::system_error(errno, std::generic_category());
-  return result;
-}
+// Only the server's user may read them: they hold players' names and unlisted rooms.
+constexpr mode_t kPrivate = S_IRUSR | S_IWUSR;
 
 bool is_room_name(std::string_view name) {
   return !name.empty() &&
@@ -35,33 +30,14 @@ bool is_room_name(std::string_view name) {
 
 }  // namespace
 
-// Only the server's user may read them: they hold players' names and unlisted rooms.
-StateDir::File::File(const fs::path& path, int flags)
-    : descriptor_(checked(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR))) {}
-
-StateDir::File::~File() { close(descriptor_); }
-
-bool StateDir::File::try_lock() const {
-  const int result = flock(descriptor_, LOCK_EX | LOCK_NB);
-  return (result == 0 || errno != EWOULDBLOCK) && checked(result) == 0;
-}
-
-void StateDir::File::write(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    bytes.remove_prefix(checked(::write(descriptor_, bytes.data(), bytes.size())));
-  }
-}
-
-void StateDir::File::sync() const { checked(fsync(descriptor_)); }
-
 StateDir::StateDir(fs::path folder) : folder_(std::move(folder)) {
   try {
     fs::create_directories(folder_);
-    if (!lock_.emplace(folder_ / "lock", O_RDWR | O_CREAT | O_NOFOLLOW).try_lock()) {
+    if (!lock_.emplace(folder_ / "lock", O_RDWR | O_CREAT | O_NOFOLLOW, kPrivate).try_lock()) {
       throw InputError(folder_.string(), "another server keeps its state here");
     }
     // This finds a folder that cannot be written now, and not at the first checkpoint.
-    const File probe(folder_ / kUnfinished, O_WRONLY | O_CREAT | O_NOFOLLOW);
+    const File probe(folder_ / kUnfinished, O_WRONLY | O_CREAT | O_NOFOLLOW, kPrivate);
     fs::remove(folder_ / kUnfinished);
   } catch (const std::system_error& error) {
     throw InputError(folder_.string(), "cannot hold the state: " + error.code().message());
@@ -97,7 +73,7 @@ std::optional<pb::Checkpoint> StateDir::read(const std::string& room) const {
 void StateDir::write(const std::string& room, const pb::Checkpoint& checkpoint) const {
   const fs::path unfinished = folder_ / kUnfinished;
   try {
-    const File file(unfinished, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+    const File file(unfinished, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, kPrivate);
     file.write(checkpoint::encode(checkpoint));
     file.sync();
     fs::rename(unfinished, file_of(room));
@@ -110,6 +86,6 @@ void StateDir::write(const std::string& room, const pb::Checkpoint& checkpoint) 
 
 void StateDir::remove(const std::string& room) const { fs::remove(file_of(room)); }
 
-void StateDir::sync() const { File(folder_, O_RDONLY | O_DIRECTORY).sync(); }
+void StateDir::sync() const { File(folder_, O_RDONLY | O_DIRECTORY, kPrivate).sync(); }
 
 }  // namespace tickwire

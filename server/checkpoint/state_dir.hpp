@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "proto/checkpoint.pb.h"
+#include "storage/file.hpp"
 
 namespace tickwire {
 
@@ -30,24 +31,8 @@ class StateDir {
   void sync() const;
 
  private:
-  /// An open file. Its calls throw std::system_error.
-  class File {
-   public:
-    File(const std::filesystem::path& path, int flags);
-    File(const File&) = delete;
-    File& operator=(const File&) = delete;
-    ~File();
-
-    [[nodiscard]] bool try_lock() const;
-    void write(std::string_view bytes) const;
-    void sync() const;
-
-   private:
-    int descriptor_;
-  };
-
   std::filesystem::path folder_;
-  std::optional<File> lock_;
+  std::optional<storage::File> lock_;
 };
 
 }  // namespace tickwire

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 #include <bit>
-#include <iomanip>
+#include <array>
 #include <iterator>
 
-#include <fmt/core.h>
-#include <zlib.h>
-
 #include "proto/input_error.hpp"
+#include "storage/stamps.hpp"
 
 namespace tickwire::recording {
 namespace {
+
+using storage::checksum_of;
+
+constexpr std::string_view kKind = "recording";
 
 static_assert(std::endian::native == std::endian::little, "A Prefix is copied as it lies.");
 
@@ -21,11 +23,7 @@ struct Prefix {
   std::uint32_t checksum;
 };
 
-std::uint32_t checksum_of(std::string_view bytes) {
-  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
-std::uint32_t checksum_of(std::uint32_t length) {
+std::uint32_t checksum_of_length(std::uint32_t length) {
   return checksum_of({reinterpret_cast<const char*>(&length), sizeof length});
 }
 
@@ -47,25 +45,18 @@ bool only_zeros_follow(std::istream& file) {
 
 }  // namespace
 
-std::string first_line() { return fmt::format("{} {}\n", kSignature, kVersion); }
+std::string first_line() { return storage::first_line(kKind, kVersion); }
 
 void skip_first_line(std::istream& file) {
-  std::string signature;
-  int version = 0;
-  file >> std::setw(kSignature.size() + 1) >> signature >> version;
-  if (signature != kSignature || version < 1 || file.get() != '\n') {
-    throw InputError("is not a Tickwire recording");
-  }
-  if (version > kVersion) {
-    throw InputError(fmt::format("has format version {}, and this release reads up to version {}",
-                                 version, kVersion));
-  }
+  std::array<char, 64> line{};  // Longer than any that was written.
+  file.getline(line.data(), line.size());
+  storage::check_first_line(file.good() ? line.data() : "", kKind, kVersion);
 }
 
 void append_record(std::string& out, const pb::Record& record) {
   const std::string bytes = record.SerializeAsString();
   const auto length = static_cast<std::uint32_t>(bytes.size());
-  const Prefix prefix{length, checksum_of(length), checksum_of(bytes)};
+  const Prefix prefix{length, checksum_of_length(length), checksum_of(bytes)};
   out.append(reinterpret_cast<const char*>(&prefix), sizeof prefix).append(bytes);
 }
 
@@ -73,7 +64,7 @@ bool read_record(std::istream& file, pb::Record& record) {
   Prefix prefix{};
   std::string bytes;
   file.read(reinterpret_cast<char*>(&prefix), sizeof prefix);
-  const bool sound = checksum_of(prefix.length) == prefix.length_checksum;
+  const bool sound = checksum_of_length(prefix.length) == prefix.length_checksum;
   if (!read_bytes(file, sound ? prefix.length : 0, bytes)) {
     if (file.bad()) throw InputError("cannot be read");
     return false;

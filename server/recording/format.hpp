@@ -1,16 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <istream>
 #include <string>
-#include <string_view>
 
 #include "proto/recording.pb.h"
 
 /// The bytes of a recording: a line of text, and then records, each with a length and a checksum.
 namespace tickwire::recording {
 
-inline constexpr std::string_view kSignature = "tickwire-recording";
 /// Raise it when an older reader could not follow, as after a change to the packed codec. Every
 /// earlier version must still be read.
 inline constexpr int kVersion = 1;

@@ -1,9 +1,10 @@
 #include "recording/recorder.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
@@ -11,9 +12,11 @@
 
 #include <spdlog/spdlog.h>
 
+#include "proto/input_error.hpp"
 #include "proto/packed.hpp"
+#include "proto/shared_shape.hpp"
 #include "recording/format.hpp"
-#include "recording/output_file.hpp"
+#include "storage/file.hpp"
 
 namespace tickwire {
 namespace {
@@ -64,11 +67,17 @@ void fill(pb::Record::Tick& tick, const TickItem& item, PackedEncoder& encoder) 
   tick.mutable_events()->Add(snapshot.events.begin(), snapshot.events.end());
 }
 
-/// A file size limit or a closed pipe then fails the write, instead of ending the process.
-void block_signals_on_this_thread() {
-  sigset_t all;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, nullptr);
+/// A new file, or a pipe or a device. It never replaces what a file holds.
+storage::File open_new(const std::filesystem::path& path) try {
+  std::error_code ignored;
+  const auto status = std::filesystem::status(path, ignored);
+  const bool stream = is_fifo(status) || is_character_file(status);
+  return {path, O_WRONLY | (stream ? 0 : O_CREAT | O_EXCL), 0666};  // Less the user's umask.
+} catch (const std::system_error& error) {
+  throw InputError(path.string(),
+                   error.code() == std::errc::file_exists
+                       ? "already exists, and a recording never overwrites; choose another name"
+                       : "cannot be written: " + error.code().message());
 }
 
 }  // namespace
@@ -76,7 +85,7 @@ void block_signals_on_this_thread() {
 class Recorder::Writer {
  public:
   Writer(const std::filesystem::path& path, pb::Record header)
-      : path_(path), file_(path), thread_(&Writer::run, this, std::move(header)) {}
+      : path_(path), file_(open_new(path)), thread_(&Writer::run, this, std::move(header)) {}
 
   void push(Item item, std::size_t bytes) {
     const std::lock_guard lock(mutex_);
@@ -104,7 +113,7 @@ class Recorder::Writer {
   enum class State : std::uint8_t { kRecording, kClosing, kOverrun, kFailed };
 
   void run(const pb::Record& header) {
-    block_signals_on_this_thread();
+    storage::block_signals_on_this_thread();
     try {
       std::string start = recording::first_line();
       recording::append_record(start, header);
@@ -150,7 +159,7 @@ class Recorder::Writer {
   }
 
   std::string path_;
-  recording::OutputFile file_;
+  storage::File file_;
   PackedEncoder encoder_;
 
   std::mutex mutex_;
