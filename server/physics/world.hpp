@@ -73,6 +73,7 @@ class World {
   void resume(const ForceProgress& progress);
 
   [[nodiscard]] bool contains(BodyId id) const;
+  [[nodiscard]] const Shape& shape(BodyId id) const;
   [[nodiscard]] BodyState state(BodyId id) const;
   [[nodiscard]] JointState state(JointId id) const;
   /// Of every body's state. It costs only as much as has changed since it was last asked for.

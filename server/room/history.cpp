@@ -13,26 +13,11 @@ const Placement* find(const std::vector<Placement>& frame, BodyId id) {
   return found != frame.end() && found->id == id ? &*found : nullptr;
 }
 
-/// Moves each body back to where an earlier frame has it, unless a teleport lies between.
-void step_back(std::vector<Placement>& bodies, const std::vector<Placement>& earlier) {
-  const std::size_t known = bodies.size();
-  std::size_t at = 0;
-  for (const Placement& then : earlier) {
-    while (at < known && bodies[at].id < then.id) ++at;
-    if (at == known || bodies[at].id != then.id) {
-      bodies.push_back(then);
-    } else if (bodies[at].teleports == then.teleports) {
-      bodies[at].pose = then.pose;
-    }
-  }
-  std::ranges::inplace_merge(bodies, bodies.begin() + static_cast<std::ptrdiff_t>(known), {},
-                             &Placement::id);
-}
-
 }  // namespace
 
 void History::record(const Snapshot& snapshot) {
   if (most_ticks_ == 0) return;
+  surveyed_from_.reset();
   Frame frame;
   if (static_cast<double>(ticks_.size()) > std::ceil(most_ticks_)) frame = retire_oldest();
   // A frame's memory is used again, unless it dates from a much busier tick.
@@ -66,24 +51,73 @@ const Placement* History::last_known(BodyId id, std::size_t frame) const {
   return resting == resting_.end() ? nullptr : &resting->second;
 }
 
-std::vector<Placement> History::rewind(double ticks) const {
+void History::Range::cover(const Placement& then) {
+  if (then.teleports != teleports) return;
+  radius = std::max(radius, glm::distance(centre, then.pose.position));
+}
+
+void History::survey(std::size_t frame, const physics::World& world) {
+  constexpr float kRounding = 1.01F;
+  ranges_.clear();
+  for (std::size_t i = ticks_.size() - 1; i > frame; --i) {
+    const std::ptrdiff_t known = std::ssize(ranges_);
+    std::ptrdiff_t at = 0;
+    for (const Placement& then : ticks_[i].frame) {
+      while (at < known && ranges_[at].id < then.id) ++at;
+      if (at < known && ranges_[at].id == then.id) {
+        ranges_[at].cover(then);
+      } else {
+        ranges_.push_back({then.id, then.teleports, then.pose.position});
+      }
+    }
+    std::ranges::inplace_merge(ranges_, ranges_.begin() + known, {}, &Range::id);
+  }
+  std::erase_if(ranges_, [&](const Range& range) { return !world.contains(range.id); });
+  for (Range& range : ranges_) {
+    if (const Placement* then = last_known(range.id, frame)) range.cover(*then);
+    range.radius = kRounding * (range.radius + world.shape(range.id).radius());
+  }
+  surveyed_from_ = frame;
+}
+
+/// Where the body was at `alpha` of the way from that frame to the next, if it has moved since.
+std::optional<Placement> History::place(BodyId id, std::size_t frame, float alpha) const {
+  std::optional<Placement> body;
+  const Placement* next = nullptr;
+  for (std::size_t i = ticks_.size() - 1; i > frame; --i) {
+    next = find(ticks_[i].frame, id);
+    if (next != nullptr && (!body || body->teleports == next->teleports)) body = *next;
+  }
+  const Placement* from = last_known(id, frame);
+  if (!body || from == nullptr || from->teleports != body->teleports) return body;
+  body->pose =
+      next == nullptr
+          ? from->pose
+          : Pose{glm::mix(from->pose.position, body->pose.position, alpha),
+                 glm::normalize(glm::slerp(from->pose.rotation, body->pose.rotation, alpha))};
+  return body;
+}
+
+std::vector<Placement> History::rewind(double ticks, Vec3 from, Vec3 to,
+                                       const physics::World& world) {
   const double newest = static_cast<double>(ticks_.size()) - 1;
   ticks = std::min({ticks, most_ticks_, newest});
   if (ticks <= 0) return {};
-  const auto before = static_cast<std::size_t>(newest - ticks);
+  // So little that it is lost in rounding still counts as the end of the tick before.
+  const auto before = std::min(static_cast<std::size_t>(newest - ticks), ticks_.size() - 2);
   const auto alpha = static_cast<float>(newest - ticks - static_cast<double>(before));
+  if (!surveyed_from_ || *surveyed_from_ > before) survey(before, world);
 
+  // In double precision, since a ray may be a million times as long as a body is wide.
+  const glm::dvec3 travel = glm::dvec3(to) - glm::dvec3(from);
+  const glm::dvec3 per_metre = travel / std::max(glm::dot(travel, travel), 1e-30);
   std::vector<Placement> bodies;
-  for (std::size_t i = ticks_.size() - 1; i > before; --i) step_back(bodies, ticks_[i].frame);
-  for (Placement& body : bodies) {
-    const Placement* from = last_known(body.id, before);
-    if (from == nullptr || from->teleports != body.teleports) continue;
-    const bool was_moving = find(ticks_[before + 1].frame, body.id) != nullptr;
-    body.pose =
-        !was_moving
-            ? from->pose
-            : Pose{glm::mix(from->pose.position, body.pose.position, alpha),
-                   glm::normalize(glm::slerp(from->pose.rotation, body.pose.rotation, alpha))};
+  for (const Range& range : ranges_) {
+    const glm::dvec3 offset = glm::dvec3(range.centre) - glm::dvec3(from);
+    const glm::dvec3 miss = offset - travel * std::clamp(glm::dot(offset, per_metre), 0.0, 1.0);
+    if (glm::dot(miss, miss) > range.radius * range.radius) continue;
+    if (const std::optional<Placement> body = place(range.id, before, alpha))
+      bodies.push_back(*body);
   }
   return bodies;
 }

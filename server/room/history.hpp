@@ -2,10 +2,11 @@
 
 #include <cstddef>
 #include <deque>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
-#include "physics/definitions.hpp"
+#include "physics/world.hpp"
 #include "proto/snapshot.hpp"
 
 namespace tickwire {
@@ -19,9 +20,14 @@ class History {
   /// Give it every snapshot, in order.
   void record(const Snapshot& snapshot);
 
-  /// By id, the bodies that have moved in the last `ticks`, or as far back as it reaches, where
-  /// they were then. One that has been spawned or teleported since is where it arrived.
-  [[nodiscard]] std::vector<physics::Placement> rewind(double ticks) const;
+  /// Call it when a body's shape changes between snapshots.
+  void forget_sizes() { surveyed_from_.reset(); }
+
+  /// By id, the bodies near the ray that have moved in the last `ticks`, or as far back as it
+  /// reaches, where they were then. One that has been spawned or teleported since is where it
+  /// arrived. Those that it leaves out miss the ray both then and now.
+  [[nodiscard]] std::vector<physics::Placement> rewind(double ticks, Vec3 from, Vec3 to,
+                                                       const physics::World& world);
 
  private:
   using Frame = std::vector<physics::Placement>;  // What one tick reported, by id.
@@ -31,13 +37,29 @@ class History {
     std::vector<BodyId> removed;
   };
 
+  /// A ball that holds a body wherever it has been since its last teleport.
+  struct Range {
+    void cover(const physics::Placement& then);
+
+    BodyId id;
+    std::uint32_t teleports;
+    Vec3 centre;
+    float radius = 0;
+  };
+
   Frame retire_oldest();
+  void survey(std::size_t frame, const physics::World& world);
+  [[nodiscard]] std::optional<physics::Placement> place(BodyId id, std::size_t frame,
+                                                        float alpha) const;
   [[nodiscard]] const physics::Placement* last_known(BodyId id, std::size_t frame) const;
 
   double most_ticks_;
   std::deque<Entry> ticks_;  // The oldest first.
   /// Each body as it was last reported before the oldest frame, unless that frame has it.
   std::unordered_map<BodyId, physics::Placement> resting_;
+  /// By id, of the bodies that have moved after that frame. The rays of one tick share them.
+  std::vector<Range> ranges_;
+  std::optional<std::size_t> surveyed_from_;
 };
 
 }  // namespace tickwire

@@ -47,7 +47,8 @@ void ray(const pb::Ray& command, Context context) {
     ticks_back = static_cast<double>(stage.tick) - read_tick("atTick", command.at_tick());
   }
   context.transaction.on_commit([=, &stage] {
-    answer(stage.world.ray(from, to, filter, stage.history.rewind(ticks_back)), context);
+    const auto earlier = stage.history.rewind(ticks_back, from, to, stage.world);
+    answer(stage.world.ray(from, to, filter, earlier), context);
   });
 }
 

@@ -58,6 +58,17 @@ TEST(Rewind, IgnoresTheShooterAndTheTargetsPresentPlaceButNotWalls) {
   EXPECT_EQ(shoot(game, 4, at_tick(48)), "wall");
 }
 
+TEST(Rewind, RaysOfOneTickEachSeeTheirOwnMomentAndTheNewestShape) {
+  Playing game(on_earth(kTarget));
+  game.run(60);
+  for (const double tick : {59.0, 36.5, 48.0, 31.0}) {
+    EXPECT_EQ(shoot(game, 5 * tick / 60, at_tick(tick)), "target") << tick;
+  }
+  EXPECT_EQ(shoot(game, -1, at_tick(48)), "");
+  game.must(R"({"set":{"name":"target","shape":{"sphere":{"radius":5.5}}}})");
+  EXPECT_EQ(shoot(game, -1, at_tick(48)), "target");
+}
+
 TEST(Rewind, StopsAtTheCapAndAtThePresent) {
   Playing game(on_earth(kTarget, R"(,"maxRewind":0.2)"));
   game.run(120);
