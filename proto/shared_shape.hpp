@@ -11,6 +11,9 @@ namespace tickwire {
 std::shared_ptr<const pb::Body> with_shared_shape(pb::Body body,
                                                   std::shared_ptr<const pb::Shape> shape);
 
+/// A copy of all else, whose cost does not follow the size of the shape.
+pb::Body without_shape(const pb::Body& body);
+
 /// A body's shape, kept alive by the body.
 inline std::shared_ptr<const pb::Shape> shape_in(const std::shared_ptr<const pb::Body>& body) {
   return {body, &body->shape()};

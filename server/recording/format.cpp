@@ -1,8 +1,8 @@
 #include "recording/format.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <array>
+#include <bit>
 #include <iterator>
 
 #include "proto/input_error.hpp"

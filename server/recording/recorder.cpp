@@ -57,12 +57,13 @@ void fill(pb::Record::Tick& tick, const TickItem& item, PackedEncoder& encoder) 
   std::unordered_map<const pb::Shape*, std::uint32_t> first_with;
   for (const auto& body : snapshot.defined) {
     const auto index = static_cast<std::uint32_t>(tick.defined_size());
-    pb::Body& copy = *tick.add_defined() = *body;
-    if (!body->has_shape()) continue;
     const auto [first, is_first] = first_with.try_emplace(&body->shape(), index);
-    if (is_first) continue;
-    copy.clear_shape();
-    (*tick.mutable_shape_from())[index] = first->second;
+    if (is_first || !body->has_shape()) {
+      *tick.add_defined() = *body;
+    } else {
+      *tick.add_defined() = without_shape(*body);
+      (*tick.mutable_shape_from())[index] = first->second;
+    }
   }
   tick.mutable_events()->Add(snapshot.events.begin(), snapshot.events.end());
 }

@@ -105,7 +105,7 @@ void set(const pb::Body& command, Context context) {
   if (!command.prefab().empty()) throw InputError("prefab", "can only be given on spawning");
   const BodyEntry& old = context.stage.bodies.at(id);
   if (command.player() != old.definition->player()) refuse_player(command);
-  pb::Body body = with_changes(*old.definition, command);
+  pb::Body body = with_changes(without_shape(*old.definition), command);
   const SharedShape shape = command.has_shape() ? SharedShape(command.shape()) : old.shape;
   const physics::BodyDef changed = read_body(body, shape.solid);
   const auto path = command.has_path() ? read_path(body) : std::nullopt;
@@ -124,6 +124,7 @@ void set(const pb::Body& command, Context context) {
     if (new_properties) world.set_properties(id, changed.properties);
     if (new_shape && !changed.shape.is_solid()) world.set_shape(id, changed.shape);
     if (new_mover) world.set_mover(id, mover);
+    if (new_shape) context.stage.history.forget_sizes();
   });
   if (const std::uint32_t owner = context.stage.bodies.at(id).definition->player();
       owner != 0 && new_mover) {

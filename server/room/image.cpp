@@ -70,8 +70,7 @@ void RoomImage::apply(RoomChanges changes) {
       continue;
     }
     Body& body = bodies_[id];
-    body.definition = *definition;
-    body.definition.clear_shape();
+    body.definition = without_shape(*definition);
     body.shape = shape_in(definition);
   }
   for (const auto& [id, definition] : std::exchange(changes.joints, {})) {

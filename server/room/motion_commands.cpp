@@ -1,3 +1,4 @@
+#include "proto/shared_shape.hpp"
 #include "room/commands.hpp"
 #include "scene/bodies.hpp"
 
@@ -45,7 +46,7 @@ physics::Push read_push(const BodyEntry& body, std::string_view linear_field, co
 void forget_path(BodyId id, Context context) {
   const BodyEntry& entry = context.stage.bodies.at(id);
   if (!entry.definition->has_path()) return;
-  pb::Body body = *entry.definition;
+  pb::Body body = without_shape(*entry.definition);
   body.clear_path();
   redefine(id, std::move(body), entry, context);
 }

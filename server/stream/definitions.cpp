@@ -3,8 +3,6 @@
 #include <string>
 #include <utility>
 
-#include <google/protobuf/util/field_mask_util.h>
-
 #include "proto/framing.hpp"
 #include "proto/shared_shape.hpp"
 
@@ -15,17 +13,6 @@ namespace {
 constexpr std::size_t kLargeShape = 128;
 constexpr std::size_t kMaxJoined = 256 << 10;
 
-/// Copying the whole body first would copy its mesh.
-void copy_all_but_shape(const pb::Body& from, pb::Body& to) {
-  std::vector<const google::protobuf::FieldDescriptor*> fields;
-  pb::Body::GetReflection()->ListFields(from, &fields);
-  google::protobuf::FieldMask mask;
-  for (const auto* field : fields) {
-    if (field->number() != pb::Body::kShapeFieldNumber) mask.add_paths(field->name());
-  }
-  google::protobuf::util::FieldMaskUtil::MergeMessageTo(from, mask, {}, &to);
-}
-
 }  // namespace
 
 void Definitions::define(const std::shared_ptr<const pb::Body>& body) {
@@ -35,7 +22,7 @@ void Definitions::define(const std::shared_ptr<const pb::Body>& body) {
     append_server_message(bytes, pb::ServerMessage::kBodyFieldNumber, *body);
   } else {
     pb::ServerMessage message;
-    copy_all_but_shape(*body, *message.mutable_body());
+    *message.mutable_body() = without_shape(*body);
     message.set_shape_slot(slot);
     append_framed(bytes, message);
   }
