@@ -166,6 +166,11 @@ bool report_tunnelling(const TunnellingReport& report) {
                               : fmt::format("{} of {} shots passed through, at up to {:.4g} m/s",
                                             held ? "none" : "some", report.shots, report.top_speed),
             report.findings);
+  if (report.kinds_left_out > 0) {
+    print_row("note", "tunnelling",
+              fmt::format("{} more kinds were not fired: they are slower for their thickness",
+                          report.kinds_left_out));
+  }
   return held;
 }
 

@@ -15,6 +15,8 @@ namespace {
 // What passes a thicker collider passes these too.
 constexpr int kFixedTargets = 3;
 constexpr int kDynamicTargets = 1;
+// A kind takes a few milliseconds, and a scene may have a kind for each body.
+constexpr int kMostKinds = 50;
 
 struct Target {
   const Specimen* specimen;
@@ -46,6 +48,7 @@ std::vector<Target> thinnest_for(const Specimen& shot,
   int fixed = kFixedTargets;
   int dynamic = kDynamicTargets;
   for (const Specimen& candidate : thinnest_first) {
+    if (fixed + dynamic == 0) break;
     int& wanted = is_dynamic(candidate) ? dynamic : fixed;
     if (wanted == 0 || !collide(shot.body.properties, candidate.body.properties)) continue;
     if (const std::optional<LineOfFire> line = find_line_of_fire(candidate.body.shape)) {
@@ -54,6 +57,17 @@ std::vector<Target> thinnest_for(const Specimen& shot,
     }
   }
   return targets;
+}
+
+/// Those that go farthest in a tick for their thickness come first.
+std::vector<const Specimen*> likeliest_first(const std::vector<Specimen>& specimens) {
+  std::vector<const Specimen*> shots;
+  for (const Specimen& each : specimens) {
+    if (is_dynamic(each)) shots.push_back(&each);
+  }
+  std::ranges::stable_sort(shots, {},
+                           [](const auto* it) { return it->body.shape.thickness() / it->speed; });
+  return shots;
 }
 
 physics::BodyDef as_shot(const Specimen& specimen) {
@@ -72,11 +86,16 @@ TunnellingReport test_tunnelling(std::vector<Specimen> specimens, int tick_rate)
   std::ranges::stable_sort(specimens, {}, [](const auto& it) { return it.body.shape.thickness(); });
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Target>> targets_by_filter;
   TunnellingReport report;
-  for (const Specimen& shot : specimens) {
-    if (!is_dynamic(shot)) continue;
+  for (int kinds = 0; const Specimen* next : likeliest_first(specimens)) {
+    if (kinds == kMostKinds) {
+      ++report.kinds_left_out;
+      continue;
+    }
+    const Specimen& shot = *next;
     const auto [targets, is_new] =
         targets_by_filter.try_emplace({shot.body.properties.layer, shot.body.properties.mask});
     if (is_new) targets->second = thinnest_for(shot, specimens);
+    if (!targets->second.empty()) ++kinds;
     for (const auto& [target, line] : targets->second) {
       const int passes = count_passes(as_shot(shot), shot.speed, target->body, line, tick_rate);
       report.shots += kPhases;

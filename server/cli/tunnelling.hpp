@@ -18,6 +18,7 @@ struct Specimen {
 struct TunnellingReport {
   int shots = 0;
   float top_speed = 0;
+  int kinds_left_out = 0;  // Each is slower for its thickness than all that were fired.
   std::vector<std::string> findings;
 };
 

@@ -116,6 +116,18 @@ TEST(Check, FiresAPrefabAtItsOwnSpeed) {
   EXPECT_THAT(server({"check", kRange}).out, HasSubstr("at up to 400 m/s"));
 }
 
+TEST(Check, FiresTheLikeliestOfManyKinds) {
+  std::string scene = R"({"prefabs": {"shell": {"shape": {"sphere": {"radius": 2}},
+                                                "velocity": [900, 0, 0]})";
+  for (int i = 100; i < 160; ++i) {
+    const std::string n = std::to_string(i);
+    scene += ",\"" + n + R"(": {"shape": {"sphere": {"radius": 0.)" + n + "}}}";
+  }
+  const Outcome outcome = server({"check", TempDir().write("scene.json", scene + "}}")});
+  EXPECT_THAT(outcome.out, HasSubstr("none of 1000 shots passed through, at up to 900 m/s"));
+  EXPECT_THAT(outcome.out, HasSubstr("11 more kinds were not fired"));
+}
+
 TEST(Check, ReportsBodiesThatOverlapOrAreLost) {
   const Outcome outcome = server({"check", TempDir().write("scene.json", R"({
     "bounds": {"min": [-9, -9, -9]},
