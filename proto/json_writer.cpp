@@ -59,6 +59,15 @@ void append_value(std::string& out, const gp::Message& message, const Field* fie
 }
 
 /// Protobuf orders a map differently in each process, so the entries are sorted.
+void append_object(std::string& out, std::vector<std::string> entries) {
+  std::ranges::sort(entries);
+  out += '{';
+  for (const char* comma = ""; const std::string& text : entries) {
+    out.append(std::exchange(comma, ",")).append(text);
+  }
+  out += '}';
+}
+
 void append_map(std::string& out, const gp::Message& message, const Field* field) {
   const gp::Reflection& reflection = *message.GetReflection();
   const Field* key = field->message_type()->map_key();
@@ -69,12 +78,18 @@ void append_map(std::string& out, const gp::Message& message, const Field* field
     if (key->cpp_type() != Field::CPPTYPE_STRING) text = fmt::format("\"{}\"", text);
     append_value(text += ':', entry, field->message_type()->map_value());
   }
-  std::ranges::sort(entries);
-  out += '{';
-  for (const char* comma = ""; const std::string& text : entries) {
-    out.append(std::exchange(comma, ",")).append(text);
+  append_object(out, std::move(entries));
+}
+
+/// Reflection would build a second copy of the map, and keep it in the message.
+void append_struct(std::string& out, const gp::Struct& object) {
+  std::vector<std::string> entries;
+  entries.reserve(object.fields().size());
+  for (const auto& [key, value] : object.fields()) {
+    append_json(entries.emplace_back(), key);
+    append_json(entries.back() += ':', value);
   }
-  out += '}';
+  append_object(out, std::move(entries));
 }
 
 void append_field(std::string& out, const gp::Message& message, const Field* field) {
@@ -102,9 +117,15 @@ void append_any_value(std::string& out, const gp::Message& value) {
 
 void append_json(std::string& out, const gp::Message& message) {
   const gp::Descriptor* type = message.GetDescriptor();
-  if (type == gp::Value::descriptor()) return append_any_value(out, message);
-  if (type == gp::Struct::descriptor() || type == gp::ListValue::descriptor()) {
-    return append_field(out, message, type->field(0));
+  switch (type->well_known_type()) {
+    case gp::Descriptor::WELLKNOWNTYPE_VALUE:
+      return append_any_value(out, message);
+    case gp::Descriptor::WELLKNOWNTYPE_STRUCT:
+      return append_struct(out, dynamic_cast<const gp::Struct&>(message));
+    case gp::Descriptor::WELLKNOWNTYPE_LISTVALUE:
+      return append_field(out, message, type->field(0));
+    default:
+      break;
   }
   std::vector<const Field*> fields;
   message.GetReflection()->ListFields(message, &fields);

@@ -160,11 +160,11 @@ void MessageBuilder::open(Kind kind) {
 
 void MessageBuilder::enter(gp::Message& message, Kind kind) {
   const gp::Descriptor* type = message.GetDescriptor();
-  if (type == gp::ListValue::descriptor() && kind == Kind::kList) {
+  if (type->well_known_type() == gp::Descriptor::WELLKNOWNTYPE_LISTVALUE && kind == Kind::kList) {
     frames_.push_back({.type = Frame::Type::kList, .slot = {&message, type->field(0)}});
   } else if (kind != Kind::kObject) {
     mismatch("an object", kind);
-  } else if (type == gp::Struct::descriptor()) {
+  } else if (type->well_known_type() == gp::Descriptor::WELLKNOWNTYPE_STRUCT) {
     frames_.push_back({.type = Frame::Type::kMap, .slot = {&message, type->field(0)}});
   } else {
     frames_.push_back({.type = Frame::Type::kMessage, .slot = {&message, nullptr}});
@@ -198,7 +198,7 @@ void MessageBuilder::scalar(Kind kind, std::string_view text) {
     mismatch(frames_.back().slot.field->is_map() ? "an object" : "a list", kind, text);
   }
   const auto [message, field] = next_slot(kind);
-  if (field->enum_type() == gp::NullValue_descriptor()) {
+  if (kind == Kind::kNull && field->enum_type() == gp::NullValue_descriptor()) {
     message->GetReflection()->SetEnumValue(message, field, gp::NULL_VALUE);
   } else {
     store(*message, field, kind, text);
@@ -234,7 +234,8 @@ MessageBuilder::Slot MessageBuilder::next_slot(Kind kind) {
   const Frame& frame = frames_.back();
   const Slot slot = frame.type == Frame::Type::kMap ? frame.entry : frame.slot;
   const gp::Descriptor* type = slot.field->message_type();
-  if (type == nullptr || type != gp::Value::descriptor()) return slot;
+  if (type == nullptr || type->well_known_type() != gp::Descriptor::WELLKNOWNTYPE_VALUE)
+    return slot;
   using gp::Value;
   constexpr std::array kFieldOfKind{Value::kNullValueFieldNumber,   Value::kBoolValueFieldNumber,
                                     Value::kNumberValueFieldNumber, Value::kStringValueFieldNumber,

@@ -4,4 +4,4 @@ tickwire_library(room
           player_commands.cpp players.cpp queries.cpp restore.cpp room.cpp spawn_place.cpp stage.cpp
           touches.cpp value_store.cpp
   PUBLIC tickwire::scene
-  PRIVATE fmt::fmt)
+  PRIVATE Boost::headers fmt::fmt)

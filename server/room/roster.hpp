@@ -5,11 +5,11 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include <fmt/core.h>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "proto/scene.pb.h"
 #include "room/transaction.hpp"
@@ -158,7 +158,7 @@ class Roster {
   std::string_view noun_;
   std::uint32_t next_id_ = 1;
   std::map<Id, Entry> entries_;
-  std::unordered_map<std::string, Id> ids_;
+  boost::unordered_flat_map<std::string, Id> ids_;
   std::map<Id, Departed> departed_;
   Unsaved<Id> unsaved_;
 };

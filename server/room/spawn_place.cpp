@@ -19,15 +19,28 @@ class Search {
                                [&](BodyId id) { return is_avatar(id); });
   }
 
+  /// The first free one of a few places on the spiral, from each of `starts` in turn.
+  [[nodiscard]] std::optional<Vec3> find_place(std::initializer_list<std::uint32_t> starts) const {
+    const std::optional<float> home_ground = ground_below(avatar_->position);
+    for (const std::uint32_t first : starts) {
+      for (std::uint32_t n = first; n < first + kTries; ++n) {
+        if (const std::optional<Vec3> place = try_place(n, home_ground)) return place;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
   /// The n-th place on a sunflower's spiral, which packs evenly however many there are.
-  [[nodiscard]] std::optional<Vec3> try_place(std::uint32_t n) const {
+  [[nodiscard]] std::optional<Vec3> try_place(std::uint32_t n,
+                                              std::optional<float> home_ground) const {
     constexpr float kGoldenAngle = 2.3999632F;
     const auto index = static_cast<float>(n);
     const float distance = 0.8F * std::max(size_.x, size_.z) * std::sqrt(index + 2);
     const Vec3 way{std::cos(index * kGoldenAngle), 0, std::sin(index * kGoldenAngle)};
     const Vec3 home = avatar_->position;
     Vec3 place = glm::mix(home + distance * way, home, avatar_->properties.lock_position);
-    if (const std::optional<float> home_ground = ground_below(home)) {
+    if (home_ground) {
       const std::optional<float> ground = ground_below(place);
       if (!ground || std::abs(*ground - *home_ground) > size_.y / 2) return std::nullopt;
       place.y += *ground - *home_ground;
@@ -38,7 +51,6 @@ class Search {
     return place;
   }
 
- private:
   [[nodiscard]] bool is_avatar(BodyId id) const {
     pb::Ref ref;
     stage_->bodies.describe(id, ref);  // It also knows those that a batch goes on to remove.
@@ -85,12 +97,7 @@ Vec3 find_spawn_place(const Stage& stage, const physics::BodyDef& avatar, std::u
   const auto points =
       static_cast<std::uint32_t>(std::max<std::size_t>(stage.game.spawn_points.size(), 1));
   const std::uint32_t own = (seat - 1) / points;
-  for (const std::uint32_t first : {own, 0U}) {
-    for (std::uint32_t n = first; n < first + kTries; ++n) {
-      if (const std::optional<Vec3> place = search.try_place(n)) return *place;
-    }
-  }
-  return avatar.position;
+  return search.find_place({own, 0U}).value_or(avatar.position);
 }
 
 }  // namespace tickwire

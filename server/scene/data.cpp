@@ -1,9 +1,9 @@
 #include "scene/data.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
-#include <google/protobuf/util/message_differencer.h>
 
 #include "scene/fields.hpp"
 
@@ -36,7 +36,21 @@ void check_data(std::string_view field, const Value& data) {
 }
 
 bool same_data(const Value& a, const Value& b) {
-  return google::protobuf::util::MessageDifferencer::Equals(a, b);
+  if (a.kind_case() != b.kind_case()) return false;
+  if (a.has_list_value()) {
+    return std::ranges::equal(a.list_value().values(), b.list_value().values(), same_data);
+  }
+  if (a.has_struct_value()) {
+    const auto& fields = a.struct_value().fields();
+    const auto& others = b.struct_value().fields();
+    return fields.size() == others.size() &&
+           std::all_of(fields.begin(), fields.end(), [&](const auto& field) {
+             const auto other = others.find(field.first);
+             return other != others.end() && same_data(field.second, other->second);
+           });
+  }
+  return a.number_value() == b.number_value() && a.bool_value() == b.bool_value() &&
+         a.string_value() == b.string_value();
 }
 
 }  // namespace tickwire
