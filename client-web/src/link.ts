@@ -1,3 +1,4 @@
+import { joined } from "./framing.js";
 import type * as pb from "./generated/pb.js";
 import { DelayLine, type Lag } from "./lag.js";
 import type { Init } from "./schema/fields.js";
@@ -41,6 +42,7 @@ export class Link {
   close(): void {
     this.isOver = true;
     clearTimeout(this.timer);
+    this.flush();
     this.upstream.pass(() => this.socket?.close());
   }
 
@@ -53,7 +55,7 @@ export class Link {
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       failure = "the connection was lost";
-      for (const bytes of this.unsent.splice(0)) this.write(bytes);
+      this.flush();
     };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) =>
       this.downstream.pass(() => this.guard(() => this.receive(new Uint8Array(data))));
@@ -63,9 +65,15 @@ export class Link {
     this.timer = setInterval(expire, Session.EXPIRE_INTERVAL * 1000);
   }
 
+  /** All that is sent in one go shares a WebSocket message, since each costs a system call. */
   private write(bytes: Uint8Array<ArrayBuffer>): void {
-    const socket = this.socket;
-    if (!socket || socket.readyState === socket.CONNECTING) return void this.unsent.push(bytes);
+    if (this.unsent.push(bytes) === 1) queueMicrotask(() => this.flush());
+  }
+
+  private flush(): void {
+    const { socket, unsent } = this;
+    if (!socket || socket.readyState === socket.CONNECTING || unsent.length === 0) return;
+    const bytes = joined(unsent.splice(0));
     this.upstream.pass(() => socket.readyState === socket.OPEN && socket.send(bytes));
   }
 

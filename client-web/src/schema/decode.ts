@@ -5,46 +5,78 @@ import { FIELDS, type Field, type Messages, type Plain, isPackable } from "./fie
 
 const DEFAULTS: Plain = { bool: false, string: "", bytes: new Uint8Array(), fixed64: "0" };
 
+type Read = (reader: BinaryReader) => unknown;
+
+const SCALARS: Record<string, Read> = {
+  bool: (reader) => reader.bool(),
+  bytes: (reader) => reader.bytes(),
+  double: (reader) => reader.double(),
+  fixed64: (reader) => String(reader.fixed64()),
+  float: (reader) => reader.float(),
+  string: (reader) => reader.string(),
+  uint32: (reader) => reader.uint32(),
+  uint64: (reader) => Number(reader.uint64()),
+};
+
+/** All that can be known of a type of message before reading one. */
+class Layout {
+  private static readonly known = new Map<string, Layout>();
+  private readonly defaults: Plain = {};
+  private readonly lists: string[] = [];
+  /** By number. */
+  private readonly fields: (Field & { read: Read; packable: boolean })[] = [];
+
+  static of(type: string): Layout {
+    return Layout.known.get(type) ?? new Layout(type);
+  }
+
+  private constructor(private readonly type: string) {
+    Layout.known.set(type, this); // First, since a message may hold its own type.
+    for (const field of FIELDS.get(type)!) {
+      const { number, name, type, label } = field;
+      this.fields[number] = { ...field, read: readerOf(type), packable: isPackable(type) };
+      if (label === "list") this.lists.push(name);
+      if (label === "list" || label === "plain") {
+        this.defaults[name] = ENUMS[type]?.[0] ?? DEFAULTS[type] ?? 0;
+      }
+    }
+  }
+
+  read(reader: BinaryReader, end: number): unknown {
+    const message = { ...this.defaults };
+    for (const name of this.lists) message[name] = [];
+    while (reader.pos < end) {
+      const [number, wireType] = reader.tag();
+      const field = this.fields[number];
+      if (!field) {
+        reader.skip(wireType, number);
+      } else if (field.label !== "list") {
+        message[field.name] = field.read(reader);
+      } else if (field.packable && wireType === WireType.LengthDelimited) {
+        const list = message[field.name] as unknown[];
+        const listEnd = reader.uint32() + reader.pos;
+        while (reader.pos < listEnd) list.push(field.read(reader));
+      } else {
+        (message[field.name] as unknown[]).push(field.read(reader));
+      }
+    }
+    if (reader.pos > end) throw new RangeError("a message runs past its end");
+    return unwrap(this.type, message);
+  }
+}
+
+function readerOf(type: string): Read {
+  if (FIELDS.has(type)) {
+    const layout = Layout.of(type);
+    return (reader) => layout.read(reader, reader.uint32() + reader.pos);
+  }
+  const names = ENUMS[type];
+  return names ? (reader) => names[reader.int32()] ?? names[0] : SCALARS[type];
+}
+
 /** Fields that were left out read as zero or empty, unless the schema lets them be absent. */
 export function decode<Name extends keyof Messages>(name: Name, bytes: Uint8Array): Messages[Name] {
-  return readMessage(new BinaryReader(bytes), name, bytes.length) as Messages[Name];
-}
-
-function readMessage(reader: BinaryReader, type: string, end: number): unknown {
-  const fields = FIELDS.get(type)!;
-  const message: Plain = {};
-  for (const { name, type, label } of fields) {
-    if (label === "list") message[name] = [];
-    if (label === "plain") message[name] = ENUMS[type]?.[0] ?? DEFAULTS[type] ?? 0;
-  }
-  while (reader.pos < end) {
-    const [number, wireType] = reader.tag();
-    const field = fields.find((candidate) => candidate.number === number);
-    if (field) readField(reader, field, wireType, message);
-    else reader.skip(wireType, number);
-  }
-  if (reader.pos > end) throw new RangeError("a message runs past its end");
-  return unwrap(type, message);
-}
-
-function readField(reader: BinaryReader, field: Field, wireType: WireType, message: Plain): void {
-  const { name, type, label } = field;
-  if (label !== "list") return void (message[name] = readValue(reader, type));
-  const list = message[name] as unknown[];
-  if (wireType === WireType.LengthDelimited && isPackable(type)) {
-    const end = reader.uint32() + reader.pos;
-    while (reader.pos < end) list.push(readValue(reader, type));
-  } else {
-    list.push(readValue(reader, type));
-  }
-}
-
-function readValue(reader: BinaryReader, type: string): unknown {
-  if (FIELDS.has(type)) return readMessage(reader, type, reader.uint32() + reader.pos);
-  if (type in ENUMS) return ENUMS[type][reader.int32()] ?? ENUMS[type][0];
-  if (type === "uint64") return Number(reader.uint64());
-  if (type === "fixed64") return String(reader.fixed64());
-  return reader[type as "bool" | "bytes" | "double" | "float" | "string" | "uint32"]();
+  return Layout.of(name).read(new BinaryReader(bytes), bytes.length) as Messages[Name];
 }
 
 /** Protobuf's wrappers for JSON become the values that they stand for. */
