@@ -7,6 +7,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/asio/co_spawn.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
@@ -41,6 +42,10 @@ constexpr std::chrono::seconds kTimeout{10};  // For a request, and for each pie
 constexpr std::uint32_t kMaxRequestPart = 16 << 10;  // For the header, and for the body.
 constexpr std::uintmax_t kFilePiece = 64 << 10;
 constexpr int kDiskThreads = 2;
+// Requests are answered between the game's sweeps, so a flood of them would make gaps in every
+// room. Accepting paces the first on each connection, and the rest take turns.
+constexpr std::chrono::microseconds kTurn{500};
+constexpr auto kLongestQueue = 2 * kMaxSessions * kTurn;
 
 /// A session's socket, in the order of when each last got anywhere.
 struct Waiting : intrusive::list_base_hook<intrusive::link_mode<intrusive::auto_unlink>> {
@@ -70,6 +75,7 @@ struct HttpService::Shared {
   bool tls;
   std::optional<std::string> metrics_token;
   int sessions = 0;
+  std::chrono::steady_clock::time_point next_turn;
   intrusive::list<Waiting, intrusive::constant_time_size<false>> waiting;
   LogThrottle log;
   asio::thread_pool disk{kDiskThreads};
@@ -80,11 +86,13 @@ class HttpService::Session {
  public:
   static awaitable<void> run(Shared& shared, asio::io_context& io, Arrival arrival) {
     Session session(shared, io, std::move(arrival));
-    do {
+    for (bool goes_on = true; goes_on;) {
       if (!co_await session.read_request()) co_return;
       co_await session.answer();
       if (!session.stream_.socket().is_open()) co_return;
-    } while (session.request_.keep_alive());
+      goes_on = session.request_.keep_alive();
+      if (goes_on) goes_on = co_await session.take_turn();
+    }
     if (session.tls_) session.tls_->close();
     co_await session.write({});
   }
@@ -102,6 +110,18 @@ class HttpService::Session {
     stream_.expires_after(kTimeout);
     waiting_.unlink();
     shared_.waiting.push_back(waiting_);
+  }
+
+  /// Returns false if the queue is too long, as sessions that have given way still hold places in
+  /// it.
+  awaitable<bool> take_turn() {
+    const auto now = std::chrono::steady_clock::now();
+    const auto turn = std::max(shared_.next_turn, now);
+    if (turn - now > kLongestQueue) co_return false;
+    shared_.next_turn = turn + kTurn;
+    asio::steady_timer timer(stream_.get_executor(), turn);
+    co_await timer.async_wait(use_awaitable);
+    co_return true;
   }
 
   /// Returns false if no more are to come.

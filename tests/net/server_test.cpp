@@ -256,6 +256,16 @@ TEST(Http, AnswersANewcomerWhileStrangersHoldEveryConnection) {
   EXPECT_EQ(idle.front().read(), "");
 }
 
+TEST(Http, AnswersAFloodOfRequestsNoFasterThanItsLimit) {
+  const RunningServer running;
+  std::string flood;
+  for (int i = 0; i <= 400; ++i) flood += "GET / HTTP/1.1\r\n\r\n";
+  const auto start = std::chrono::steady_clock::now();
+  EXPECT_THAT(http_exchange(running.server.http_port(), flood + "GET /last HTTP/1.0\r\n\r\n"),
+              EndsWith("/last"));
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(200));
+}
+
 TEST(Http, KeepsMetricsForTheBearerOfTheirToken) {
   const RunningServer running(3, 1, [](Service& service) { service.web.metrics_token = "sesame"; });
   const auto get = [&](const std::string& target, const std::string& header) {
