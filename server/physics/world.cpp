@@ -142,7 +142,7 @@ StepReport World::take_report() {
 bool World::contains(BodyId id) const { return simulation_->bodies.contains(id); }
 const Shape& World::shape(BodyId id) const { return simulation_->bodies.at(id).shape; }
 BodyState World::state(BodyId id) const { return simulation_->bodies.at(id).state(); }
-JointState World::state(JointId id) const { return read(simulation_->joints.at(id)); }
+JointState World::state(JointId id) const { return simulation_->joints.at(id).state(); }
 std::uint64_t World::hash() const { return simulation_->journal.hash(); }
 
 std::optional<Hit> World::ray(Vec3 from, Vec3 to, const QueryFilter& filter,

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "physics/collision/manifold.hpp"
-#include "physics/dynamics/substep.hpp"
-#include "physics/dynamics/wide.hpp"
+#include "physics/dynamics/batch.hpp"
 
 namespace tickwire::physics {
 
@@ -18,7 +17,7 @@ struct Contact {
 
 /// Eight contacts that share no dynamic body, and so can be solved at once.
 /// Each point has its own normal impulse; friction acts on the manifold as a whole.
-class ContactBatch {
+class ContactBatch : Batch {
  public:
   using Contacts = std::array<const Contact*, kLanes>;
 
@@ -46,16 +45,6 @@ class ContactBatch {
   void end_substep();
 
  private:
-  struct Side {
-    std::array<int, kLanes> places;
-    WideVector inverse_mass;
-    WideSymmetric inverse_inertia;
-    WideVector arm;  // To where friction acts.
-
-    [[nodiscard]] WideTwist read(const std::vector<Twist>& twists) const;
-    void write(const WideTwist& twist, std::vector<Twist>& twists) const;
-  };
-
   struct Point {
     WideVector lever_a;  // Arm cross normal.
     WideVector lever_b;
@@ -74,15 +63,11 @@ class ContactBatch {
     Wide least_impulse;  // A bounce only adds to the impulse that stopped the approach.
   };
 
-  template <typename Solve>
-  void with_velocities(SolverBodies& bodies, const Solve& solve);
   template <typename Wanted>
   void solve_points(WideTwist& a, WideTwist& b, const Wanted& wanted_impulse);
   void solve_friction(WideTwist& a, WideTwist& b);
   void prepare_points(float substep_seconds);
   void prepare_friction(const Contacts& contacts, float substep_seconds);
-  void apply(const WideVector& impulse, const WideVector& moment_a, const WideVector& moment_b,
-             WideTwist& a, WideTwist& b) const;
   [[nodiscard]] Wide opening(const Point& point, const WideTwist& a, const WideTwist& b) const;
   [[nodiscard]] Wide total_impulse() const;
   [[nodiscard]] std::span<Point> points() { return std::span(points_).first(point_count_); }
@@ -90,8 +75,8 @@ class ContactBatch {
   int point_count_;
   bool rolls_;
   bool defers_;
-  Side a_;
-  Side b_;
+  WideVector arm_a_;  // To where friction acts.
+  WideVector arm_b_;
   Mask is_loose_;  // Both bodies are dynamic.
   WideVector normal_;
   Wide yield_;  // The speed along the normal that a unit impulse gives, turning aside.

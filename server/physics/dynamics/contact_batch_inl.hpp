@@ -11,19 +11,6 @@ namespace tickwire::physics {
 /// The gap of a point that is not there, and the speed of closing that is never refused.
 inline constexpr float kBeyondReach = 1e9F;
 
-inline WideTwist ContactBatch::Side::read(const std::vector<Twist>& twists) const {
-  const Twist* all = twists.data();
-  return {gather([&](int lane) -> const Vector& { return all[places[lane]].linear; }),
-          gather([&](int lane) -> const Vector& { return all[places[lane]].angular; })};
-}
-
-inline void ContactBatch::Side::write(const WideTwist& twist, std::vector<Twist>& twists) const {
-  Twist* all = twists.data();
-  const std::array<int, kLanes> at = places;  // A copy, which the stores cannot be aliasing.
-  scatter(twist.linear, [&](int lane) -> Vector& { return all[at[lane]].linear; });
-  scatter(twist.angular, [&](int lane) -> Vector& { return all[at[lane]].angular; });
-}
-
 inline void ContactBatch::prepare(const Contacts& contacts, const SolverBodies& bodies,
                                   float substep_seconds) {
   point_count_ = 0;
@@ -34,18 +21,7 @@ inline void ContactBatch::prepare(const Contacts& contacts, const SolverBodies& 
     manifolds_[lane] = contacts[lane]->manifold;
     point_count_ = std::max(point_count_, manifolds_[lane]->count);
   }
-  for (Side* side : {&a_, &b_}) {
-    const auto of = [&](int lane) -> const Mobility& {
-      return bodies.mobilities[side->places[lane]];
-    };
-    const auto row = [&](int index) {
-      return gather([&](int lane) -> const Vector& { return of(lane).angular[index]; });
-    };
-    const WideVector x = row(0);
-    const WideVector y = row(1);
-    side->inverse_mass = gather([&](int lane) -> const Vector& { return of(lane).linear; });
-    side->inverse_inertia = {{x.x, y.y, row(2).z}, {y.z, x.z, x.y}};
-  }
+  gather_mobilities(bodies);
   normal_ = gather([&](int lane) -> const Vector& { return manifolds_[lane]->normal; });
   yield_ = normal_.dot((a_.inverse_mass + b_.inverse_mass) * normal_);
   is_loose_ =
@@ -83,22 +59,22 @@ inline void ContactBatch::prepare_points(float substep_seconds) {
   // Friction acts at the centre of pressure, or among the nearest points while there is none.
   const Mask is_loaded = total_impulse() > 1e-20F;
   Wide total{};
-  a_.arm = b_.arm = WideVector{};
+  arm_a_ = arm_b_ = WideVector{};
   for (int i = 0; i < point_count_; ++i) {
     const Wide lag = 1 + 1000 * (points_[i].gap - least_gap);
     const Wide nearness = points_[i].gap < kBeyondReach ? 1 / (lag * lag) : Wide{};
     const Wide weight = is_loaded ? points_[i].impulse : nearness;
-    a_.arm += arms[i].linear * weight;
-    b_.arm += arms[i].angular * weight;
+    arm_a_ += arms[i].linear * weight;
+    arm_b_ += arms[i].angular * weight;
     total += weight;
   }
-  a_.arm = a_.arm * inverse_or_zero(total);
-  b_.arm = b_.arm * inverse_or_zero(total);
+  arm_a_ = arm_a_ * inverse_or_zero(total);
+  arm_b_ = arm_b_ * inverse_or_zero(total);
   for (int i = 0; i < point_count_; ++i) {
     // Pressure spread over a face resists twisting less than it would at the corners alone.
     constexpr float kMeanRadius = 0.6F;
-    const WideVector offset = (arms[i].angular - b_.arm).across(normal_);
-    points_[i].spread = kMeanRadius * root(offset.dot(offset));
+    const WideVector offset = (arms[i].angular - arm_b_).across(normal_);
+    points_[i].spread = kMeanRadius * offset.length();
   }
 }
 
@@ -106,7 +82,7 @@ inline void ContactBatch::prepare_friction(const Contacts& contacts, float subst
   const Mask is_steep = magnitude(normal_.y) < 0.7F;
   const WideVector off_axis{is_steep ? Wide{} : widen(1), is_steep ? widen(1) : Wide{}, Wide{}};
   WideVector u = normal_.cross(off_axis);
-  u = u * (1 / root(u.dot(u)));
+  u = u * (1 / u.length());
   const WideVector v = normal_.cross(u);
 
   // One mass for all directions in the plane, the least. Friction then settles exactly against
@@ -122,8 +98,8 @@ inline void ContactBatch::prepare_friction(const Contacts& contacts, float subst
   };
   sliding_mass_ = least_mass([&](const WideVector& p, const WideVector& q) {
     return p.dot((a_.inverse_mass + b_.inverse_mass) * q) +
-           a_.arm.cross(p).dot(a_.inverse_inertia * a_.arm.cross(q)) +
-           b_.arm.cross(p).dot(b_.inverse_inertia * b_.arm.cross(q));
+           arm_a_.cross(p).dot(a_.inverse_inertia * arm_a_.cross(q)) +
+           arm_b_.cross(p).dot(b_.inverse_inertia * arm_b_.cross(q));
   });
   twisting_mass_ = inverse_or_zero(turning(normal_, normal_));
   friction_ = collect([&](int lane) { return contacts[lane]->friction; });
@@ -172,23 +148,6 @@ inline Wide ContactBatch::total_impulse() const {
   return total;
 }
 
-inline void ContactBatch::apply(const WideVector& impulse, const WideVector& moment_a,
-                                const WideVector& moment_b, WideTwist& a, WideTwist& b) const {
-  a.linear -= a_.inverse_mass * impulse;
-  b.linear += b_.inverse_mass * impulse;
-  a.angular -= a_.inverse_inertia * moment_a;
-  b.angular += b_.inverse_inertia * moment_b;
-}
-
-template <typename Solve>
-void ContactBatch::with_velocities(SolverBodies& bodies, const Solve& solve) {
-  WideTwist a = a_.read(bodies.velocities);
-  WideTwist b = b_.read(bodies.velocities);
-  solve(a, b);
-  a_.write(a, bodies.velocities);
-  b_.write(b, bodies.velocities);
-}
-
 template <typename Wanted>
 void ContactBatch::solve_points(WideTwist& a, WideTwist& b, const Wanted& wanted_impulse) {
   const WideVector shove_a = a_.inverse_mass * normal_;
@@ -215,8 +174,8 @@ inline void ContactBatch::solve_friction(WideTwist& a, WideTwist& b) {
 
   const WideVector spin = b.angular - a.angular;
   const Wide twist_limit = friction_ * leverage + rolling_arm_ * pressure;
-  const Wide twisting = lesser(
-      greater(twisting_impulse_ - twisting_mass_ * spin.dot(normal_), -twist_limit), twist_limit);
+  const Wide twisting =
+      clamped(twisting_impulse_ - twisting_mass_ * spin.dot(normal_), -twist_limit, twist_limit);
   WideVector moment = normal_ * (twisting - twisting_impulse_);
   twisting_impulse_ = twisting;
   if (rolls_) {
@@ -228,12 +187,12 @@ inline void ContactBatch::solve_friction(WideTwist& a, WideTwist& b) {
   a.angular -= a_.inverse_inertia * moment;
   b.angular += b_.inverse_inertia * moment;
 
-  const WideVector slip = b.linear + b.angular.cross(b_.arm) - a.linear - a.angular.cross(a_.arm);
+  const WideVector slip = b.linear + b.angular.cross(arm_b_) - a.linear - a.angular.cross(arm_a_);
   const WideVector sliding =
       (sliding_impulse_ - slip.across(normal_) * sliding_mass_).at_most(friction_ * pressure);
   const WideVector change = sliding - sliding_impulse_;
   sliding_impulse_ = sliding;
-  apply(change, a_.arm.cross(change), b_.arm.cross(change), a, b);
+  apply(change, arm_a_.cross(change), arm_b_.cross(change), a, b);
 }
 
 inline bool ContactBatch::watch_approach(const SolverBodies& bodies, float substep_seconds,
@@ -274,8 +233,8 @@ inline void ContactBatch::defer_bystanders() {
 
 inline void ContactBatch::warm_start(SolverBodies& bodies) {
   const WideVector torque = normal_ * twisting_impulse_ + rolling_impulse_;
-  WideVector moment_a = torque + a_.arm.cross(sliding_impulse_);
-  WideVector moment_b = torque + b_.arm.cross(sliding_impulse_);
+  WideVector moment_a = torque + arm_a_.cross(sliding_impulse_);
+  WideVector moment_b = torque + arm_b_.cross(sliding_impulse_);
   for (const Point& point : points()) {
     moment_a += point.lever_a * point.impulse;
     moment_b += point.lever_b * point.impulse;

@@ -1,33 +1,10 @@
 #include "physics/dynamics/contact_solver.hpp"
 
-#include <bit>
-#include <utility>
-
 #include "physics/dynamics/contact_batch_inl.hpp"
+#include "physics/dynamics/vectorise.hpp"
 
 namespace tickwire::physics {
 namespace {
-
-/// A body with more contacts than this has the rest solved one to a batch.
-constexpr int kColours = 64;
-
-#ifdef __x86_64__
-bool has_avx2() { return __builtin_cpu_supports("avx2"); }
-#define TICKWIRE_AVX2 gnu::target("avx2"),
-#else
-bool has_avx2() { return false; }
-#define TICKWIRE_AVX2
-#endif
-
-template <typename Work>
-[[ TICKWIRE_AVX2 gnu::flatten, gnu::noinline ]] void with_avx2(const Work& work) {
-  work();
-}
-
-template <typename Work>
-[[gnu::flatten, gnu::noinline]] void with_baseline(const Work& work) {
-  work();
-}
 
 /// Equal values give that value, and zero on either side gives zero.
 float geometric_mean(float a, float b) { return a == b ? a : std::sqrt(a * b); }
@@ -44,20 +21,15 @@ void hold_character(const Body& body, float side, Manifold& manifold, int& place
 }  // namespace
 
 ContactSolver::ContactSolver(SolverBodies& bodies, float step_seconds, bool use_avx2)
-    : bodies_(bodies), step_seconds_(step_seconds), use_avx2_(use_avx2 && has_avx2()) {
+    : bodies_(bodies), step_seconds_(step_seconds), use_avx2_(use_avx2) {
   idle_manifold_.normal = {0, 1, 0};
 }
 
 ContactSolver::~ContactSolver() = default;
 
-template <typename Work>
-void ContactSolver::vectorised(const Work& work) const {
-  use_avx2_ ? with_avx2(work) : with_baseline(work);
-}
-
 template <typename Pass>
 void ContactSolver::run(const Pass& pass) {
-  vectorised([&] {
+  vectorised(use_avx2_, [&] {
     for (ContactBatch& batch : std::span(batches_).first(batch_count_)) pass(batch);
   });
 }
@@ -85,51 +57,25 @@ void ContactSolver::gather_contacts(std::span<Pair* const> pairs) {
   }
 }
 
-/// No two contacts of one colour share a dynamic body. Within a colour, those with as many points
-/// go together, since a batch takes as long as its longest lane.
-void ContactSolver::sort_by_colour() {
-  constexpr int kPerColour = Manifold::kMaxPoints;
-  std::array<int, (kColours + 1) * kPerColour> next{};
-  colours_used_.assign(bodies_.velocities.size(), 0);
-  buckets_.clear();
-  for (const Contact& contact : contacts_) {
-    const int colour = std::countr_one(colours_used_[contact.a] | colours_used_[contact.b]);
-    for (const int place : {contact.a, contact.b}) {
-      if (bodies_.is_dynamic(place) && colour < kColours) {
-        colours_used_[place] |= std::uint64_t{1} << colour;
-      }
-    }
-    buckets_.push_back(colour * kPerColour + contact.manifold->count - 1);
-    ++next[buckets_.back()];
-  }
-
-  const auto stride = [](int bucket) { return bucket < kColours * kPerColour ? 1 : kLanes; };
-  int total = 0;
-  for (int bucket = 0; bucket < std::ssize(next); ++bucket) {
-    if (bucket % kPerColour == 0) total = (total + kLanes - 1) / kLanes * kLanes;
-    total += std::exchange(next[bucket], total) * stride(bucket);
-  }
-  lanes_.assign(total, nullptr);
-  for (std::size_t i = 0; i < contacts_.size(); ++i) {
-    lanes_[next[buckets_[i]]] = &contacts_[i];
-    next[buckets_[i]] += stride(buckets_[i]);
-  }
-}
-
 void ContactSolver::prepare(std::span<Pair* const> pairs, int substeps) {
   substeps_ = substeps;
   substep_seconds_ = step_seconds_ / static_cast<float>(substeps);
   gather_contacts(pairs);
-  sort_by_colour();
-  batch_count_ = lanes_.size() / kLanes;
+  colouring_.start(bodies_);
+  // Those with as many points go together, since a batch takes as long as its longest lane.
+  for (const Contact& contact : contacts_) {
+    colouring_.add(contact.a, contact.b, contact.manifold->count - 1);
+  }
+  const std::span<const int> lanes = colouring_.deal();
+  batch_count_ = lanes.size() / kLanes;
   if (batches_.size() < batch_count_) batches_.resize(batch_count_);
 
   const Contact idle{.manifold = &idle_manifold_};
-  auto lane = lanes_.begin();
+  auto lane = lanes.begin();
   run([&](ContactBatch& batch) {
     ContactBatch::Contacts contacts;
     for (const Contact*& contact : contacts) {
-      contact = *lane != nullptr ? *lane : &idle;
+      contact = *lane == Colouring::kIdle ? &idle : &contacts_[*lane];
       ++lane;
     }
     batch.prepare(contacts, bodies_, substep_seconds_);

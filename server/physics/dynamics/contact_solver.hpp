@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
 #include "physics/collision/pair.hpp"
-#include "physics/dynamics/substep.hpp"
+#include "physics/dynamics/colouring.hpp"
 
 namespace tickwire::physics {
 
@@ -38,11 +37,8 @@ class ContactSolver {
 
  private:
   void gather_contacts(std::span<Pair* const> pairs);
-  void sort_by_colour();
   template <typename Pass>
   void run(const Pass& pass);
-  template <typename Work>
-  void vectorised(const Work& work) const;
 
   SolverBodies& bodies_;
   float step_seconds_;
@@ -52,9 +48,7 @@ class ContactSolver {
   bool has_bouncy_contact_ = false;
 
   std::vector<Contact> contacts_;
-  std::vector<std::uint64_t> colours_used_;  // By each body.
-  std::vector<int> buckets_;                 // Of each contact.
-  std::vector<const Contact*> lanes_;
+  Colouring colouring_{Colouring::Aim::kFullBatches};
   std::vector<ContactBatch> batches_;
   std::size_t batch_count_ = 0;
   Manifold idle_manifold_;  // For the lanes that are left over.

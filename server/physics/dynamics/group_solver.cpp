@@ -27,13 +27,12 @@ void GroupSolver::solve(const Group& group) {
   load(group);
   note_buried(group);
   contacts_.prepare(group.pairs, group.substeps);
-  joints_.clear();
-  for (Joint* joint : group.joints) joints_.emplace_back(*joint, bodies_, substep_seconds_);
+  joints_.prepare(group.joints, substep_seconds_);
 
   for (int index = 0; index < group.substeps; ++index) run_substep(index, group);
 
   contacts_.store();
-  for (JointSolver& joint : joints_) joint.store(group.substeps);
+  joints_.store(group.substeps);
   unload();
 }
 
@@ -112,17 +111,13 @@ void GroupSolver::calm_buried() {
   }
 }
 
-void GroupSolver::for_joints(void (JointSolver::*pass)()) {
-  for (JointSolver& joint : joints_) (joint.*pass)();
-}
-
 /// One pass leaves a blow half solved. That shows as spin in a box that lands flat, and as a false
 /// bounce when a heavy body lands on a light one.
 template <typename Pass>
 void GroupSolver::repeat(bool until_settled, const Pass& pass) {
   if (!until_settled) return pass();
-  constexpr int kBudget = 2048;  // Passes times batches and joints.
-  const int size = contacts_.batch_count() + static_cast<int>(joints_.size());
+  constexpr int kBudget = 2048;  // Passes times batches.
+  const int size = contacts_.batch_count() + joints_.batch_count();
   for (int left = std::clamp(kBudget / size, 8, 256); left > 0; --left) {
     pass();
     if (!contacts_.is_unsettled()) return;
@@ -136,34 +131,33 @@ void GroupSolver::run_substep(int index, const Group& group) {
   if (takes_care && may_bounce) contacts_.defer_bystanders();
 
   accelerate();
-  for_joints(&JointSolver::warm_start);
+  joints_.warm_start();
   contacts_.warm_start();
   repeat(takes_care, [&] {
-    for_joints(&JointSolver::push);
+    joints_.push();
     contacts_.push();
   });
 
   calm_buried();
   watch_courses(static_cast<float>(index) / static_cast<float>(group.substeps));
   integrate();
-  for_joints(&JointSolver::measure);
+  joints_.measure();
   contacts_.measure_gaps();
 
   repeat(takes_care, [&] {
-    // Sweeping back the other way carries a pull along a chain in both directions.
-    for (auto joint = joints_.rbegin(); joint != joints_.rend(); ++joint) joint->relax();
+    joints_.relax();
     contacts_.relax();
   });
   if (may_bounce && contacts_.aim_bounces()) {
     repeat(group.careful, [&] {
       contacts_.bounce();
-      for_joints(&JointSolver::relax);
+      joints_.relax();
       contacts_.bounce();
     });
     contacts_.grip();
   }
   calm_buried();
-  for_joints(&JointSolver::end_substep);
+  joints_.end_substep();
   contacts_.end_substep();
 }
 

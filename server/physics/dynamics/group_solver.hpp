@@ -12,7 +12,9 @@ namespace tickwire::physics {
 class GroupSolver {
  public:
   GroupSolver(float step_seconds, bool use_avx2)
-      : step_seconds_(step_seconds), contacts_(bodies_, step_seconds, use_avx2) {}
+      : step_seconds_(step_seconds),
+        contacts_(bodies_, step_seconds, use_avx2),
+        joints_(bodies_, use_avx2) {}
 
   void solve(const Group& group);
 
@@ -49,13 +51,12 @@ class GroupSolver {
   void integrate();
   const Rotation& update_rotation(int place);
   void unload();
-  void for_joints(void (JointSolver::*pass)());
 
   float step_seconds_;
   float substep_seconds_ = 0;
   SolverBodies bodies_;
   ContactSolver contacts_;
-  std::vector<JointSolver> joints_;
+  JointSolver joints_;
   std::vector<Body*> members_;         // By place.
   std::vector<Vector> turns_applied_;  // To the rotations. Only joints need those every substep.
   std::vector<int> jointed_;

@@ -1,57 +1,132 @@
 #pragma once
 
-#include <array>
+#include <numbers>
 
 #include "physics/dynamics/joint.hpp"
+#include "physics/dynamics/wide.hpp"
 
 namespace tickwire::physics {
 
-/// One direction of relative motion between two bodies.
+/// One direction of relative motion between two bodies, for eight joints.
 struct Row {
-  Vector along = zero();
-  Vector lever_a = zero();
-  Vector lever_b = zero();
-  float position = 0;
-  float curvature = 0;  // The acceleration of the position that comes from turning alone.
+  WideVector along;
+  WideVector lever_a;
+  WideVector lever_b;
+  Wide position;
+  Wide curvature;  // The acceleration of the position that comes from turning alone.
 
-  void subtract(const Row& other, float share) {
-    along = from_quad(quad(along) - quad(other.along) * share);
-    lever_a = from_quad(quad(lever_a) - quad(other.lever_a) * share);
-    lever_b = from_quad(quad(lever_b) - quad(other.lever_b) * share);
-    position -= other.position * share;
-    curvature -= other.curvature * share;
+  static Row about(const WideVector& axis, Wide angle) {
+    return {WideVector{}, axis, axis, angle, Wide{}};
   }
 
-  [[nodiscard]] float speed(const Twist& a, const Twist& b) const {
-    const Quad terms = quad(along) * (quad(b.linear) - quad(a.linear)) +
-                       quad(lever_b) * quad(b.angular) - quad(lever_a) * quad(a.angular);
-    return terms[0] + terms[1] + terms[2];
+  void add(const Row& other, Wide share) {
+    along += other.along * share;
+    lever_a += other.lever_a * share;
+    lever_b += other.lever_b * share;
+    position += other.position * share;
+    curvature += other.curvature * share;
+  }
+
+  [[nodiscard]] Wide speed(const WideTwist& a, const WideTwist& b) const {
+    return along.dot(b.linear - a.linear) + (lever_b.dot(b.angular) - lever_a.dot(a.angular));
   }
 };
 
 /// One side of a joint at some moment, in world axes.
 struct JointEnd {
-  JointEnd(const Joint::Mount& mount, const Rotation& body_rotation, const Twist& body_velocity);
-
-  Vector arm;  // From the body's centre to the anchor.
-  Rotation rotation;
-  Twist velocity;
+  WideVector arm;  // From the body's centre to the anchor.
+  WideRotation rotation;
+  WideTwist velocity;
 };
 
-/// The directions that a joint locks at zero, and after them the one that it leaves free.
-struct JointRows {
-  /// `apart` runs from the anchor on a to the anchor on b.
-  JointRows(const Joint& joint, const JointEnd& a, const JointEnd& b, const Vector& apart);
-  JointRows() = default;
+/// How eight joints of one type stand. Each locks some directions at zero, and leaves one free.
+class JointPose {
+ public:
+  JointPose(JointType type, const JointEnd& a, const JointEnd& b, const WideVector& centres_apart)
+      : type_(type),
+        a_(a),
+        b_(b),
+        axes_(a.rotation.axes()),
+        apart_(centres_apart - a.arm + b.arm),
+        // A slider's rail is a part of a, wherever b is on it.
+        arm_a_(type == JointType::kSlider ? centres_apart + b.arm : a.arm),
+        bend_(centripetal(b.velocity.angular, b.arm) - centripetal(a.velocity.angular, arm_a_)) {
+    if (type == JointType::kSlider) bend_ -= (a.velocity.angular * widen(2)).cross(sliding());
+  }
 
-  [[nodiscard]] const Row& free() const { return rows[locks]; }
+  /// Calls `add(row)` for each locked direction.
+  template <typename Add>
+  void visit_locks(const Add& add) const {
+    if (has_two_anchors(type_)) return;
+    if (type_ == JointType::kSlider) {
+      lock_rotation(add);
+      for (int i = 0; i < 2; ++i) add(along(axes_[i]));
+      return;
+    }
+    for (const WideVector& axis : {widen(1, 0, 0), widen(0, 1, 0), widen(0, 0, 1)})
+      add(along(axis));
+    if (type_ == JointType::kFixed) {
+      lock_rotation(add);
+    } else if (type_ == JointType::kHinge) {
+      const WideVector tilt = axes_[2].cross(axis_b());
+      for (int i = 0; i < 2; ++i) add(Row::about(axes_[i], tilt.dot(axes_[i])));
+    }
+  }
 
-  int locks = 0;
-  std::array<Row, Joint::kMaxLocks + 1> rows;
+  /// A hinge counts the whole turns that bring it nearest to `last_position`.
+  [[nodiscard]] Row free_row(Wide last_position) const {
+    if (has_two_anchors(type_)) return length_row();
+    if (type_ == JointType::kSlider) return along(axes_[2]);
+    if (type_ == JointType::kHinge) return Row::about(axes_[2], hinge_angle(last_position));
+    if (type_ == JointType::kFixed) return Row();
+    const WideVector axis = axis_b();
+    const WideVector tilt = axes_[2].cross(axis);
+    return Row::about(direction_or(tilt, axes_[0]), angle_of(tilt.length(), axes_[2].dot(axis)));
+  }
+
+ private:
+  static WideVector centripetal(const WideVector& spin, const WideVector& arm) {
+    return spin.cross(spin.cross(arm));
+  }
+
+  [[nodiscard]] WideVector axis_b() const { return b_.rotation.axes()[2]; }
+  [[nodiscard]] WideVector sliding() const {
+    return b_.velocity.at(b_.arm) - a_.velocity.at(arm_a_);
+  }
+
+  [[nodiscard]] Row along(const WideVector& direction) const {
+    return {direction, arm_a_.cross(direction), b_.arm.cross(direction), apart_.dot(direction),
+            bend_.dot(direction)};
+  }
+
+  template <typename Add>
+  void lock_rotation(const Add& add) const {
+    const WideVector turn = (b_.rotation * a_.rotation.inverse()).turn();
+    for (const WideVector& axis : axes_) add(Row::about(axis, turn.dot(axis)));
+  }
+
+  [[nodiscard]] Row length_row() const {
+    constexpr float kShortest = 0.01F;  // Below this the direction changes too fast to foresee.
+    const Wide length = apart_.length();
+    Row row = along(direction_or(apart_, widen(0, 1, 0)));
+    row.curvature += length > kShortest ? sliding().cross(row.along).length2() / length : Wide{};
+    return row;
+  }
+
+  [[nodiscard]] Wide hinge_angle(Wide near) const {
+    constexpr float kTurn = 2 * std::numbers::pi_v<float>;
+    const WideRotation relative = a_.rotation.inverse() * b_.rotation;
+    const Wide angle = 2 * angle_of(relative.axis.z, relative.w);
+    return angle + kTurn * rounded((near - angle) / kTurn);
+  }
+
+  JointType type_;
+  const JointEnd& a_;
+  const JointEnd& b_;
+  std::array<WideVector, 3> axes_;  // Of the joint on a.
+  WideVector apart_;                // From the anchor on a to the anchor on b.
+  WideVector arm_a_;
+  WideVector bend_;  // The acceleration of b's anchor against a that comes from turning alone.
 };
-
-/// From the anchor on a to the anchor on b, as the bodies stand.
-Vector anchors_apart(const Joint& joint);
-JointState read(const Joint& joint);
 
 }  // namespace tickwire::physics

@@ -19,11 +19,6 @@ struct Softness {
     const float leak = 1 / (1 + kPhase * damped);
     return {kPhase / seconds / damped, 1 - leak, leak};
   }
-
-  /// What to add to the impulse so far, given how much too fast the constraint moves.
-  [[nodiscard]] float change(float mass, float impulse, float excess_speed) const {
-    return -mass_scale * mass * excess_speed - leak * impulse;
-  }
 };
 
 /// The bodies of one solver run, by `Body::solver_place`: first a place that stands for all that

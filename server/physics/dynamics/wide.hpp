@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #include "physics/geometry/math.hpp"
 
@@ -18,6 +19,7 @@ inline Wide widen(float value) { return Wide{} + value; }
 inline Wide lesser(Wide a, Wide b) { return a < b ? a : b; }
 inline Wide greater(Wide a, Wide b) { return a > b ? a : b; }
 inline Wide magnitude(Wide a) { return greater(a, -a); }
+inline Wide clamped(Wide a, Wide low, Wide high) { return lesser(greater(a, low), high); }
 inline Wide inverse_or_zero(Wide a) { return a > 0 ? 1 / a : Wide{}; }
 
 inline Wide root(Wide a) {
@@ -26,11 +28,44 @@ inline Wide root(Wide a) {
   return result;
 }
 
+/// To the nearest whole number, for values below four million.
+inline Wide rounded(Wide a) {
+  constexpr float kNoFractions = 1.5F * (1 << 23);
+  return (a + kNoFractions) - kNoFractions;
+}
+
+/// As std::atan2. It folds the angle to within a sixteenth of a turn, where its series is short.
+inline Wide angle_of(Wide y, Wide x) {
+  constexpr float kPi = std::numbers::pi_v<float>;
+  const Wide low = lesser(magnitude(x), magnitude(y));
+  const Wide high = greater(greater(magnitude(x), magnitude(y)), widen(1e-30F));
+  const Mask is_diagonal = low > high * (std::numbers::sqrt2_v<float> - 1);
+  const Wide tangent = (is_diagonal ? low - high : low) / (is_diagonal ? low + high : high);
+  Wide series{};
+#pragma GCC unroll 8
+  for (int odd = 15; odd > 0; odd -= 2) {
+    series = 1 / static_cast<float>(odd) - series * (tangent * tangent);
+  }
+  Wide angle = tangent * series + (is_diagonal ? widen(kPi / 4) : Wide{});
+  angle = magnitude(y) > magnitude(x) ? kPi / 2 - angle : angle;
+  angle = x < 0 ? kPi - angle : angle;
+  return y < 0 ? -angle : angle;
+}
+
 inline bool any(Mask mask) {
   int all = 0;
   for (int lane = 0; lane < kLanes; ++lane) all |= mask[lane];
   return all != 0;
 }
+
+/// A std::array would lose their alignment.
+template <int kSize>
+struct WideArray {
+  Wide values[kSize];  // NOLINT(*-avoid-c-arrays)
+
+  Wide& operator[](int index) { return values[index]; }
+  const Wide& operator[](int index) const { return values[index]; }
+};
 
 struct WideVector {
   Wide x, y, z;
@@ -39,10 +74,11 @@ struct WideVector {
   [[nodiscard]] WideVector cross(const WideVector& v) const {
     return {y * v.z - z * v.y, z * v.x - x * v.z, x * v.y - y * v.x};
   }
+  [[nodiscard]] Wide length2() const { return dot(*this); }
+  [[nodiscard]] Wide length() const { return root(length2()); }
   [[nodiscard]] WideVector across(const WideVector& unit) const { return *this - unit * dot(unit); }
-  [[nodiscard]] WideVector at_most(Wide length) const {
-    const Wide length2 = dot(*this);
-    return *this * (length2 > length * length ? length / root(length2) : widen(1));
+  [[nodiscard]] WideVector at_most(Wide limit) const {
+    return *this * (length2() > limit * limit ? limit / length() : widen(1));
   }
 
   WideVector operator+(const WideVector& v) const { return {x + v.x, y + v.y, z + v.z}; }
@@ -51,6 +87,47 @@ struct WideVector {
   WideVector operator*(Wide factor) const { return {x * factor, y * factor, z * factor}; }
   WideVector& operator+=(const WideVector& v) { return *this = *this + v; }
   WideVector& operator-=(const WideVector& v) { return *this = *this - v; }
+};
+
+inline WideVector widen(float x, float y, float z) { return {widen(x), widen(y), widen(z)}; }
+
+inline WideVector direction_or(const WideVector& v, const WideVector& otherwise) {
+  const Mask has_length = v.length2() > 1e-20F;
+  const WideVector unit = v * (1 / v.length());
+  return {has_length ? unit.x : otherwise.x, has_length ? unit.y : otherwise.y,
+          has_length ? unit.z : otherwise.z};
+}
+
+/// A unit quaternion.
+struct WideRotation {
+  WideVector axis;
+  Wide w;
+
+  [[nodiscard]] WideRotation inverse() const { return {axis, -w}; }
+  WideRotation operator*(const WideRotation& q) const {
+    return {q.axis * w + axis * q.w + axis.cross(q.axis), w * q.w - axis.dot(q.axis)};
+  }
+  WideVector operator*(const WideVector& v) const {
+    const WideVector twice = (axis + axis).cross(v);
+    return v + twice * w + axis.cross(twice);
+  }
+
+  /// Where it takes X, Y and Z.
+  [[nodiscard]] std::array<WideVector, 3> axes() const {
+    const WideVector twice = axis + axis;
+    const WideVector sine = twice * w;
+    const Wide cosine = 1 - twice.dot(axis);
+    return {twice * axis.x + WideVector{cosine, sine.z, -sine.y},
+            twice * axis.y + WideVector{-sine.z, cosine, sine.x},
+            twice * axis.z + WideVector{sine.y, -sine.x, cosine}};
+  }
+
+  /// Its axis scaled by its angle, the shorter way round.
+  [[nodiscard]] WideVector turn() const {
+    const Wide sine = axis.length();
+    const Wide angle = 2 * angle_of(sine, magnitude(w));
+    return axis * (sine > 1e-7F ? (w < 0 ? -angle : angle) / sine : Wide{});
+  }
 };
 
 struct WideSymmetric {
@@ -67,6 +144,8 @@ struct WideSymmetric {
 struct WideTwist {
   WideVector linear;
   WideVector angular;
+
+  [[nodiscard]] WideVector at(const WideVector& arm) const { return linear + angular.cross(arm); }
 };
 
 namespace detail {
@@ -83,7 +162,8 @@ inline void transpose(Wide& a, Wide& b, Wide& c, Wide& d) {
   d = __builtin_shufflevector(ab_high, cd_high, 2, 3, 10, 11, 6, 7, 14, 15);
 }
 
-inline Wide load(const Vector& low, const Vector& high) {
+template <typename Four>
+Wide load(const Four& low, const Four& high) {
   return __builtin_shufflevector(quad(low), quad(high), 0, 1, 2, 3, 4, 5, 6, 7);
 }
 
@@ -94,15 +174,21 @@ inline void store(Wide row, Vector& low, Vector& high) {
 
 }  // namespace detail
 
-/// Reads the vector `at(lane)` into each lane.
+/// Reads the rotation `at(lane)` into each lane.
 template <typename At>
-WideVector gather(const At& at) {
+WideRotation gather_rotation(const At& at) {
   Wide x = detail::load(at(0), at(4));
   Wide y = detail::load(at(1), at(5));
   Wide z = detail::load(at(2), at(6));
-  Wide unused = detail::load(at(3), at(7));
-  detail::transpose(x, y, z, unused);
-  return {x, y, z};
+  Wide w = detail::load(at(3), at(7));
+  detail::transpose(x, y, z, w);
+  return {{x, y, z}, w};
+}
+
+/// Reads the vector `at(lane)` into each lane.
+template <typename At>
+WideVector gather(const At& at) {
+  return gather_rotation(at).axis;  // A vector has a fourth number too.
 }
 
 template <typename At>

@@ -38,6 +38,8 @@ inline Quad quad(const Vector& v) {
   return lanes;
 }
 
+inline Quad quad(const Rotation& q) { return Quad{q.x(), q.y(), q.z(), q.w()}; }
+
 inline Vector from_quad(Quad lanes) {
   Vector v;
   std::memcpy(v.m_floats, &lanes, sizeof lanes);

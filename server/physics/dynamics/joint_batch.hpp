@@ -1,0 +1,74 @@
+#pragma once
+
+#include <span>
+
+#include "physics/dynamics/batch.hpp"
+#include "physics/dynamics/joint_drive.hpp"
+#include "physics/dynamics/joint_rows.hpp"
+
+namespace tickwire::physics {
+
+/// Up to eight joints of one type, with the same passes as contacts have. The rows of a joint are
+/// made independent of each other, so that a single sweep solves them all exactly.
+class JointBatch : Batch {
+ public:
+  void prepare(std::span<Joint* const> joints, const SolverBodies& bodies, float substep_seconds);
+  void store(int substeps);
+
+  void warm_start(SolverBodies& bodies);
+  void push(SolverBodies& bodies, const Softness& softness);
+  /// Follows the bodies to where the substep has taken them.
+  void measure(const SolverBodies& bodies);
+  void relax(SolverBodies& bodies);
+  /// Breaks the joints of which the substep asked too much.
+  void end_substep(SolverBodies& bodies);
+
+ private:
+  using Impulses = WideArray<Joint::kMaxLocks>;
+
+  /// Where the joints sit on the bodies of one side.
+  struct Mount {
+    WideVector arm;
+    WideRotation rotation;
+  };
+
+  /// A row, less its share in the rows before it.
+  struct Direction {
+    Row row;
+    Wide mass;
+    Wide impulse;
+    Impulses shares;
+  };
+
+  [[nodiscard]] Mount gather_mount(const Side& side, Joint::Mount Joint::*end) const;
+  static JointEnd end_of(const Side& side, const Mount& mount, const SolverBodies& bodies);
+  void build(const SolverBodies& bodies, const Impulses& impulses);
+  /// Along the rows as the joints give them.
+  [[nodiscard]] Impulses lock_impulses() const;
+  /// The sum of all that the joints have done in this substep.
+  [[nodiscard]] Row total_impulse() const;
+  void apply_row(const Row& row, Wide impulse, WideTwist& a, WideTwist& b) const;
+  void solve(SolverBodies& bodies, const Softness* push);
+  void break_lanes(Mask breaks);
+  [[nodiscard]] std::span<Direction> locks() { return std::span(directions_).first(lock_count_); }
+  [[nodiscard]] const Direction& free() const { return directions_[lock_count_]; }
+
+  JointLanes joints_;  // Idle lanes repeat the first joint, between bodies that cannot move.
+  int joint_count_;
+  JointType type_;
+  int lock_count_;
+  float seconds_;
+  Mount mount_a_;
+  Mount mount_b_;
+  WideVector centres_apart_;  // As the step began.
+  Wide break_impulse_;
+  Wide break_moment_;
+
+  WideVector arm_b_;
+  Row free_row_;  // As the joints give it.
+  WideTwist step_impulse_;
+  JointDrive drive_;
+  std::array<Direction, Joint::kMaxLocks + 1> directions_;
+};
+
+}  // namespace tickwire::physics

@@ -1,0 +1,219 @@
+#pragma once
+
+// Included by the joint solver alone, which inlines all of it once for each instruction set.
+
+#include "physics/dynamics/joint_batch.hpp"
+
+namespace tickwire::physics {
+
+inline void JointBatch::prepare(std::span<Joint* const> joints, const SolverBodies& bodies,
+                                float substep_seconds) {
+  joint_count_ = static_cast<int>(joints.size());
+  type_ = joints[0]->type;
+  seconds_ = substep_seconds;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const bool is_idle = lane >= joint_count_;
+    joints_[lane] = joints[is_idle ? 0 : lane];
+    a_.places[lane] = is_idle ? 0 : joints_[lane]->a.body->solver_place;
+    b_.places[lane] = is_idle ? 0 : joints_[lane]->b.body->solver_place;
+    const JointSettings& settings = joints_[lane]->settings;
+    break_impulse_[lane] = is_idle ? kUnlimited : settings.break_force * seconds_;
+    break_moment_[lane] = is_idle ? kUnlimited : settings.break_torque * seconds_;
+  }
+  gather_mobilities(bodies);
+  mount_a_ = gather_mount(a_, &Joint::a);
+  mount_b_ = gather_mount(b_, &Joint::b);
+  centres_apart_ = gather([&](int lane) { return joints_[lane]->centres_apart(); });
+  free_row_ = Row();
+  free_row_.position = collect([&](int lane) { return joints_[lane]->position; });
+  step_impulse_ = WideTwist();
+  drive_.prepare(joints_, seconds_);
+
+  Impulses impulses;
+  for (int i = 0; i < Joint::kMaxLocks; ++i) {
+    impulses[i] = collect([&](int lane) { return joints_[lane]->lock_forces[i]; }) * seconds_;
+  }
+  build(bodies, impulses);
+}
+
+inline JointBatch::Mount JointBatch::gather_mount(const Side& side,
+                                                  Joint::Mount Joint::*end) const {
+  const auto of = [&](int lane) -> const Joint::Mount& { return joints_[lane]->*end; };
+  // The place of all that keep still has no rotation of its own.
+  const WideRotation fixed = gather_rotation([&](int lane) {
+    return side.places[lane] == 0 ? of(lane).body->rotation : Rotation(0, 0, 0, 1);
+  });
+  return {fixed * gather([&](int lane) { return of(lane).arm(); }),
+          fixed * gather_rotation([&](int lane) { return of(lane).rotation; })};
+}
+
+inline void JointBatch::store(int substeps) {
+  const Impulses impulses = lock_impulses();
+  const float rate = 1 / seconds_;
+  std::array<Twist, kLanes> loads;
+  scatter(step_impulse_.linear, [&](int lane) -> Vector& { return loads[lane].linear; });
+  scatter(step_impulse_.angular, [&](int lane) -> Vector& { return loads[lane].angular; });
+  for (int lane = 0; lane < joint_count_; ++lane) {
+    Joint& joint = *joints_[lane];
+    joint.position = free_row_.position[lane];
+    for (int i = 0; i < lock_count_; ++i) joint.lock_forces[i] = impulses[i][lane] * rate;
+    joint.drive_forces = drive_.forces(lane);
+    joint.load = loads[lane] * (rate / static_cast<float>(substeps));
+  }
+}
+
+inline JointEnd JointBatch::end_of(const Side& side, const Mount& mount,
+                                   const SolverBodies& bodies) {
+  const WideRotation rotation = gather_rotation(
+      [&](int lane) -> const Rotation& { return bodies.rotations[side.places[lane]]; });
+  return {rotation * mount.arm, rotation * mount.rotation, side.read(bodies.velocities)};
+}
+
+/// Gram-Schmidt, weighed by the bodies' mobility. It takes each impulse as being along the plain
+/// row, and leaves it as being along the new direction.
+inline void JointBatch::build(const SolverBodies& bodies, const Impulses& impulses) {
+  const JointEnd a = end_of(a_, mount_a_, bodies);
+  const JointEnd b = end_of(b_, mount_b_, bodies);
+  const WideVector shift = b_.read(bodies.moves).linear - a_.read(bodies.moves).linear;
+  const JointPose pose(type_, a, b, centres_apart_ + shift);
+  arm_b_ = b.arm;
+
+  lock_count_ = 0;
+  pose.visit_locks([&](const Row& row) {
+    directions_[lock_count_].row = row;
+    directions_[lock_count_].impulse = impulses[lock_count_];
+    ++lock_count_;
+  });
+  // A hinge has to count its turns, driven or not.
+  if (drive_.is_active() || type_ == JointType::kHinge) {
+    directions_[lock_count_].row = free_row_ = pose.free_row(free_row_.position);
+    directions_[lock_count_].impulse = drive_.impulse();
+  }
+
+  std::array<std::array<WideTwist, 2>, Joint::kMaxLocks + 1> yields;  // Of a and b, to an impulse.
+  for (int i = 0; i < lock_count_ + static_cast<int>(drive_.is_active()); ++i) {
+    Direction& direction = directions_[i];
+    Row row = direction.row;
+    Wide lost_yield{};
+    for (int j = 0; j < i; ++j) {
+      Direction& earlier = directions_[j];
+      const Wide overlap = row.speed(yields[j][0], yields[j][1]);
+      const Wide share = direction.shares[j] = overlap * earlier.mass;
+      row.add(earlier.row, -share);
+      earlier.impulse += direction.impulse * share;
+      lost_yield += overlap * share;
+    }
+    direction.row = row;
+    yields[i].fill(WideTwist());
+    apply(row.along, row.lever_a, row.lever_b, yields[i][0], yields[i][1]);
+    // Axis locks can leave a row nothing of its own to do.
+    const Wide yield = row.speed(yields[i][0], yields[i][1]);
+    direction.mass = yield > 1e-9F * lost_yield ? 1 / yield : Wide{};
+  }
+}
+
+inline JointBatch::Impulses JointBatch::lock_impulses() const {
+  Impulses impulses{};
+  for (int j = lock_count_ - 1; j >= 0; --j) {
+    impulses[j] = directions_[j].impulse;
+    if (drive_.is_active()) impulses[j] -= drive_.impulse() * free().shares[j];
+    for (int i = j + 1; i < lock_count_; ++i) impulses[j] -= impulses[i] * directions_[i].shares[j];
+  }
+  return impulses;
+}
+
+inline Row JointBatch::total_impulse() const {
+  Row total = Row();
+  for (int i = 0; i < lock_count_; ++i) total.add(directions_[i].row, directions_[i].impulse);
+  if (drive_.is_active()) total.add(free().row, drive_.impulse());
+  return total;
+}
+
+inline void JointBatch::apply_row(const Row& row, Wide impulse, WideTwist& a, WideTwist& b) const {
+  apply(row.along * impulse, row.lever_a * impulse, row.lever_b * impulse, a, b);
+}
+
+inline void JointBatch::warm_start(SolverBodies& bodies) {
+  drive_.begin_substep(free_row_.position);
+  const Row total = total_impulse();
+  with_velocities(bodies, [&](WideTwist& a, WideTwist& b) { apply_row(total, widen(1), a, b); });
+}
+
+inline void JointBatch::push(SolverBodies& bodies, const Softness& softness) {
+  solve(bodies, &softness);
+}
+
+inline void JointBatch::relax(SolverBodies& bodies) { solve(bodies, nullptr); }
+
+/// The locks do not affect each other, so all are summed before any is applied. Pushing aims
+/// along the chord of a swing and not along its tangent, which would drain energy.
+inline void JointBatch::solve(SolverBodies& bodies, const Softness* push) {
+  with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
+    const auto speed = [&](const Row& row) {
+      return push != nullptr ? row.speed(a, b) + row.curvature * (seconds_ / 2) : row.speed(a, b);
+    };
+    if (drive_.is_active()) {
+      const Row& row = free().row;
+      apply_row(row, drive_.solve({free_row_.position, speed(row), free().mass}, push), a, b);
+    }
+    Row total = Row();
+    for (Direction& lock : locks()) {
+      Wide change = -lock.mass * speed(lock.row);
+      if (push != nullptr) {
+        const Wide top = widen(kTopPullSpeed);
+        const Wide pull = clamped(lock.row.position * push->rate, -top, top);
+        change = (change - lock.mass * pull) * push->mass_scale - lock.impulse * push->leak;
+      }
+      lock.impulse += change;
+      total.add(lock.row, change);
+    }
+    apply_row(total, widen(1), a, b);
+  });
+}
+
+inline void JointBatch::measure(const SolverBodies& bodies) {
+  const WideTwist a = a_.read(bodies.velocities);
+  const WideTwist b = b_.read(bodies.velocities);
+  // Rows that hang on rotations alone still hold while the bodies hardly turn.
+  constexpr float kNegligibleSpin = 0.3F;
+  if (has_two_anchors(type_) || type_ == JointType::kSlider ||
+      any(greater(a.angular.length2(), b.angular.length2()) >= squared(kNegligibleSpin))) {
+    // The impulses were given along the old rows. Along the new ones they are only a guess.
+    return build(bodies, lock_impulses());
+  }
+  for (Direction& lock : locks()) lock.row.position += lock.row.speed(a, b) * seconds_;
+  free_row_.position += free_row_.speed(a, b) * seconds_;
+}
+
+inline void JointBatch::end_substep(SolverBodies& bodies) {
+  const Row total = total_impulse();
+  const WideVector moment = total.lever_b - arm_b_.cross(total.along);  // About the anchor.
+  step_impulse_.linear += total.along;
+  step_impulse_.angular += moment;
+
+  const Mask breaks = (total.along.length2() > break_impulse_ * break_impulse_) |
+                      (moment.length2() > break_moment_ * break_moment_);
+  if (!any(breaks)) return;
+  // Each gives back what it could not have held.
+  const Wide held = lesser(break_impulse_ / (total.along.length() + 1e-20F),
+                           break_moment_ / (moment.length() + 1e-20F));
+  with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
+    apply_row(total, breaks ? held - 1 : Wide{}, a, b);
+  });
+  break_lanes(breaks);
+}
+
+/// They go idle for the rest of the step.
+inline void JointBatch::break_lanes(Mask breaks) {
+  for (int lane = 0; lane < joint_count_; ++lane) joints_[lane]->broken |= breaks[lane] != 0;
+  break_impulse_ = breaks ? widen(kUnlimited) : break_impulse_;
+  break_moment_ = breaks ? widen(kUnlimited) : break_moment_;
+  const Wide kept = breaks ? Wide{} : widen(1);
+  for (Side* side : {&a_, &b_}) {
+    side->inverse_mass = side->inverse_mass * kept;
+    side->inverse_inertia = {side->inverse_inertia.diagonal * kept,
+                             side->inverse_inertia.others * kept};
+  }
+}
+
+}  // namespace tickwire::physics

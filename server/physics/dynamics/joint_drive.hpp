@@ -1,0 +1,166 @@
+#pragma once
+
+#include <limits>
+#include <numbers>
+
+#include "physics/dynamics/joint.hpp"
+#include "physics/dynamics/substep.hpp"
+#include "physics/dynamics/wide.hpp"
+
+namespace tickwire::physics {
+
+using JointLanes = std::array<Joint*, kLanes>;
+
+/// A joint whose body was teleported is drawn together no faster than this.
+inline constexpr float kTopPullSpeed = 20;
+
+/// The springs, motors and limits of eight joints, which act on each joint's free coordinate.
+class JointDrive {
+ public:
+  struct Coordinate {
+    Wide position;
+    Wide speed;
+    Wide mass;
+  };
+
+  void prepare(const JointLanes& joints, float substep_seconds);
+  [[nodiscard]] Joint::Drive forces(int lane) const;
+
+  /// Whether any joint has any of them.
+  [[nodiscard]] bool is_active() const { return has_spring_ || has_motor_ || has_limit_; }
+  [[nodiscard]] Wide impulse() const { return spring_ + motor_ + lower_ - upper_; }
+  void begin_substep(Wide position) { stretch_ = position - rest_; }
+  /// Returns the change of the impulse. With `push`, it also takes back what lies past a limit.
+  Wide solve(const Coordinate& free, const Softness* push);
+
+ private:
+  void prepare_spring(int lane, const Joint& joint);
+  void prepare_motor(int lane, const Motor& motor);
+  [[nodiscard]] Wide motor_speed(Wide position, Wide yield) const;
+  void solve_limit(Wide& impulse, Wide gap, Wide opening, Wide mass, const Softness* push) const;
+
+  float seconds_;
+  bool has_spring_;
+  bool has_motor_;
+  bool has_limit_;
+
+  Wide min_;
+  Wide max_;
+  Wide rest_;
+  Wide stiffness_;
+  Wide damping_;
+  Wide stretch_;  // As the substep began.
+  Wide speed_;
+  Wide target_;
+  Mask has_target_;
+  Wide max_force_;
+
+  Wide spring_;  // These four are impulses.
+  Wide motor_;
+  Wide lower_;
+  Wide upper_;
+};
+
+inline void JointDrive::prepare(const JointLanes& joints, float substep_seconds) {
+  seconds_ = substep_seconds;
+  for (int lane = 0; const Joint* joint : joints) {
+    const JointSettings& settings = joint->settings;
+    const bool keeps_length = joint->type == JointType::kDistance && settings.min == -kUnlimited &&
+                              settings.max == kUnlimited && !settings.motor && !settings.stiffness;
+    rest_[lane] = settings.rest.value_or(joint->first_position);
+    min_[lane] = keeps_length ? rest_[lane] : settings.min;
+    max_[lane] = keeps_length ? rest_[lane] : settings.max;
+    prepare_spring(lane, *joint);
+    prepare_motor(lane++, settings.motor.value_or(Motor{.max_force = 0}));
+  }
+  has_spring_ = any((stiffness_ > 0) | (damping_ > 0));
+  has_motor_ = any(max_force_ > 0);
+  has_limit_ = any((min_ > -kUnlimited) | (max_ < kUnlimited));
+
+  const auto carried = [&](float Joint::Drive::*force) {
+    return collect([&](int lane) { return joints[lane]->drive_forces.*force; }) * seconds_;
+  };
+  spring_ = carried(&Joint::Drive::spring);
+  motor_ = carried(&Joint::Drive::motor);
+  lower_ = carried(&Joint::Drive::lower);
+  upper_ = carried(&Joint::Drive::upper);
+}
+
+/// A spring joint's default bounce looks the same whatever hangs on it.
+inline void JointDrive::prepare_spring(int lane, const Joint& joint) {
+  constexpr float kAngularFrequency = 2 * 2 * std::numbers::pi_v<float>;
+  const float mass = joint.type == JointType::kSpring
+                         ? 1 / (joint.a.body->inverse_mass + joint.b.body->inverse_mass)
+                         : 0;
+  const float stiffness = joint.settings.stiffness.value_or(mass * squared(kAngularFrequency));
+  stiffness_[lane] = stiffness;
+  damping_[lane] = joint.settings.damping.value_or(2 * 0.2F * std::sqrt(stiffness * mass));
+}
+
+inline void JointDrive::prepare_motor(int lane, const Motor& motor) {
+  speed_[lane] = motor.speed;
+  target_[lane] = motor.target.value_or(0);
+  has_target_[lane] = motor.target ? -1 : 0;
+  max_force_[lane] = std::min(motor.max_force, std::numeric_limits<float>::max());
+}
+
+inline Joint::Drive JointDrive::forces(int lane) const {
+  const float rate = 1 / seconds_;
+  return {spring_[lane] * rate, motor_[lane] * rate, lower_[lane] * rate, upper_[lane] * rate};
+}
+
+inline Wide JointDrive::motor_speed(Wide position, Wide yield) const {
+  constexpr float kApproachRate = 20;
+  const Wide distance = magnitude(target_ - position);
+  const Wide top = speed_ == 0 ? widen(kUnlimited) : magnitude(speed_);
+  // Slow enough to stop on the target with half of its force.
+  const Wide stoppable = root(max_force_ * yield * greater(distance, widen(1e-9F)));
+  const Wide approach = lesser(lesser(top, distance * kApproachRate), stoppable);
+  const Wide wanted = has_target_ ? (target_ < position ? -approach : approach) : speed_;
+  // It never fights a limit.
+  return clamped(wanted, lesser(min_ - position, Wide{}) / seconds_,
+                 greater(max_ - position, Wide{}) / seconds_);
+}
+
+inline void JointDrive::solve_limit(Wide& impulse, Wide gap, Wide opening, Wide mass,
+                                    const Softness* push) const {
+  const Wide slack = greater(gap, Wide{}) * (1 / seconds_);
+  Wide wanted;
+  if (push != nullptr) {
+    const Wide pull = greater(gap * push->rate, widen(-kTopPullSpeed));
+    wanted = gap > 0 ? impulse - mass * (opening + slack)
+                     : impulse * (1 - push->leak) - push->mass_scale * mass * (opening + pull);
+  } else {
+    wanted = impulse - mass * (opening + (min_ == max_ ? Wide{} : slack));
+  }
+  impulse = gap < kUnlimited ? greater(wanted, Wide{}) : Wide{};
+}
+
+inline Wide JointDrive::solve(const Coordinate& free, const Softness* push) {
+  const Wide before = impulse();
+  const Wide yield = inverse_or_zero(free.mass);
+  const auto speed_now = [&] { return free.speed + (impulse() - before) * yield; };
+
+  if (has_spring_) {
+    // Taken at the start of the substep a spring loses no energy; at its end it is always stable.
+    const Wide stiff = stiffness_ * squared(seconds_);
+    const Wide drag = lesser(2 * stiff * yield, widen(1)) * stiff + damping_ * seconds_;
+    spring_ -=
+        (stiffness_ * seconds_ * stretch_ + drag * speed_now() + spring_) / (1 + drag * yield);
+  }
+  if (has_motor_) {
+    const Wide most = max_force_ * seconds_;
+    const Wide lag = motor_speed(free.position, yield) - speed_now();
+    motor_ = clamped(motor_ + free.mass * lag, -most, most);
+  }
+  if (has_limit_) {
+    solve_limit(lower_, free.position - min_, speed_now(), free.mass, push);
+    solve_limit(upper_, max_ - free.position, -speed_now(), free.mass, push);
+    const Wide opposed = lesser(lower_, upper_);
+    lower_ -= opposed;
+    upper_ -= opposed;
+  }
+  return impulse() - before;
+}
+
+}  // namespace tickwire::physics
