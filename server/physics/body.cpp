@@ -29,11 +29,14 @@ void Body::configure(const Shape& new_shape, const Properties& new_properties) {
   inverse_mass = is_dynamic() ? 1 / properties.mass : 0;
   arm = collider().core_radius + local_centre().length();
   acceleration = {};
+  fall = 0;
   set_velocity(velocity);
   place(origin(), rotation);
 }
 
 void Body::place(const Vector& position, const Rotation& new_rotation) {
+  mileage +=
+      position.distance(origin()) + 2 * (new_rotation - rotation).length() * collider().core_radius;
   rotation = end_rotation = new_rotation;
   setWorldTransform(Frame(rotation, position));
   centre_offset = frame().getBasis() * local_centre();

@@ -72,7 +72,9 @@ struct Body : btCollisionObject {
   // What the search for contacts reads of each neighbour comes first, to share a cache line.
   Bounds reach;  // Of all that it may touch in this step.
   int awake_place = kUnlisted;
-  float swing = 0;  // The most that this step's turn moves any point of it.
+  float swing = 0;     // The most that this step's turn moves any point of it.
+  float fall = 0;      // The most by which its acceleration can add to this step's move.
+  double mileage = 0;  // The most that any point of it has moved in all its life.
   Shape shape;
   Properties properties;
 

@@ -104,27 +104,36 @@ void Simulation::apply_impulse(Body& body, const Twist& impulse, const Vector& l
 void Simulation::find_contacts() {
   active_pairs_.clear();
   active_joints_.clear();
-  // The list grows as sleepers are touched.
-  for (int place = 0; place < awake_.size(); ++place) find_contacts_of(awake_[place]);
+  // The list grows as sleepers are touched, so they are taken in waves.
+  for (int done = 0; done < awake_.size();) {
+    const int end = awake_.size();
+    near_pairs_.clear();
+    for (; done < end; ++done) find_neighbours(awake_[done]);
+    narrow_phase_.update(near_pairs_);
+    for (Pair* pair : near_pairs_) {
+      if (pair->manifolds.empty() || !pair->needs_solving()) {
+        if (pair->touching || !pair->manifolds.empty()) report_contact(*pair, events);
+        continue;
+      }
+      active_pairs_.push_back(pair);
+      rouse(*pair->a);
+      rouse(*pair->b);
+    }
+  }
 }
 
-void Simulation::find_contacts_of(Body& body) {
+void Simulation::find_neighbours(Body& body) {
   const auto came_earlier = [&](const Body& other) {
     return other.is_awake() && other.awake_place < body.awake_place;
   };
   for (const auto& [other, pair] : body.links) {
     if (came_earlier(*other) || pair->is_trigger) continue;
     if (body.reach.overlaps(other->reach)) {
-      narrow_phase_.update(*pair);
+      near_pairs_.push_back(pair);
     } else {
       pair->part();
+      if (pair->touching) report_contact(*pair, events);
     }
-    if (pair->manifolds.empty() || !pair->needs_solving()) {
-      if (pair->touching || !pair->manifolds.empty()) report_contact(*pair, events);
-      continue;
-    }
-    active_pairs_.push_back(pair);
-    rouse(*other);
   }
   for (Joint* joint : body.joints) {
     Body& other = joint->other(body);

@@ -60,12 +60,13 @@ class Simulation {
   void apply_forces();
   void set_gravity(Body& body) const;
   void find_contacts();
-  void find_contacts_of(Body& body);
+  void find_neighbours(Body& body);
   void rouse(Body& body);
   void move_bodies();
   void finish_paths();
 
   AwakeBodies awake_;
+  std::vector<Pair*> near_pairs_;
   std::vector<Pair*> active_pairs_;
   std::vector<Joint*> active_joints_;
   std::vector<Body*> strays_;

@@ -67,7 +67,7 @@ template <typename Overlap>
 std::optional<float> time_of_sinking(const Traveller& a, const Traveller& b,
                                      const Overlap& overlap_at_first) {
   const float allowance = smaller_size(a.convex.inner_radius, b.convex.inner_radius) / 2;
-  const Separation start = separate(a.start(), b.start());
+  const Separation start = separate(a.start(), b.start(), -allowance / 2);
   if (!first_touch(a, b, start, {-allowance, allowance / 4})) return std::nullopt;
 
   // What overlapped when the step began may go on doing so, but never as deep as its centre.

@@ -47,12 +47,33 @@ float fitness(const Outline& side, const Vector& direction) {
   return side.count > 2 ? side.normal.dot(direction) : 0;
 }
 
+bool are_parallel(const Vector& a, const Vector& b) {
+  return squared(a.dot(b)) > squared(0.995F) * a.length2() * b.length2();
+}
+
+/// A segment that lies along a ridge rests on its edge. The face beside it would hold only the
+/// half that is over it, and let the other half sink.
+void narrow_to_edge(Outline& face, const Outline& segment, const Vector& direction) {
+  if (face.count < 3 || segment.count != 2 || face.normal.dot(direction) > 0.9999F) return;
+  const auto height = [&](int corner) { return face.corners[corner % face.count].dot(direction); };
+  int top = 0;
+  for (int i = 1; i < face.count; ++i) {
+    if (height(i) + height(i + 1) > height(top) + height(top + 1)) top = i;
+  }
+  const Vector from = face.corners[top];
+  const Vector to = face.corners[(top + 1) % face.count];
+  if (!are_parallel(to - from, segment.corners[1] - segment.corners[0])) return;
+  face.count = 0;
+  face.add(from);
+  face.add(to);
+}
+
 /// Two segments meet along a length only if they are parallel. One then stands in for a plane.
 bool make_plane_of_parallel(Outline& reference, const Outline& incident, const Vector& direction) {
   if (reference.count != 2 || incident.count != 2) return false;
   const Vector along = (reference.corners[1] - reference.corners[0]).normalized();
-  const Vector other = (incident.corners[1] - incident.corners[0]).normalized();
-  if (std::abs(along.dot(other)) < 0.995F || std::abs(along.dot(direction)) > 0.1F) return false;
+  const Vector other = incident.corners[1] - incident.corners[0];
+  if (!are_parallel(along, other) || std::abs(along.dot(direction)) > 0.1F) return false;
   reference.normal = (direction - along * along.dot(direction)).normalized();
   return true;
 }
@@ -83,6 +104,9 @@ void add_clipped(const Placed& a, const Placed& b, const Separation& separation,
   Outline side_b;
   find_side(a, normal, side_a);
   find_side(b, -normal, side_b);
+  // A triangle's edge may be a mere seam.
+  if (!a.convex.is(Convex::Kind::kTriangle)) narrow_to_edge(side_a, side_b, normal);
+  narrow_to_edge(side_b, side_a, -normal);
   const bool from_a = fitness(side_a, normal) + 1e-5F >= fitness(side_b, -normal);
   Outline& reference = from_a ? side_a : side_b;
   Outline& incident = from_a ? side_b : side_a;

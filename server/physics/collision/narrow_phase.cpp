@@ -14,13 +14,18 @@ bool has_turned(const Body& body, const Rotation& since, float slop) {
   return 4 * (body.rotation - since).length2() * squared(body.arm) > squared(slop);
 }
 
-bool is_slow(const Pair& pair, float slop) {
-  const float allowed = 2 * slop - pair.a->swing - pair.b->swing;
+float margin_of(const Pair& pair) {
+  return contact_margin(pair.slop(), std::max(pair.a->fall, pair.b->fall));
+}
+
+bool is_slow(const Pair& pair) {
+  const float allowed = 2 * pair.slop() - pair.a->swing - pair.b->swing;
   return allowed > 0 && pair.a->move.linear.distance2(pair.b->move.linear) < squared(allowed);
 }
 
 /// The manifolds of a pair that has hardly moved still hold: the solver keeps their gaps current.
-bool has_kept_still(const Pair& pair, float slop) {
+bool has_kept_still(const Pair& pair) {
+  const float slop = pair.slop();
   return pair.stance &&
          pair.stance->apart.distance2(pair.a->origin() - pair.b->origin()) < squared(slop) &&
          !has_turned(*pair.a, pair.stance->rotation_a, slop) &&
@@ -57,32 +62,47 @@ void renew(Pair& pair, std::span<Manifold> fresh) {
 
 }  // namespace
 
+/// Pairs of a kind go together, which lets the processor foresee its branches.
+void NarrowPhase::update(std::span<Pair* const> pairs) {
+  for (Pair* pair : pairs) {
+    const Body& a = *pair->a;
+    const Body& b = *pair->b;
+    pair->strikes = false;
+    if (a.mileage + b.mileage + (a.travel + b.travel + margin_of(*pair)) < pair->clear_until)
+      continue;
+    if (!has_kept_still(*pair) || !is_slow(*pair)) by_kind_[pair->kind].push_back(pair);
+  }
+  for (std::vector<Pair*>& alike : by_kind_) {
+    for (Pair* pair : alike) update(*pair);
+    alike.clear();
+  }
+}
+
 void NarrowPhase::update(Pair& pair) {
   const Body& a = *pair.a;
   const Body& b = *pair.b;
-  const float slop = pair.slop();
-  const bool slow = is_slow(pair, slop);
-  pair.strikes = false;
-  if (slow && has_kept_still(pair, slop)) return;
-
-  const float margin = std::max(contact_margin(slop, a.acceleration.linear, step_seconds_),
-                                contact_margin(slop, b.acceleration.linear, step_seconds_));
+  const float margin = margin_of(pair);
   patches_.clear();
-  matcher_.match(
-      a.collider(), glide_of(a, b.origin()), b.collider(), glide_of(b, b.origin()), margin,
-      [&](const Traveller& of_a, const Traveller& of_b) { add_patch(pair, of_a, of_b, margin); });
+  float gap = 0;
+  matcher_.match(a.collider(), glide_of(a, b.origin()), b.collider(), glide_of(b, b.origin()),
+                 margin, [&](const Traveller& of_a, const Traveller& of_b) {
+                   gap = add_patch(pair, of_a, of_b, margin);
+                 });
   if (patches_.size() == 1) {
     renew(pair, {&patches_[0].manifold, 1});
   } else if (patches_.empty()) {
     pair.part();
+    if (a.collider().is_convex() && b.collider().is_convex()) {
+      pair.clear_until = a.mileage + b.mileage + gap;
+    }
   } else {
-    drop_hidden_edges(slop);
-    merge_patches(slop);
+    drop_hidden_edges(pair.slop());
+    merge_patches(pair.slop());
     renew(pair, fresh_);
   }
 
   pair.stance.reset();
-  if (slow) {
+  if (is_slow(pair)) {
     pair.stance = {a.origin() - b.origin(), a.rotation, b.rotation};
     return;
   }
@@ -144,14 +164,14 @@ std::optional<NarrowPhase::Ramp> NarrowPhase::ramp_of(const Traveller& a, const 
 
 /// A contact that is found ahead of time acts as an endless plane, which would deflect a near miss.
 /// So a new one that is about to close is first followed to where the pieces really meet.
-void NarrowPhase::add_patch(const Pair& pair, const Traveller& a, const Traveller& b,
-                            float margin) {
+float NarrowPhase::add_patch(const Pair& pair, const Traveller& a, const Traveller& b,
+                             float margin) {
   const float travel =
       a.glide.move.linear.distance(b.glide.move.linear) + pair.a->swing + pair.b->swing;
   const Separation start = separate(a.start(), b.start(), margin + travel);
-  if (start.gap > margin + travel) return;
+  if (start.gap > margin + travel) return start.gap;
   const float closing = std::max(closing_bound(a, b, start.normal), 0.F);
-  if (start.gap > margin + closing) return;
+  if (start.gap > margin + closing) return start.gap;
 
   const float slop = slop_between(a.convex, b.convex);
   const float contact_gap = std::min(start.gap, 0.F);
@@ -172,10 +192,11 @@ void NarrowPhase::add_patch(const Pair& pair, const Traveller& a, const Travelle
   if (may_close && !touch &&
       closes(patch.manifold, a.glide.move, b.glide.move, noticeable_gap, 0)) {
     touch = follow(kHorizon);
-    if (!touch) return;
+    if (!touch) return start.gap;
     patch = patch_at(a, b, *touch, reach);
   }
   if (patch.manifold.count > 0) patches_.push_back(patch);
+  return start.gap;
 }
 
 /// An edge that does not rise above a face which holds the same piece cannot be met. This needs

@@ -8,16 +8,14 @@
 namespace tickwire::physics {
 
 /// How near two bodies must be to get a contact, if one is at rest and the other may fall freely.
-inline float contact_margin(float slop, const Vector& acceleration, float step_seconds) {
-  return 6 * slop + acceleration.length() * squared(step_seconds);
-}
+inline float contact_margin(float slop, float fall) { return 6 * slop + fall; }
 
 /// Finds the manifolds of a pair: where its bodies touch, or will as they go on moving.
 class NarrowPhase {
  public:
   explicit NarrowPhase(float step_seconds) : step_seconds_(step_seconds) {}
 
-  void update(Pair& pair);
+  void update(std::span<Pair* const> pairs);
 
  private:
   /// The plane of a triangle that lies ahead.
@@ -41,13 +39,16 @@ class NarrowPhase {
     std::optional<Ramp> ramp;
   };
 
+  void update(Pair& pair);
   static Patch patch_at(const Traveller& a, const Traveller& b, const Touch& touch, float reach);
   static std::optional<Ramp> ramp_of(const Traveller& a, const Traveller& b, const Vector& arm_a);
-  void add_patch(const Pair& pair, const Traveller& a, const Traveller& b, float margin);
+  /// Returns a gap that the pieces have at least.
+  float add_patch(const Pair& pair, const Traveller& a, const Traveller& b, float margin);
   void drop_hidden_edges(float slop);
   void merge_patches(float slop);
 
   float step_seconds_;
+  std::array<std::vector<Pair*>, Pair::kKinds> by_kind_;
   PieceMatcher matcher_;
   std::vector<Patch> patches_;
   std::vector<Manifold> fresh_;

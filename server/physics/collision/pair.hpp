@@ -17,10 +17,14 @@ struct Pair {
     Rotation rotation_b;
   };
 
+  static constexpr int kKinds = Convex::kKinds * Convex::kKinds;
+
   Body* a = nullptr;
   Body* b = nullptr;
   std::vector<Manifold> manifolds;
-  float size = 0;  // The inner radius of the smaller body.
+  double clear_until = 0;  // They cannot touch before their mileages add up to this.
+  float size = 0;          // The inner radius of the smaller body.
+  std::uint8_t kind = 0;   // Of the first piece of each.
   bool is_trigger = false;
   bool touching = false;   // As last reported by an event.
   bool strikes = false;    // It is expected to close hard in this step.

@@ -21,7 +21,12 @@ void arrange(Pair& pair) {
     pair.manifolds.clear();
   }
   pair.size = smaller_size(pair.a->collider().inner_radius, pair.b->collider().inner_radius);
+  const auto kind = [](const Body* body) {
+    return static_cast<int>(body->collider().parts()[0].piece.convex.kind);
+  };
+  pair.kind = kind(pair.a) * Convex::kKinds + kind(pair.b);
   pair.stance.reset();
+  pair.clear_until = 0;
 }
 
 int link(Body& body, Body& other, Pair& pair) {

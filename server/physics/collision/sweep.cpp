@@ -18,6 +18,12 @@ float turning_bound(const Traveller& mover, const Vector& normal) {
   return std::sqrt(own2) * convex.core_radius + (offset2 > 0 ? std::sqrt(tilt2 * offset2) : 0);
 }
 
+/// The most by which turning accelerates a point of a piece's core.
+float bending_bound(const Traveller& mover) {
+  const float arm = mover.convex.core_radius + mover.start().centre().distance(mover.glide.centre);
+  return mover.glide.move.angular.length2() * arm;
+}
+
 }  // namespace
 
 Frame Glide::frame_at(float time) const {
@@ -38,18 +44,28 @@ std::optional<Touch> first_touch(const Traveller& a, const Traveller& b, const S
   constexpr int kMaxAdvances = 200;
   Touch touch{0, start};
   float last_rate = BT_LARGE_FLOAT;  // At which the gap really shrank.
+  std::optional<std::pair<Frame, Frame>> ends;
   for (int advance = 0; advance < kMaxAdvances; ++advance) {
     const float gap = touch.separation.gap;
     const float remaining = gap - search.gap;
     if (remaining <= search.tolerance) break;
-    const float closing = closing_bound(a, b, touch.separation.normal);
+    const Vector& normal = touch.separation.normal;
     const float time_left = search.horizon - touch.time;
+    float closing = closing_bound(a, b, normal);
     if (closing * time_left < remaining) return std::nullopt;
+    if (const float bending = bending_bound(a) + bending_bound(b); bending > 0) {
+      // Each point keeps near the chord of its arc, which is a far closer bound for a small turn.
+      if (!ends) ends = {a.glide.frame_at(search.horizon), b.glide.frame_at(search.horizon)};
+      const float last_gap = gap_along({a.convex, ends->first}, {b.convex, ends->second}, normal);
+      closing = std::min(closing, (gap - last_gap) / time_left + bending * time_left / 2);
+      if (closing * time_left < remaining) return std::nullopt;
+    }
     const float likely = remaining / std::clamp(last_rate, closing * 1e-3F, closing);
     const float stride = std::min({likely, (remaining + search.slack) / closing, time_left});
     touch.time += stride;
-    touch.separation = separate({a.convex, a.glide.frame_at(touch.time)},
-                                {b.convex, b.glide.frame_at(touch.time)});
+    touch.separation =
+        separate({a.convex, a.glide.frame_at(touch.time)}, {b.convex, b.glide.frame_at(touch.time)},
+                 search.gap + search.tolerance + closing * (time_left - stride));
     last_rate = (gap - touch.separation.gap) / stride;
   }
   return touch;
@@ -66,15 +82,15 @@ float PieceMatcher::least_gap(const Collider& a, const Frame& frame_a, const Col
 }
 
 void PieceMatcher::find_near(const Collider& host, const Glide& host_glide, const Bounds& box,
-                             float core_radius, const Glide& visitor, float margin,
+                             float core_radius, const Glide& guest, float margin,
                              std::vector<Piece>& pieces) {
-  const Vector travel = visitor.move.linear - host_glide.move.linear;
-  const float arm = core_radius + visitor.frame.getOrigin().distance(visitor.centre);
+  const Vector travel = guest.move.linear - host_glide.move.linear;
+  const float arm = core_radius + guest.frame.getOrigin().distance(guest.centre);
   const float host_arm =
       host.core_radius + host_glide.frame.getOrigin().distance(host_glide.centre);
   const float meeting_arm =
-      visitor.centre.distance(host_glide.centre) + travel.length() + arm + box.half().length();
-  const float slack = swing(visitor.move.angular, arm) +
+      guest.centre.distance(host_glide.centre) + travel.length() + arm + box.half().length();
+  const float slack = swing(guest.move.angular, arm) +
                       swing(host_glide.move.angular, std::min(host_arm, meeting_arm));
   pieces.clear();
   host.find_pieces(box.grown(margin + slack), travel * host_glide.frame.getBasis(), pieces);

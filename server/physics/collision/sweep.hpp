@@ -56,18 +56,16 @@ class PieceMatcher {
     if (a.sole_convex() != nullptr && b.sole_convex() != nullptr) {
       return visit(Traveller{*a.sole_convex(), glide_a}, Traveller{*b.sole_convex(), glide_b});
     }
-    find_near(b, glide_b, a.bounds(glide_b.frame.inverseTimes(glide_a.frame)), a.core_radius,
-              glide_a, margin, pieces_b_);
-    for (const Piece& piece_b : pieces_b_) {
-      const Glide of_b = glide_of(piece_b, glide_b);
-      const Frame seen_from_a = glide_a.frame.inverseTimes(of_b.frame);
-      find_near(a, glide_a, Placed{piece_b.convex, seen_from_a}.bounds(),
-                piece_b.convex.core_radius, of_b, margin, pieces_a_);
-      for (const Piece& piece_a : pieces_a_) {
-        const Glide of_a = glide_of(piece_a, glide_a);
-        visit(Traveller{piece_a.convex, of_a}, Traveller{piece_b.convex, of_b});
-      }
-    }
+    const auto box_of_a = [&] { return a.bounds(glide_b.frame.inverseTimes(glide_a.frame)); };
+    visit_near(
+        b, glide_b, box_of_a, a.core_radius, glide_a, margin, pieces_b_,
+        [&](const Traveller& of_b) {
+          const auto box_of_b = [&] {
+            return Placed{of_b.convex, glide_a.frame.inverseTimes(of_b.glide.frame)}.bounds();
+          };
+          visit_near(a, glide_a, box_of_b, of_b.convex.core_radius, of_b.glide, margin, pieces_a_,
+                     [&](const Traveller& of_a) { visit(of_a, of_b); });
+        });
   }
 
   /// The gap between two colliders at rest, or `enough` if it is no less.
@@ -79,9 +77,20 @@ class PieceMatcher {
     return {whole.frame * piece.frame, whole.centre, whole.move};
   }
 
-  /// The pieces of `host` near a visitor, whose box is given in the host's frame.
+  /// Visits the pieces of `host` near a guest, whose `box()` is in the host's frame.
+  template <typename Box, typename Visitor>
+  static void visit_near(const Collider& host, const Glide& host_glide, const Box& box,
+                         float core_radius, const Glide& guest, float margin,
+                         std::vector<Piece>& pieces, const Visitor& visit) {
+    if (!host.is_convex()) find_near(host, host_glide, box(), core_radius, guest, margin, pieces);
+    for (const Piece& piece :
+         host.is_convex() ? std::span(&host.parts()[0].piece, 1) : std::span<const Piece>(pieces)) {
+      visit(Traveller{piece.convex, glide_of(piece, host_glide)});
+    }
+  }
+
   static void find_near(const Collider& host, const Glide& host_glide, const Bounds& box,
-                        float core_radius, const Glide& visitor, float margin,
+                        float core_radius, const Glide& guest, float margin,
                         std::vector<Piece>& pieces);
 
   std::vector<Piece> pieces_a_;

@@ -83,8 +83,8 @@ Vector advance(Vector& velocity, const Vector& acceleration, float damping, floa
 void foresee_move(Body& body, float seconds) {
   body.move = body.velocity * seconds;
   measure_travel(body);
-  const float margin =
-      contact_margin(slop_for(body.collider().radius), body.acceleration.linear, seconds);
+  body.fall = body.acceleration.linear.length() * squared(seconds);
+  const float margin = contact_margin(slop_for(body.collider().radius), body.fall);
   body.reach = body.bounds.swept(body.move.linear).grown(body.swing + margin);
   if (!body.is_dynamic())
     body.end_rotation = (rotation_by(body.move.angular) * body.rotation).normalized();

@@ -37,6 +37,7 @@ class Collider {
 
   [[nodiscard]] btCollisionShape* bullet_shape() const;
   [[nodiscard]] std::span<const Part> parts() const { return parts_; }
+  [[nodiscard]] bool is_convex() const { return solid && parts_.size() == 1; }
   /// Its only piece, if that sits at its origin. Most colliders have one.
   [[nodiscard]] const Convex* sole_convex() const { return sole_convex_; }
   [[nodiscard]] Bounds bounds(const Frame& frame) const {

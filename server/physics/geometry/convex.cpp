@@ -74,12 +74,7 @@ void add_triangle_side(const Placed& triangle, const Vector& local, Outline& sid
 
 }  // namespace
 
-Vector Convex::support(const Vector& direction) const {
-  if (is(Kind::kSphere)) return zero();
-  if (is(Kind::kHull)) return polytope->vertices[polytope->farthest(direction)];
-  if (is(Kind::kTriangle)) {
-    return triangle[direction.dot3(triangle[0], triangle[1], triangle[2]).maxAxis()];
-  }
+Vector Convex::cylinder_support(const Vector& direction) const {
   return shape->localGetSupportVertexWithoutMarginNonVirtual(direction);
 }
 

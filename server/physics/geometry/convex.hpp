@@ -13,6 +13,7 @@ namespace tickwire::physics {
 /// and a capsule's is a segment along Y.
 struct Convex {
   enum class Kind : std::uint8_t { kTriangle, kHull, kCylinder, kBox, kCapsule, kSphere };
+  static constexpr int kKinds = 6;
 
   Kind kind = Kind::kSphere;
   float rounding = 0;
@@ -28,7 +29,15 @@ struct Convex {
     return (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).normalized();
   }
   /// The core's farthest point in a direction.
-  [[nodiscard]] Vector support(const Vector& direction) const;
+  [[nodiscard]] Vector support(const Vector& direction) const {
+    if (is(Kind::kHull)) return polytope->vertices[polytope->farthest(direction)];
+    if (is(Kind::kCylinder)) return cylinder_support(direction);
+    if (!is(Kind::kTriangle)) return from_quad(quad(direction) < 0 ? -quad(half) : quad(half));
+    const Vector heights = direction.dot3(triangle[0], triangle[1], triangle[2]);
+    const int higher = static_cast<int>(heights.y() > heights.x());
+    return triangle[heights.z() > heights[higher] ? 2 : higher];
+  }
+  [[nodiscard]] Vector cylinder_support(const Vector& direction) const;
 };
 
 /// A convex piece in some frame.

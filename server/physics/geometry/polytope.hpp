@@ -34,4 +34,25 @@ struct Polytope {
   std::vector<std::array<Quad, 3>> packed_;  // The vertices by coordinate, four at a time.
 };
 
+inline int Polytope::farthest(const Vector& direction) const {
+  Quad most{};
+  QuadMask best{};
+  QuadMask index{0, 1, 2, 3};
+  for (const auto& [x, y, z] : packed_) {
+    const Quad height = x * direction.x() + y * direction.y() + z * direction.z();
+    best = height > most ? index : best;
+    most = height > most ? height : most;
+    index += 4;
+  }
+  const auto fold = [&](Quad other_most, QuadMask other_best) {
+    best = other_most > most ? other_best : best;
+    most = other_most > most ? other_most : most;
+  };
+  fold(__builtin_shufflevector(most, most, 2, 3, 0, 1),
+       __builtin_shufflevector(best, best, 2, 3, 0, 1));
+  fold(__builtin_shufflevector(most, most, 1, 0, 3, 2),
+       __builtin_shufflevector(best, best, 1, 0, 3, 2));
+  return best[0];
+}
+
 }  // namespace tickwire::physics
