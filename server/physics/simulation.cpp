@@ -108,9 +108,16 @@ void Simulation::find_contacts() {
   for (int done = 0; done < awake_.size();) {
     const int end = awake_.size();
     near_pairs_.clear();
+    far_pairs_.clear();
     for (; done < end; ++done) find_neighbours(awake_[done]);
-    narrow_phase_.update(near_pairs_);
-    for (Pair* pair : near_pairs_) {
+    for (Pair* pair : far_pairs_.items()) {
+      if (pair->is_trigger) continue;
+      pair->part();
+      if (pair->touching) report_contact(*pair, events);
+    }
+    narrow_phase_.update(near_pairs_.items());
+    for (Pair* pair : near_pairs_.items()) {
+      if (pair->is_trigger) continue;
       if (pair->manifolds.empty() || !pair->needs_solving()) {
         if (pair->touching || !pair->manifolds.empty()) report_contact(*pair, events);
         continue;
@@ -124,16 +131,14 @@ void Simulation::find_contacts() {
 
 void Simulation::find_neighbours(Body& body) {
   const auto came_earlier = [&](const Body& other) {
-    return other.is_awake() && other.awake_place < body.awake_place;
+    // A sleeper's place counts as the last.
+    return static_cast<unsigned>(other.awake_place) < static_cast<unsigned>(body.awake_place);
   };
   for (const auto& [other, pair] : body.links) {
-    if (came_earlier(*other) || pair->is_trigger) continue;
-    if (body.reach.overlaps(other->reach)) {
-      near_pairs_.push_back(pair);
-    } else {
-      pair->part();
-      if (pair->touching) report_contact(*pair, events);
-    }
+    const bool is_near = body.reach.overlaps(other->reach);
+    const bool is_ours = !came_earlier(*other);
+    near_pairs_.add_if(is_ours & is_near, pair);
+    far_pairs_.add_if(is_ours & !is_near, pair);
   }
   for (Joint* joint : body.joints) {
     Body& other = joint->other(body);

@@ -12,6 +12,7 @@
 #include "physics/dynamics/path_driver.hpp"
 #include "physics/journal.hpp"
 #include "physics/movers/movers.hpp"
+#include "physics/sieve.hpp"
 
 namespace tickwire::physics {
 
@@ -66,7 +67,8 @@ class Simulation {
   void finish_paths();
 
   AwakeBodies awake_;
-  std::vector<Pair*> near_pairs_;
+  Sieve<Pair*> near_pairs_;
+  Sieve<Pair*> far_pairs_;
   std::vector<Pair*> active_pairs_;
   std::vector<Joint*> active_joints_;
   std::vector<Body*> strays_;

@@ -53,6 +53,10 @@ void Manifold::choose_from(std::span<const ContactPoint> candidates, float slop)
 
 void Manifold::inherit_forces(const Manifold& old) {
   friction += old.friction;
+  if (count == 1) {
+    slots[0].force += old.force();
+    return;
+  }
   for (const ContactPoint& source : old.points()) {
     if (source.force == 0) continue;
     std::ranges::min_element(points(), {}, [&](const ContactPoint& point) {

@@ -44,8 +44,7 @@ bool is_loaded(const Pair& pair, const Vector& normal) {
 /// Whether the step's move would take some point below `gap`, and by `shrink` or more.
 bool closes(const Manifold& manifold, const Twist& a, const Twist& b, float gap, float shrink) {
   return std::ranges::any_of(manifold.points(), [&](const ContactPoint& point) {
-    const float opening = manifold.opening(point, a, b);
-    return opening < -shrink && point.gap + opening < gap;
+    return manifold.opening(point, a, b) < std::min(-shrink, gap - point.gap);
   });
 }
 
@@ -68,12 +67,13 @@ void NarrowPhase::update(std::span<Pair* const> pairs) {
     const Body& a = *pair->a;
     const Body& b = *pair->b;
     pair->strikes = false;
-    if (a.mileage + b.mileage + (a.travel + b.travel + margin_of(*pair)) < pair->clear_until)
-      continue;
-    if (!has_kept_still(*pair) || !is_slow(*pair)) by_kind_[pair->kind].push_back(pair);
+    const double mileage = a.mileage + b.mileage + (a.travel + b.travel + margin_of(*pair));
+    by_kind_[pair->kind].add_if(!pair->is_trigger && mileage >= pair->clear_until, pair);
   }
-  for (std::vector<Pair*>& alike : by_kind_) {
-    for (Pair* pair : alike) update(*pair);
+  for (Sieve<Pair*>& alike : by_kind_) {
+    for (Pair* pair : alike.items()) {
+      if (!has_kept_still(*pair) || !is_slow(*pair)) update(*pair);
+    }
     alike.clear();
   }
 }
@@ -83,6 +83,7 @@ void NarrowPhase::update(Pair& pair) {
   const Body& b = *pair.b;
   const float margin = margin_of(pair);
   patches_.clear();
+  ramps_.clear();
   float gap = 0;
   matcher_.match(a.collider(), glide_of(a, b.origin()), b.collider(), glide_of(b, b.origin()),
                  margin, [&](const Traveller& of_a, const Traveller& of_b) {
@@ -107,19 +108,19 @@ void NarrowPhase::update(Pair& pair) {
     return;
   }
   const float hard_speed = pair.is_bouncy() ? 0.1F : 1;
+  if (a.travel + b.travel < hard_speed * step_seconds_) return;
   pair.strikes = std::ranges::any_of(pair.manifolds, [&](const Manifold& manifold) {
     return closes(manifold, a.move, b.move, 0, hard_speed * step_seconds_);
   });
 }
 
 /// The contact as it will be at the touch, with its gaps traced back to the start of the step.
-NarrowPhase::Patch NarrowPhase::patch_at(const Traveller& a, const Traveller& b, const Touch& touch,
-                                         float reach) {
-  const Frame frame_a = a.glide.frame_at(touch.time);
-  const Frame frame_b = b.glide.frame_at(touch.time);
+NarrowPhase::Patch NarrowPhase::patch_at(const Traveller& a, const Traveller& b, float time,
+                                         const Separation& separation, float reach) {
+  const Frame frame_a = a.glide.frame_at(time);
+  const Frame frame_b = b.glide.frame_at(time);
   const Placed at_a{a.convex, frame_a};
   const Placed at_b{b.convex, frame_b};
-  const Separation& separation = touch.separation;
   Patch patch{clip(at_a, at_b, separation, reach), Patch::Kind::kPlain, &b.convex};
 
   if (a.convex.is(Convex::Kind::kTriangle)) {
@@ -139,14 +140,15 @@ NarrowPhase::Patch NarrowPhase::patch_at(const Traveller& a, const Traveller& b,
   }
 
   for (ContactPoint& point : patch.manifold.points()) {
-    point.arm_a -= a.glide.centre_at(touch.time);
-    point.arm_b -= b.glide.centre_at(touch.time);
-    if (touch.time == 0) continue;
+    point.arm_a -= a.glide.centre_at(time);
+    point.arm_b -= b.glide.centre_at(time);
+    if (time == 0) continue;
     const float opening = patch.manifold.opening(point, a.glide.move, b.glide.move);
-    point.gap = std::max(point.gap - opening * touch.time, 0.F);
+    point.gap = std::max(point.gap - opening * time, 0.F);
   }
-  if (patch.kind == Patch::Kind::kEdge && touch.time > 0 && patch.manifold.count > 0) {
-    patch.ramp = ramp_of(a, b, patch.manifold.slots[0].arm_a);
+  if (patch.kind == Patch::Kind::kEdge && time > 0 && patch.manifold.count > 0) {
+    patch.ramp = static_cast<int>(ramps_.size());
+    ramps_.push_back(ramp_of(a, b, patch.manifold.slots[0].arm_a));
   }
   return patch;
 }
@@ -188,12 +190,13 @@ float NarrowPhase::add_patch(const Pair& pair, const Traveller& a, const Travell
     return first_touch(a, b, start, {contact_gap - slop, slop / 2, horizon, slack});
   };
   std::optional<Touch> touch = may_close ? follow(1) : std::nullopt;
-  Patch patch = patch_at(a, b, touch.value_or(Touch{0, start}), reach);
+  Patch patch = touch ? patch_at(a, b, touch->time, touch->separation, reach)
+                      : patch_at(a, b, 0, start, reach);
   if (may_close && !touch &&
       closes(patch.manifold, a.glide.move, b.glide.move, noticeable_gap, 0)) {
     touch = follow(kHorizon);
     if (!touch) return start.gap;
-    patch = patch_at(a, b, *touch, reach);
+    patch = patch_at(a, b, touch->time, touch->separation, reach);
   }
   if (patch.manifold.count > 0) patches_.push_back(patch);
   return start.gap;
@@ -217,8 +220,9 @@ void NarrowPhase::drop_hidden_edges(float slop) {
       });
       if (floor == patches_.end()) continue;
       edge.manifold.count = 0;
-      if (!edge.ramp || height(*floor, edge.ramp->centre) < slop) continue;
-      edge.manifold = {.normal = edge.ramp->normal, .count = 1, .slots = {edge.ramp->point}};
+      const std::optional<Ramp> ramp = edge.ramp < 0 ? std::nullopt : ramps_[edge.ramp];
+      if (!ramp || height(*floor, ramp->centre) < slop) continue;
+      edge.manifold = {.normal = ramp->normal, .count = 1, .slots = {ramp->point}};
       edge.kind = Patch::Kind::kFloor;
       has_new_floor = true;
     }

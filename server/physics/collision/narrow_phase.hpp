@@ -4,6 +4,7 @@
 
 #include "physics/collision/pair.hpp"
 #include "physics/collision/sweep.hpp"
+#include "physics/sieve.hpp"
 
 namespace tickwire::physics {
 
@@ -36,11 +37,12 @@ class NarrowPhase {
     Manifold manifold;
     Kind kind = Kind::kPlain;
     const Convex* piece = nullptr;  // Of body b.
-    std::optional<Ramp> ramp;
+    int ramp = -1;                  // Its place among the ramps, for an edge that lies ahead.
   };
 
   void update(Pair& pair);
-  static Patch patch_at(const Traveller& a, const Traveller& b, const Touch& touch, float reach);
+  Patch patch_at(const Traveller& a, const Traveller& b, float time, const Separation& separation,
+                 float reach);
   static std::optional<Ramp> ramp_of(const Traveller& a, const Traveller& b, const Vector& arm_a);
   /// Returns a gap that the pieces have at least.
   float add_patch(const Pair& pair, const Traveller& a, const Traveller& b, float margin);
@@ -48,9 +50,10 @@ class NarrowPhase {
   void merge_patches(float slop);
 
   float step_seconds_;
-  std::array<std::vector<Pair*>, Pair::kKinds> by_kind_;
+  std::array<Sieve<Pair*>, Pair::kKinds> by_kind_;
   PieceMatcher matcher_;
   std::vector<Patch> patches_;
+  std::vector<std::optional<Ramp>> ramps_;
   std::vector<Manifold> fresh_;
   std::vector<ContactPoint> points_;
 };

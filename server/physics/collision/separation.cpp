@@ -9,8 +9,10 @@ namespace {
 using Kind = Convex::Kind;
 
 /// From the nearest points of two cores, unless they touch and so give no direction.
-std::optional<Separation> between_cores(const Placed& a, const Vector& offset, const Placed& b,
-                                        const Vector& on_b) {
+[[gnu::always_inline]] inline std::optional<Separation> between_cores(const Placed& a,
+                                                                      const Vector& offset,
+                                                                      const Placed& b,
+                                                                      const Vector& on_b) {
   const float distance = offset.length();
   if (distance < 1e-3F * b.convex.rounding || distance < 1e-6F) return std::nullopt;
   const Vector normal = offset / distance;

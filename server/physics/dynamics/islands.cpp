@@ -165,6 +165,8 @@ void Islands::build(const AwakeBodies& awake, std::span<Pair* const> pairs,
   for (int place = 0; place < awake.size(); ++place) islands_[place] = {.parent = place};
   for (const Pair* pair : pairs) unite(*pair->a, *pair->b);
   for (const Joint* joint : joints) unite(*joint->a.body, *joint->b.body);
+  // A parent comes before its children, so one pass points all at their roots.
+  for (Island& island : islands_) island.parent = islands_[island.parent].parent;
   for (Pair* pair : pairs) note(*pair);
   for (const Joint* joint : joints) note(*joint);
 

@@ -51,7 +51,7 @@ class Islands {
   };
 
   int root(int place);
-  Island& island_of(const Body& body) { return islands_[root(body.awake_place)]; }
+  Island& island_of(const Body& body) { return islands_[islands_[body.awake_place].parent]; }
   void unite(const Body& a, const Body& b);
   Island& note(const Body& a, const Body& b, bool bears_load);
   void note(Pair& pair);

@@ -124,13 +124,17 @@ struct Bounds {
   Vector max = splat(-BT_LARGE_FLOAT);
 
   static Bounds around(const Vector& centre, const Vector& half) {
-    return {centre - half, centre + half};
+    return {from_quad(quad(centre) - quad(half)), from_quad(quad(centre) + quad(half))};
   }
 
   [[nodiscard]] Vector centre() const { return (min + max) / 2; }
   [[nodiscard]] Vector half() const { return (max - min) / 2; }
-  [[nodiscard]] Bounds grown(float by) const { return {min - splat(by), max + splat(by)}; }
-  [[nodiscard]] Bounds moved(const Vector& by) const { return {min + by, max + by}; }
+  [[nodiscard]] Bounds grown(float by) const {
+    return {from_quad(quad(min) - by), from_quad(quad(max) + by)};
+  }
+  [[nodiscard]] Bounds moved(const Vector& by) const {
+    return {from_quad(quad(min) + quad(by)), from_quad(quad(max) + quad(by))};
+  }
   [[nodiscard]] Bounds swept(const Vector& by) const { return merged(moved(by)); }
   [[nodiscard]] Bounds merged(const Bounds& other) const {
     return {lesser(min, other.min), greater(max, other.max)};
