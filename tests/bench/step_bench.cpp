@@ -1,6 +1,7 @@
 // Usage: step_bench [--alone] SCENE...
 // Times 600 whole ticks of each scene, snapshots included, beside the steps of stock Bullet.
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <numeric>
 #include <span>
@@ -18,6 +19,35 @@ namespace {
 
 constexpr int kTurns = 10;  // The two take turns, so that a drifting machine slows both.
 constexpr int kTicksPerTurn = 60;
+
+/// A room whose characters each turn to a new heading every second, as the peer's do.
+class SteeredRoom : public Room {
+ public:
+  explicit SteeredRoom(const pb::Scene& scene) : Room(scene, 60) {
+    for (int id = 1; id <= scene.bodies_size(); ++id) {
+      if (scene.bodies(id - 1).has_character()) characters_.push_back(id);
+    }
+  }
+
+  void step() {
+    if (steps_ % 60 == 0) std::ranges::for_each(characters_, [&](int id) { steer(id); });
+    ++steps_;
+    Room::step();
+  }
+
+ private:
+  void steer(int id) {
+    const float heading = 2.4F * static_cast<float>(id) + static_cast<float>(steps_) / 40;
+    pb::Command command;
+    command.mutable_steer()->set_id(id);
+    command.mutable_steer()->add_move(std::cos(heading));
+    command.mutable_steer()->add_move(std::sin(heading));
+    apply(command);
+  }
+
+  std::vector<int> characters_;
+  int steps_ = 0;
+};
 
 template <typename Engine>
 void take_turn(Engine& engine, std::vector<double>& times) {
@@ -46,7 +76,7 @@ void report(const std::filesystem::path& scene, const char* engine, std::vector<
 void measure(const std::filesystem::path& path, bool alone) {
   const pb::Scene scene = load_scene(path);
   alone |= !StockBullet::takes(scene);
-  Room room(scene, 60);
+  SteeredRoom room(scene);
   StockBullet stock(alone ? pb::Scene() : scene);
   std::vector<double> own_times;
   std::vector<double> stock_times;
