@@ -19,4 +19,4 @@ target_include_directories(tickwire_physics SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS
 target_compile_options(tickwire_physics PRIVATE -fno-math-errno -Wno-psabi)
 # Bullet's GJK copies a flag that it neither sets nor reads.
 set_source_files_properties(collision/general_convex.cpp PROPERTIES COMPILE_OPTIONS
-                            "-fno-sanitize=bool;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")
+                            "-fno-sanitize=bool;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")

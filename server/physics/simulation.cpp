@@ -104,9 +104,10 @@ void Simulation::apply_impulse(Body& body, const Twist& impulse, const Vector& l
 void Simulation::find_contacts() {
   active_pairs_.clear();
   active_joints_.clear();
-  // The list grows as sleepers are touched, so they are taken in waves.
+  constexpr int kBodiesInCache = 192;
+  // The list grows as sleepers are touched.
   for (int done = 0; done < awake_.size();) {
-    const int end = awake_.size();
+    const int end = std::min(done + kBodiesInCache, awake_.size());
     near_pairs_.clear();
     far_pairs_.clear();
     for (; done < end; ++done) find_neighbours(awake_[done]);

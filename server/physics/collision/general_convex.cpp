@@ -102,7 +102,7 @@ struct GjkPair {
 /// GJK needs cores that are well apart, so `b` is first drawn back along the best normal so far.
 /// The direction between the nearest points then separates the pieces at least as well.
 /// Returns whether another round could gain more.
-[[gnu::flatten]] bool improve(const Placed& a, const Placed& b, Separation& best) {
+bool improve(const Placed& a, const Placed& b, Separation& best) {
   const float rounding = a.convex.rounding + b.convex.rounding;
   const float size = smaller_size(a.convex.inner_radius, b.convex.inner_radius);
   const float clearance = 0.1F * size;

@@ -78,6 +78,9 @@ void ContactSolver::prepare(std::span<Pair* const> pairs, int substeps) {
       contact = *lane == Colouring::kIdle ? &idle : &contacts_[*lane];
       ++lane;
     }
+    for (const int next : std::span(lane, lane == lanes.end() ? 0 : kLanes)) {
+      if (next != Colouring::kIdle) contacts_[next].manifold->prefetch();
+    }
     batch.prepare(contacts, bodies_, substep_seconds_);
   });
 }

@@ -167,7 +167,12 @@ void Islands::build(const AwakeBodies& awake, std::span<Pair* const> pairs,
   for (const Joint* joint : joints) unite(*joint->a.body, *joint->b.body);
   // A parent comes before its children, so one pass points all at their roots.
   for (Island& island : islands_) island.parent = islands_[island.parent].parent;
-  for (Pair* pair : pairs) note(*pair);
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    constexpr std::size_t kAhead = 8;
+    for (const Manifold& manifold : pairs[std::min(i + kAhead, pairs.size() - 1)]->manifolds)
+      manifold.prefetch();
+    note(*pairs[i]);
+  }
   for (const Joint* joint : joints) note(*joint);
 
   loose_.clear();
