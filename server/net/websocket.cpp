@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <memory_resource>
 #include <utility>
 #include <vector>
 
 #include <boost/asio/any_completion_handler.hpp>
 #include <boost/asio/append.hpp>
+#include <boost/asio/bind_allocator.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/beast/websocket/stream.hpp>
@@ -23,7 +25,8 @@ constexpr std::size_t kMaxMessage = 32 << 10;
 
 /// What all the WebSockets of a thread share. Each call leaves nothing behind in it.
 struct Scratch {
-  asio::io_context steps{1};  // Those that Beast puts off.
+  std::pmr::unsynchronized_pool_resource reads;  // Each message begins a new one.
+  asio::io_context steps{1};                     // Those that Beast puts off.
   asio::executor_work_guard<asio::io_context::executor_type> keep_open{steps.get_executor()};
   std::array<char, 16 << 10> piece{};
   std::string payload;
@@ -141,14 +144,16 @@ class WebSocket::State {
 
  private:
   void read() {
-    stream_.async_read_some(asio::buffer(scratch().piece),
-                            [this](const error_code& error, std::size_t count) {
-                              ended = error.failed();
-                              if (ended) return;
-                              got_text |= stream_.got_text();
-                              scratch().payload.append(scratch().piece.data(), count);
-                              read();
-                            });
+    const auto on_read = [this](const error_code& error, std::size_t count) {
+      ended = error.failed();
+      if (ended) return;
+      got_text |= stream_.got_text();
+      scratch().payload.append(scratch().piece.data(), count);
+      read();
+    };
+    stream_.async_read_some(
+        asio::buffer(scratch().piece),
+        asio::bind_allocator(std::pmr::polymorphic_allocator<>(&scratch().reads), on_read));
   }
 
   beast::websocket::stream<Pipe, false> stream_;  // Frames are too small and dense to deflate.

@@ -6,3 +6,7 @@ target_compile_options(tickwire_test_sockets PRIVATE -O0)
 tickwire_test(net
   SOURCES server_test.cpp site_test.cpp tls_test.cpp
   LINK tickwire::client tickwire::net tickwire::test_sockets tickwire::test_support)
+# The sanitizers bring allocators of their own.
+if(NOT TICKWIRE_SANITIZE)
+  tickwire_test(allocation SOURCES allocation_test.cpp LINK tickwire::net tickwire::test_sockets)
+endif()
