@@ -90,12 +90,14 @@ bool InputQueue::merge_one() {
 }
 
 /// Only a short gap and then a glut is jitter. A client that sends seldom makes no glut, and one
-/// that sends too fast leaves no gap. One hiccup adds one tick of delay, however long it was.
+/// that sends too fast leaves no gap. A hiccup that follows another adds one tick of delay, however
+/// long it was. A lone one adds none, since its reserve would only be merged away seconds later.
 void InputQueue::adapt_to_arrivals() {
   if (starved_ticks_ > 0) overdue_ = std::cmp_less_equal(starved_ticks_, kMostInReserve);
   starved_ticks_ = 0;
   if (!overdue_ || waiting_.size() <= reserve_ + 1) return;
-  reserve_ = std::min(reserve_ + 1, kMostInReserve);
+  if (wary_ticks_ > 0) reserve_ = std::min(reserve_ + 1, kMostInReserve);
+  wary_ticks_ = review_ticks_;
   overdue_ = false;
 }
 
@@ -113,6 +115,7 @@ std::optional<PlainInput> InputQueue::starve() {
 
 /// The reserve that a link needs is the swing of the queue's length.
 void InputQueue::review_reserve() {
+  wary_ticks_ = std::max(wary_ticks_ - 1, 0);
   if (++ticks_since_review_ < review_ticks_) return;
   reserve_ = std::min(reserve_, most_ - std::min(fewest_, most_));
   ticks_since_review_ = 0;

@@ -58,6 +58,7 @@ class InputQueue {
   int silent_ticks_ = 0;
   int starved_ticks_ = 0;  // In a row.
   bool overdue_ = false;   // It ran dry for a moment, and has yet to see the inputs that were late.
+  int wary_ticks_ = 0;     // How much longer the last hiccup is remembered.
 
   std::size_t reserve_ = 0;  // How many may be left waiting after a tick.
   // Of those left waiting, since the last review.

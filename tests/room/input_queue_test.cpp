@@ -104,6 +104,19 @@ TEST(InputQueue, AStallLeavesNoBacklog) {
   }
 }
 
+TEST(InputQueue, ALoneHiccupAddsNoDelayAndASecondOneDoes) {
+  Link link{.sent_at = 0.5};
+  const auto hiccup_at = [](double when) {
+    return [=](double sent) { return sent == when ? 2 : 0; };
+  };
+  link.run(110, 1, hiccup_at(100.5));
+  EXPECT_LT(link.run(300, 1, link.jitter(0, 0.1)).p99, 1);
+  link.run(20, 1, hiccup_at(420.5));
+  EXPECT_LT(link.run(60, 1, link.jitter(0, 0.1)).p99, 1);
+  link.run(20, 1, hiccup_at(500.5));
+  EXPECT_GT(link.run(60, 1, link.jitter(0, 0.1)).p99, 1);
+}
+
 TEST(InputQueue, AppliesInOrderAndAtMostOnceAlsoWhenTheNumbersWrap) {
   InputQueue queue(60);
   std::vector<std::uint32_t> applied;
