@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <span>
 #include <system_error>
+#include <thread>
 #include <unordered_set>
 #include <utility>
 
@@ -24,6 +25,10 @@ using client::TimePoint;
 constexpr std::size_t kJoiningAtOnce = 100;
 constexpr std::size_t kReadSize = 256 << 10;
 constexpr int kEventsAtOnce = 256;
+// A large crowd's packets are left to gather for this long. Waking for each costs a third more, and
+// on loopback it is the server that pays for the waking.
+constexpr std::size_t kLargeCrowd = 256;
+constexpr std::chrono::microseconds kRound{500};
 // No multiple of a usual tick, so that pings meet every phase of one.
 constexpr std::chrono::milliseconds kPingInterval{97};
 
@@ -75,7 +80,10 @@ void Crowd::drop(std::size_t index, const std::string& reason) {
 
 void Crowd::pump() {
   std::array<epoll_event, kEventsAtOnce> events;
-  const int ready = epoll_wait(epoll_, events.data(), kEventsAtOnce, 1);
+  const bool is_large = places_.size() >= kLargeCrowd;
+  if (is_large) std::this_thread::sleep_until(round_start_ + kRound);
+  round_start_ = Clock::now();
+  const int ready = epoll_wait(epoll_, events.data(), kEventsAtOnce, is_large ? 0 : 1);
   for (const epoll_event& event : std::span(events).first(std::max(ready, 0))) {
     const std::size_t index = event.data.u64;
     if (places_[index].leaving) {

@@ -68,6 +68,7 @@ class Crowd {
   std::size_t dialled_ = 0;
   std::uint64_t inputs_ = 0;
   std::uint64_t churned_ = 0;
+  client::TimePoint round_start_ = start_;
   client::TimePoint next_ping_ = start_;
   client::TimePoint next_expiry_ = start_;
 };
