@@ -9,6 +9,8 @@ add_executable(tick_bench tick_bench.cpp)
 target_link_libraries(tick_bench PRIVATE tickwire::net spdlog::spdlog)
 add_executable(bots bots.cpp)
 target_link_libraries(bots PRIVATE tickwire::net fmt::fmt)
+add_executable(bare_loop bare_loop.cpp)
+target_link_libraries(bare_loop PRIVATE tickwire::net fmt::fmt)
 add_executable(bandwidth_bench bandwidth_bench.cpp)
 target_link_libraries(bandwidth_bench PRIVATE tickwire::client tickwire::room tickwire::stream fmt::fmt)
 

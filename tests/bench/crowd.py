@@ -2,7 +2,12 @@
 """Serve a scene to a crowd on loopback, with Tickwire and then with the peer.
 
 Each server has CPU 0 to itself and its clients have CPU 1. Its CPU time is measured after the
-crowd has joined and a warm-up has passed. Prints a line of JSON for each server and input rate.
+crowd has joined and a warm-up has passed. Prints a line of JSON for each of these:
+
+cost      the CPU for one crowd, with each server and input rate
+floor     the same for a bare loop that makes the same system calls and nothing else
+links     Tickwire's CPU and memory on WebSocket and under TLS
+capacity  the largest crowd with 59 snapshots a second for all, and a p99 gap within 33 ms
 """
 
 import argparse
@@ -10,18 +15,23 @@ import json
 import os
 import re
 import socket
+import ssl
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
 BIN = HERE.parent.parent / "build" / "bin"
 Figures = dict[str, Any]
+PARTS = ["cost", "floor", "links", "capacity"]
+CAPACITY_STEP = 1.1
+SATURATED = 0.9  # Cores, of a generator.
 
 
 @contextmanager
@@ -44,13 +54,21 @@ def listening_ports(server: subprocess.Popen[str]) -> tuple[int, int]:
     sys.exit(f"the server did not start:\n{log}")
 
 
-def sample(pid: int, http_port: int) -> dict[str, float]:
+def cpu_seconds(pid: int) -> tuple[float, float]:
+    """In user code, and in the kernel."""
+    stat = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
+    return int(stat[11]) / os.sysconf("SC_CLK_TCK"), int(stat[12]) / os.sysconf("SC_CLK_TCK")
+
+
+def sample(pid: int, http_port: int, certificate: Path | None = None) -> dict[str, float]:
     """The server's metrics, with its CPU seconds and its peak memory."""
     connection = HTTPConnection("127.0.0.1", http_port, timeout=10)
+    if certificate:
+        trust = ssl.create_default_context(cafile=certificate)
+        connection = HTTPSConnection("127.0.0.1", http_port, timeout=10, context=trust)
     connection.request("GET", "/metrics")
     metrics = re.findall(r"^tickwire_(\w+) (\S+)", connection.getresponse().read().decode(), re.M)
-    stat = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
-    user, system = (int(ticks) / os.sysconf("SC_CLK_TCK") for ticks in stat[11:13])
+    user, system = cpu_seconds(pid)
     peak_kb = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]
     return {name: float(value) for name, value in metrics} | {
         "time": time.monotonic(),
@@ -60,20 +78,48 @@ def sample(pid: int, http_port: int) -> dict[str, float]:
     }
 
 
-def run_tickwire(args: argparse.Namespace, input_rate: int) -> Figures:
-    serve = ["--scene", args.scene, "--port", 0, "--http-port", 0, "--max-clients", args.clients]
+@contextmanager
+def new_certificate() -> Iterator[Path]:
+    """One file, with the key too."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "server.pem")
+        request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -keyout -"
+        request += " -subj /CN=bench -addext subjectAltName=IP:127.0.0.1"
+        path.write_bytes(subprocess.check_output(request.split(), stderr=subprocess.DEVNULL))
+        yield path
+
+
+def run_tickwire(
+    args: argparse.Namespace,
+    clients: int,
+    input_rate: int,
+    websocket: bool = False,
+    certificate: Path | None = None,
+) -> Figures | None:
+    """None if the crowd was not all there while the server was measured."""
+    serve = ["--scene", args.scene, "--port", 0, "--http-port", 0, "--max-clients", clients]
+    serve += ["--tls-cert", certificate, "--tls-key", certificate] if certificate else []
     with pinned(0, BIN / "tickwire-server", *serve, stderr=subprocess.PIPE) as server:
         port, http_port = listening_ports(server)
-        crowd = ["load", f"127.0.0.1:{port}", "--clients", args.clients, "--json"]
+        time.sleep(0.5)  # For the room to open.
+        alone = sample(server.pid, http_port, certificate)
+        crowd = ["load", f"127.0.0.1:{port}", "--clients", clients, "--json"]
         crowd += ["--seconds", args.warm_up + args.seconds + 1, "--input-rate", input_rate]
+        crowd += ["--websocket", 1, "--http-port", http_port] if websocket else []
+        crowd += ["--tls-ca", certificate] if certificate else []
         with pinned(1, BIN / "tickwire", *crowd, stdout=subprocess.PIPE) as load:
+
+            def sample_both() -> dict[str, float]:
+                generator = {"generator": sum(cpu_seconds(load.pid))}
+                return sample(server.pid, http_port, certificate) | generator
+
             time.sleep(args.warm_up)
-            before = sample(server.pid, http_port)
+            before = sample_both()
             time.sleep(args.seconds)
-            after = sample(server.pid, http_port)
+            after = sample_both()
             output = load.communicate()[0]
-    if load.returncode != 0 or not before["clients"] == after["clients"] == args.clients:
-        sys.exit(f"the crowd was not all there while the server was measured: {output}")
+    if load.returncode != 0 or not before["clients"] == after["clients"] == clients:
+        return None
     report = json.loads(output)
 
     def per_second(name: str) -> float:
@@ -82,23 +128,29 @@ def run_tickwire(args: argparse.Namespace, input_rate: int) -> Figures:
     return {
         "cores": round(per_second("cpu"), 3),
         "kernelCores": round(per_second("system"), 3),
+        "generatorCores": round(per_second("generator"), 3),
         "memoryMb": round(after["memory"], 1),
+        "kBAConnection": round((after["memory"] - alone["memory"]) * 2**20 / 1000 / clients, 1),
         "minSnapshotsPerSecond": report["snapshotsPerSecond"]["min"],
         "p99GapMs": report["rawGapMs"]["p99"],
-        "bytesPerSecondPerClient": round(per_second("sent_bytes_total") / args.clients),
+        "bytesPerSecondPerClient": round(per_second("sent_bytes_total") / clients),
         "inputsPerSecond": round(per_second("inputs_total")),
     }
 
 
-def run_peer(args: argparse.Namespace, input_rate: int) -> Figures:
+def run_peer(args: argparse.Namespace, clients: int, input_rate: int) -> Figures | None:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [HERE / "peer" / "run.sh", args.scene, args.clients, args.seconds, input_rate]
+    command = [HERE / "peer" / "run.sh", args.scene, clients, args.seconds, input_rate]
     settings = {"NODE": args.node, "PORT": str(port), "WARM_UP": str(args.warm_up)}
-    report = json.loads(subprocess.check_output(list(map(str, command)), env=os.environ | settings))
+    run = subprocess.run(list(map(str, command)), env=os.environ | settings, stdout=subprocess.PIPE)
+    if run.returncode != 0:
+        return None
+    report = json.loads(run.stdout)
     return {
         "cores": report["serverCpu"],
         "kernelCores": report["serverSystemCpu"],
+        "generatorCores": report["loadCpu"],
         "memoryMb": report["serverRssMb"],
         "minSnapshotsPerSecond": report["patchesPerSecond"]["min"],
         "p99GapMs": report["interArrivalMs"]["p99"],
@@ -107,22 +159,71 @@ def run_peer(args: argparse.Namespace, input_rate: int) -> Figures:
     }
 
 
+def holds(run: Figures | None, inputs_due: int) -> bool:
+    """A generator that leaves out inputs makes the crowd lighter than it is meant to be."""
+    if run is None or run["inputsPerSecond"] < inputs_due * 59 / 60:
+        return False
+    return bool(run["minSnapshotsPerSecond"] >= 59 and run["p99GapMs"] <= 33)
+
+
+def find_capacity(trial: Callable[[int], Figures | None], input_rate: int, guess: int) -> Figures:
+    """Goes up or down from the guess, until a crowd that is held is a step from one that is not."""
+    held: Figures | None = None
+    failed: Figures | None = None
+    clients = guess
+    while clients > 0 and not (held and failed):
+        run = trial(clients)
+        figures = {"clients": clients} | (run or {})
+        if holds(run, clients * input_rate):
+            held, clients = figures, int(clients * CAPACITY_STEP) + 1
+        else:
+            failed, clients = figures, int(clients / CAPACITY_STEP)
+    saturated = failed and failed.get("generatorCores", 0) > SATURATED
+    return (held or {"clients": 0}) | {
+        "limit": "generator" if saturated else "server",
+        "failed": failed,
+    }
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    formatter = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
     parser.add_argument("scene", type=Path)
     parser.add_argument("--clients", type=int, default=1000)
     parser.add_argument("--seconds", type=int, default=10)
     parser.add_argument("--warm-up", type=int, default=6, metavar="SECONDS")
     parser.add_argument("--input-rates", type=int, nargs="+", default=[0, 60], metavar="HZ")
     parser.add_argument("--node", help="Node 22 or later; without it the peer is left out")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
 
-    servers = {"tickwire": run_tickwire} | ({"peer": run_peer} if args.node else {})
-    for input_rate in args.input_rates:
-        for name, run in servers.items():
-            line = {"benchmark": "crowd", "server": name, "scene": args.scene.stem}
-            line |= {"clients": args.clients, "inputRate": input_rate, **run(args, input_rate)}
-            print(json.dumps(line, separators=(",", ":")), flush=True)
+    def show(part: str, server: str, input_rate: int, figures: Figures | None) -> None:
+        if figures is None:
+            sys.exit(f"the crowd was not all there while {server} was measured")
+        line = {"benchmark": f"crowd-{part}", "server": server, "scene": args.scene.stem}
+        line |= {"clients": args.clients, "inputRate": input_rate, **figures}
+        print(json.dumps(line, separators=(",", ":")), flush=True)
+
+    servers: dict[str, Callable[..., Figures | None]] = {"tickwire": run_tickwire}
+    servers |= {"peer": run_peer} if args.node else {}
+    for rate in args.input_rates:
+        guesses = dict.fromkeys(servers, args.clients)
+        for name, run in servers.items() if "cost" in args.only else []:
+            cost = run(args, args.clients, rate)
+            show("cost", name, rate, cost)
+            guesses[name] = int(args.clients / max(cost["cores"], 0.1)) if cost else args.clients
+        if "floor" in args.only:
+            bare = [BIN / "bare_loop", args.clients, rate, args.seconds]
+            show("floor", "bare", rate, json.loads(subprocess.check_output(list(map(str, bare)))))
+        with new_certificate() as certificate:
+            links = {"ws": (True, None), "tls": (False, certificate), "wss": (True, certificate)}
+            for link, how in links.items() if "links" in args.only else []:
+                show(
+                    "links", f"tickwire-{link}", rate, run_tickwire(args, args.clients, rate, *how)
+                )
+        for name, run in servers.items() if "capacity" in args.only else []:
+            found = find_capacity(lambda clients: run(args, clients, rate), rate, guesses[name])
+            show("capacity", name, rate, found)
 
 
 if __name__ == "__main__":
