@@ -9,6 +9,7 @@ import asyncio
 import json
 import os
 import re
+import signal
 import statistics
 import subprocess
 import sys
@@ -172,6 +173,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=1200, help="default: %(default)s")
     parser.add_argument("--clients", type=int, default=1000, help="default: %(default)s")
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its children end with it.
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "log")
         command = [BIN / "tickwire-server", "--scene", HERE / "game.json", "--port=0"]
