@@ -16,9 +16,11 @@ struct Room::State {
     Transaction* const held = only_check ? &trial : nullptr;
     if (!scene.level().empty()) throw InputError("level", "needs a scene that comes from a file");
     stage.scene_bodies.reserve(scene.bodies_size());
+    ShapePool shapes;
     add_each("bodies", scene.bodies(), held, [&](const pb::Body& body, commands::Context context) {
-      commands::add_body(stage.scene_bodies.emplace_back(commands::plan_body(body, stage)),
-                         context);
+      BodyPlan& plan = stage.scene_bodies.emplace_back(commands::plan_body(body, stage));
+      shapes.share(plan.shape);
+      commands::add_body(plan, context);
     });
     add_each("joints", scene.joints(), held, commands::add_joint);
     stage.scene_joints.assign(scene.joints().begin(), scene.joints().end());

@@ -169,4 +169,13 @@ SharedShape::SharedShape(const pb::Shape& shape) : solid(read_shape(shape)) {
   message = std::move(copy);
 }
 
+void ShapePool::share(SharedShape& shape) {
+  const SharedShape& first = known_.try_emplace(&shape.solid.collider(), shape).first->second;
+  // Different messages can make the same collider, as a sphere and a capsule that is all caps do.
+  if (first.message != shape.message &&
+      first.message->SerializeAsString() == shape.message->SerializeAsString()) {
+    shape.message = first.message;
+  }
+}
+
 }  // namespace tickwire

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "physics/shape.hpp"
@@ -20,6 +21,16 @@ struct SharedShape {
 
   physics::Shape solid;
   std::shared_ptr<const pb::Shape> message;
+};
+
+/// Lets bodies that each spell out the same shape share its message, as those of a prefab do. It is
+/// then held, saved and sent to each client once.
+class ShapePool {
+ public:
+  void share(SharedShape& shape);
+
+ private:
+  std::map<const physics::Collider*, SharedShape> known_;
 };
 
 }  // namespace tickwire

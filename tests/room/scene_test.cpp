@@ -157,5 +157,13 @@ TEST(BuiltinScene, KeepsMovingAndLosesNothingInFiveMinutes) {
   EXPECT_GT(std::ranges::count_if(room.snapshot()->states, moves), 20);
 }
 
+TEST(Scene, BodiesThatSpellOutTheSameShapeShareIt) {
+  const std::string ball = R"({"shape":{"sphere":{"radius":1}}},)";
+  Playing game(on_earth(ball + ball + R"({"shape":{"capsule":{"radius":1,"height":2}}})"));
+  const auto& bodies = game.room.snapshot()->defined;
+  EXPECT_EQ(&bodies[0]->shape(), &bodies[1]->shape());
+  EXPECT_TRUE(bodies[2]->shape().has_capsule());
+}
+
 }  // namespace
 }  // namespace tickwire::test
