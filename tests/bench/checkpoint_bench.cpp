@@ -1,5 +1,7 @@
+// Usage: checkpoint_bench [BODIES]
 // What a checkpoint costs the simulation thread and the keeper's, and how long it takes to load.
 #include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 #include <fmt/core.h>
@@ -67,7 +69,11 @@ void measure(int bodies, int awake) {
 
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+  if (argc > 1) {
+    measure(std::atoi(argv[1]), std::atoi(argv[1]));
+    return 0;
+  }
   measure(1'000, 1'000);
   measure(20'000, 20'000);
   measure(100'000, 1'000);

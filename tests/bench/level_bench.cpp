@@ -1,5 +1,6 @@
-// Times a level of 500,000 triangles from its file to a room that is ready to step, in the forms
-// in which levels come. It prints a line of JSON for each.
+// Usage: level_bench [TRIANGLES]
+// Times a level of about 500,000 triangles from its file to a room that is ready to step, in the
+// forms in which levels come. It prints a line of JSON for each.
 
 #include <cmath>
 #include <cstdlib>
@@ -18,7 +19,7 @@ namespace {
 
 using test::GltfFile;
 
-constexpr int kCells = 500;  // Along each side, with two triangles in each.
+constexpr int kSmallMesh = 5;  // Cells along each side, with two triangles in each.
 
 /// A square of rolling hills, `side` cells wide.
 int add_hills(GltfFile& file, int left, int top, int side, bool welded) {
@@ -45,10 +46,10 @@ int add_hills(GltfFile& file, int left, int top, int side, bool welded) {
   return file.add_mesh(corners, file.add_accessor(indices, GltfFile::kUnsignedInt));
 }
 
-GltfFile make_level(int side, bool welded) {
+GltfFile make_level(int cells, int side, bool welded) {
   GltfFile file;
-  for (int top = 0; top < kCells; top += side) {
-    for (int left = 0; left < kCells; left += side) {
+  for (int top = 0; top < cells; top += side) {
+    for (int left = 0; left < cells; left += side) {
       file.add("nodes", {{"name", "hill"},
                          {"mesh", add_hills(file, left, top, side, welded)},
                          {"translation", {left, 0, top}}});
@@ -58,13 +59,13 @@ GltfFile make_level(int side, bool welded) {
 }
 
 /// A mesh for each row of cells, all over one list of positions.
-GltfFile make_rows() {
+GltfFile make_rows(int cells) {
   GltfFile file;
-  add_hills(file, 0, 0, kCells, true);
+  add_hills(file, 0, 0, cells, true);
   GltfFile::Json row = file.json["accessors"][1];
-  row["count"] = 6 * kCells;
-  for (int z = 0; z < kCells; ++z) {
-    row["byteOffset"] = sizeof(std::uint32_t) * 6 * kCells * z;
+  row["count"] = 6 * cells;
+  for (int z = 0; z < cells; ++z) {
+    row["byteOffset"] = sizeof(std::uint32_t) * 6 * cells * z;
     file.add("nodes", {{"mesh", file.add_mesh(0, file.add("accessors", row))}});
   }
   return file;
@@ -80,28 +81,33 @@ void measure(std::string_view form, const std::string& level, const std::filesys
   const double read = processor_seconds();
   Room room(scene, 60);
   room.step();
+  int triangles = 0;
+  for (const pb::Body& body : scene.bodies()) triangles += body.shape().mesh().indices_size() / 3;
   fmt::print(R"({{"bench":"level","form":"{}","triangles":{},"bodies":{},"readSeconds":{:.3f},)"
              R"("seconds":{:.3f}}})"
              "\n",
-             form, 2 * kCells * kCells, scene.bodies_size(), read - start,
-             processor_seconds() - start);
+             form, triangles, scene.bodies_size(), read - start, processor_seconds() - start);
 }
 
-void measure_all() {
+void measure_all(double triangles) {
+  const int cells =
+      kSmallMesh * static_cast<int>(std::round(std::sqrt(triangles / 2) / kSmallMesh));
   std::string folder = std::filesystem::temp_directory_path() / "tickwire-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) throw std::runtime_error("cannot make " + folder);
-  measure("glb, one mesh", make_level(kCells, true).glb(), folder);
-  measure("glb, one mesh, unwelded", make_level(kCells, false).glb(), folder);
-  measure("glb, many meshes", make_level(5, true).glb(), folder);
-  measure("glb, shared positions", make_rows().glb(), folder);
-  measure("gltf, embedded", make_level(kCells, true).gltf(), folder);
+  measure("glb, one mesh", make_level(cells, cells, true).glb(), folder);
+  measure("glb, one mesh, unwelded", make_level(cells, cells, false).glb(), folder);
+  measure("glb, many meshes", make_level(cells, kSmallMesh, true).glb(), folder);
+  measure("glb, shared positions", make_rows(cells).glb(), folder);
+  measure("gltf, embedded", make_level(cells, cells, true).gltf(), folder);
   std::filesystem::remove_all(folder);
 }
 
 }  // namespace
 }  // namespace tickwire
 
-int main() try { tickwire::measure_all(); } catch (const std::exception& error) {
+int main(int argc, char** argv) try {
+  tickwire::measure_all(argc > 1 ? std::stod(argv[1]) : 500'000);
+} catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
 }
