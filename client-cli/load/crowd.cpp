@@ -168,11 +168,13 @@ void Crowd::finish_leaving(std::size_t index) {
 void Crowd::dial_more(TimePoint now) {
   // A ramp keeps to its schedule, however slowly the server lets clients in.
   const bool ramps = plan_.ramp > Seconds{0};
-  for (; dialled_ < places_.size(); ++dialled_) {
+  while (dialled_ < places_.size()) {
     const double share = static_cast<double>(dialled_) / static_cast<double>(places_.size());
     const TimePoint due = ramps ? after(share * plan_.ramp.count()) : now;
     if (due > now || (!ramps && dialled_ >= tally_.settled() + kJoiningAtOnce)) return;
-    dial(dialled_, due);
+    dial(dialled_++, due);
+    // Handshakes by the dozen would keep the generator from reading the bots that have joined.
+    if (trust_ && !ramps) return;
   }
 }
 
