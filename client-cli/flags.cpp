@@ -1,6 +1,7 @@
 #include "client-cli/flags.hpp"
 
 #include <cstdlib>
+#include <vector>
 
 #include <fmt/core.h>
 
@@ -9,6 +10,7 @@
 
 namespace tickwire::cli {
 
+constexpr double kFarthest = 1e6;
 constexpr const char* kAddressHelp =
     "The server's game port, after tls:// for TLS (default 127.0.0.1, at TICKWIRE_PORT or 7777)";
 
@@ -36,9 +38,35 @@ CLI::Validator from_to(double least, double most) {
           ""};
 }
 
-void add_encoding(CLI::App& command, Arguments& given) {
+void add_stream(CLI::App& command, Arguments& given) {
   add_choice(command, "--encoding", given.connection.encoding,
              {{"packed", pb::PACKED}, {"plain", pb::PLAIN}}, "Of snapshots (default packed)");
+  command
+      .add_option("--max-rate", given.connection.max_rate,
+                  "The most snapshots a second (default one each tick)")
+      ->check(from_to(1, 1e6))
+      ->type_name("HZ");
+  command
+      .add_option("--view-radius", given.connection.view_radius,
+                  "In a room with a view radius, see less far than that")
+      ->check(from_to(0.001, kFarthest))
+      ->type_name("METRES");
+}
+
+void add_camera(CLI::App& command, Arguments& given) {
+  using Numbers = std::vector<float>;
+  command
+      .add_option_function<Numbers>(
+          "--camera",
+          [&given](const Numbers& at) {
+            given.connection.camera = {at[0], at[1], at[2]};
+          },
+          "In a room with a view radius, the middle of the view (default 0,0,0)")
+      ->delimiter(',')
+      ->expected(3)
+      ->allow_extra_args(false)
+      ->check(from_to(-kFarthest, kFarthest))
+      ->type_name("X,Y,Z");
 }
 
 void add_address(CLI::App& command, Arguments& given) {

@@ -53,7 +53,9 @@ void add_choice(CLI::App& command, const std::string& flag, Value& target,
 CLI::Option* add_duration(CLI::App& command, const std::string& flag, client::Seconds& target,
                           double unit, const std::string& help);
 void add_seconds(CLI::App& command, std::optional<double>& seconds);
-void add_encoding(CLI::App& command, Arguments& given);
+/// The encoding, the rate and the view radius.
+void add_stream(CLI::App& command, Arguments& given);
+void add_camera(CLI::App& command, Arguments& given);
 void add_address(CLI::App& command, Arguments& given);
 /// A command that only looks on does not create a room unasked, so that a typing error shows.
 void add_room(CLI::App& command, Arguments& given, bool looks_on);

@@ -24,7 +24,7 @@ void add_frames(CLI::App& command, Arguments& given) {
       command, "--interpolation", given.connection.interpolation,
       {{"latest", client::Interpolation::kLatest}, {"buffered", client::Interpolation::kBuffered}},
       "Between the last two snapshots (default), or late enough to hide jitter");
-  add_encoding(command, given);
+  add_stream(command, given);
 }
 
 void add_watch(CLI::App& app, Arguments& given) {
@@ -33,7 +33,10 @@ void add_watch(CLI::App& app, Arguments& given) {
   command.add_flag("--json", given.watch.json, "Print each frame as a line of JSON");
   command.add_option("--caption", given.watch.caption, "Under the picture (default the address)");
   add_frames(command, given);
-  command.footer("Keys: arrows turn the view, + and - zoom, f fits it again, q quits.");
+  add_camera(command, given);
+  command.footer(
+      "Keys: arrows turn the view, + and - zoom, f fits it again, q quits.\n"
+      "In a room with a view radius, w, a, s and d move the camera.");
 }
 
 void add_play(CLI::App& app, Arguments& given) {

@@ -30,8 +30,8 @@ std::uint64_t checksum(const BodyState& state) {
   return hash;
 }
 
-BodyState as_packed(BodyState state) {
-  const packed::Grid grid(0, state.asleep);
+BodyState as_packed(BodyState state, int coarseness) {
+  const packed::Grid grid(coarseness, state.asleep);
   const packed::Point point = grid.snap(state);
   state.position = grid.position(point);
   state.rotation = packed::rotation(point);

@@ -10,6 +10,6 @@ namespace tickwire {
 std::uint64_t checksum(const BodyState& state);
 
 /// As a client of the packed encoding decodes it.
-BodyState as_packed(BodyState state);
+BodyState as_packed(BodyState state, int coarseness = 0);
 
 }  // namespace tickwire

@@ -25,6 +25,7 @@ void GameState::apply(const pb::Event& event) {
       player_values_.erase(PlayerId{event.left().player().id()});
       break;
     case pb::Event::kState:
+      if (event.whole()) body_values_.erase(BodyId{event.state().body().id()});
       change(event.state());
       break;
     case pb::Event::kPaused:

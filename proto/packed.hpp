@@ -14,9 +14,11 @@
 // against the one before it, so a decoder needs all of them, in order, from a keyframe on.
 namespace tickwire {
 
-/// Each level doubles the steps of positions and rotations. Level 0 keeps within 0.5 mm an axis
-/// and 0.25 degrees.
+/// Each level doubles the steps of the positions and rotations of bodies that are awake. Level 0
+/// keeps within 0.5 mm an axis and 0.25 degrees.
 inline constexpr int kMaxCoarseness = 6;
+/// Chains of this level and of level 0 can be joined.
+inline constexpr int kJunctionCoarseness = 3;
 
 class PackedEncoder {
  public:
@@ -33,9 +35,11 @@ class PackedEncoder {
   /// Every body as of the last `encode`. It takes the place of that block for a decoder that joins
   /// the chain there, or starts again.
   [[nodiscard]] std::string keyframe() const;
+  /// A much smaller one, for a decoder that will forget all motion before its next block.
+  [[nodiscard]] std::string bare_keyframe() const;
 
   /// Leaves a state that depends on nothing but the bodies as they now are, so that decoders can
-  /// come over from other chains of the same world and coarseness. Every decoder must do likewise
+  /// come over from other chains of the same world. Every decoder must do likewise
   /// before it reads the next block.
   void forget_motion();
 

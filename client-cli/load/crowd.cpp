@@ -106,6 +106,7 @@ void Crowd::dial(std::size_t index, TimePoint due) {
   Place& place = places_[index];
   client::Options options = options_;
   options.room = plan_.room_of(index, options_.room);
+  options.camera = plan_.camera_of(index, options_.camera);
   options.role = plan_.input_rate > 0 ? pb::PLAYER : pb::SPECTATOR;
   if (place.traits.websocket) options.address.port = plan_.http_port;
   place.bot.emplace(index, place.traits, options, trust_ ? trust_->connect() : nullptr, tally_,

@@ -77,7 +77,11 @@ void add_load(CLI::App& app, Arguments& given) {
              "The share that decode all and check it against the server");
   add_number(command, "--stalled", crowd.stalled, 0, 1,
              "The share that join and then stop reading");
-  add_encoding(command, given);
+  add_stream(command, given);
+  add_camera(command, given);
+  add_number(command, "--spread", crowd.spread, 0, 2e6,
+             "Scatter the cameras over a level square this wide")
+      ->type_name("METRES");
   command.add_flag("--find-capacity", given.load.find_capacity,
                    "Search for the largest crowd that passes, up to --clients");
   add_outcome(command, given.outcome);

@@ -30,6 +30,15 @@ std::string CrowdPlan::room_of(std::size_t client, const std::string& given) con
   return fmt::format("{}-{}", given.empty() ? "load" : given, client % rooms + 1);
 }
 
+Vec3 CrowdPlan::camera_of(std::size_t client, Vec3 middle) const {
+  // Steps of the plastic number's inverse powers fill a square without clumps.
+  constexpr double kPlastic = 1.324717957244746;
+  const auto along = [&](double step) {
+    return std::fmod(0.5 + step * static_cast<double>(client), 1) - 0.5;
+  };
+  return middle + spread * Vec3(along(1 / kPlastic), 0, along(1 / (kPlastic * kPlastic)));
+}
+
 std::vector<Traits> deal_traits(const CrowdPlan& plan) {
   const auto count = [&](double share) {
     constexpr double kRoundingError = 1e-9;

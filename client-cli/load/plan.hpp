@@ -17,6 +17,7 @@ struct CrowdPlan {
   std::size_t rooms = 1;
   client::Seconds ramp{0};  // Over which they dial.
   double churn = 0;         // How many leave and come back, each second.
+  float spread = 0;         // The side of the square that their cameras are in.
 
   double input_rate = 0;  // Zero for spectators.
   Behaviour behaviour = Behaviour::kWander;
@@ -32,6 +33,8 @@ struct CrowdPlan {
   /// `sequence` counts from 1. It leaves the message's own sequence number alone.
   void write_input(std::size_t client, std::uint32_t sequence, pb::Input& input) const;
   [[nodiscard]] std::string room_of(std::size_t client, const std::string& given) const;
+  /// Evenly over a level square, for any number of the first clients.
+  [[nodiscard]] Vec3 camera_of(std::size_t client, Vec3 middle) const;
 };
 
 struct Traits {

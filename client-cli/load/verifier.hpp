@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 
 #include "tickwire/assembler.hpp"
 
@@ -21,8 +20,7 @@ class Verifier {
   client::Assembler assembler_;
   std::map<BodyId, std::uint64_t> bodies_;  // The checksum of each.
   std::uint64_t sum_ = 0;
-  std::map<Tick, std::uint64_t> recent_sums_;
-  std::optional<pb::Checksum> expected_;  // It may come before the frame of its tick.
+  Tick tick_ = 0;
 };
 
 }  // namespace tickwire::cli

@@ -8,7 +8,6 @@ namespace {
 using client::Body;
 
 constexpr float kHeadroom = 10;  // Metres above everything, for what is thrown.
-constexpr Vec3 kSurroundings{6, 1, 6};
 constexpr std::size_t kLargestSharedShape = 256;
 
 bool is_scenery(const Body& body) { return body.is_static() || body.definition->trigger(); }
@@ -39,8 +38,9 @@ void Picture::follow(const client::Replica& world) {
   }
 }
 
-void Picture::centre_on(Vec3 point) {
-  action_ = {point - kSurroundings, point + kSurroundings};
+void Picture::centre_on(Vec3 point, float metres) {
+  const Vec3 surroundings(metres, 1, metres);
+  action_ = {point - surroundings, point + surroundings};
   centred_ = true;
 }
 

@@ -25,7 +25,7 @@ class Picture {
 
   [[nodiscard]] Camera& camera() { return camera_; }
   /// From now on shows the surroundings of a point, and not all the action.
-  void centre_on(Vec3 point);
+  void centre_on(Vec3 point, float metres = 6);
   /// Starts again from where the bodies are now.
   void refit(const client::Replica& world);
 

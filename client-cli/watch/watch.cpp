@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
@@ -17,6 +18,8 @@ namespace {
 
 using client::Client;
 using client::Seconds;
+
+constexpr float kStepsARadius = 16;
 
 void append_numbers(std::string& out, std::initializer_list<float> numbers) {
   for (char before = '['; const float number : numbers) {
@@ -44,7 +47,15 @@ std::string json_line(const client::Replica& world, Seconds time) {
   for (const char* comma = ""; const pb::Event& event : world.events()) {
     append_json(line += std::exchange(comma, ","), event);
   }
-  return line += "]}\n";
+  line += ']';
+  if (!world.out_of_view().empty()) {
+    for (const char* before = R"(,"outOfView":[)"; const BodyId id : world.out_of_view()) {
+      line.append(std::exchange(before, ","))
+          .append(std::to_string(static_cast<std::uint32_t>(id)));
+    }
+    line += ']';
+  }
+  return line += "}\n";
 }
 
 std::string status_line(const client::Replica& world, const Meter& meter) {
@@ -52,14 +63,31 @@ std::string status_line(const client::Replica& world, const Meter& meter) {
                      world.bodies().size(), meter.rates());
 }
 
-void show_picture(Client& client, const FrameOptions& options, const std::string& caption) {
+/// Level, and forward is away from the viewer.
+Vec3 steps_in(const std::string& keys, float yaw) {
+  const auto count = [&](char key) { return static_cast<float>(std::ranges::count(keys, key)); };
+  return glm::angleAxis(yaw, Vec3(0, 1, 0)) *
+         Vec3(count('d') - count('a'), 0, count('s') - count('w'));
+}
+
+void show_picture(Client& client, const FrameOptions& options, const std::string& caption,
+                  Vec3 camera) {
   Window window;
   Meter meter(client);
   run_frames(client, options, [&] {
     meter.update();
-    window.show(client.world(), {status_line(client.world(), meter)},
-                caption + "   arrows turn   +/- zoom   f fit   q quit");
+    std::string status = status_line(client.world(), meter);
+    const float radius = client.status().welcome->view_radius();
+    if (radius > 0) {
+      window.picture().centre_on(camera, radius / 2);
+      status += fmt::format("  camera {:.0f},{:.0f},{:.0f}", camera.x, camera.y, camera.z);
+    }
+    window.show(client.world(), {status},
+                caption + (radius > 0 ? "   wasd move" : "") +
+                    "   arrows turn   +/- zoom   f fit   q quit");
     const std::string keys = window.read_keys();
+    camera += steps_in(keys, window.picture().camera().yaw()) * radius / kStepsARadius;
+    client.set_camera(camera);
     if (keys.find('f') != std::string::npos) window.picture().refit(client.world());
     return keys.find('q') == std::string::npos;
   });
@@ -95,7 +123,8 @@ void watch(const client::Options& connection, const FrameOptions& frames,
   if (options.json) return print_json(client, frames);
   if (isatty(STDOUT_FILENO) == 0) return print_status(client, frames);
   show_picture(client, frames,
-               options.caption.empty() ? connection.address.text() : options.caption);
+               options.caption.empty() ? connection.address.text() : options.caption,
+               connection.camera);
 }
 
 }  // namespace tickwire::cli

@@ -1,11 +1,12 @@
+import { FrameReader } from "./frame-reader.js";
 import type * as pb from "./generated/pb.js";
-import { PackedDecoder } from "./packed/decoder.js";
-import { type BodyState, toQuat, toVec3 } from "./pose.js";
+import { Patchwork } from "./patchwork.js";
 import type { Update } from "./update.js";
 
 /** Gathers a session's definitions, events and frames into updates, decoding either encoding. */
 export class Assembler {
-  private readonly decoder = new PackedDecoder();
+  private readonly reader = new FrameReader();
+  private readonly patchwork = new Patchwork();
   private readonly shapes = new Map<number, pb.Shape | undefined>(); // By slot.
   private next = nothingYet(true);
 
@@ -13,39 +14,28 @@ export class Assembler {
 
   /** A frame completes an update. Throws PackedError. */
   add(message: pb.ServerMessage, arrival: number): Update | undefined {
-    const { shape, shapeSlot, body, event, header, frame } = message;
+    const { shape, shapeSlot, body, event, header, part, destroyed, frame } = message;
     if (shape) this.shapes.set(shape.slot, shape.shape);
     if (body && shapeSlot) body.shape = this.shapes.get(shapeSlot);
     if (body) this.next.defined.set(body.id, body);
     if (event) this.next.events.push(event);
     if (header) this.next.header = header;
+    if (part) this.patchwork.add(part);
+    if (destroyed) for (const id of destroyed.ids) this.next.destroyed.push(id);
     if (!frame) return undefined;
 
-    if (frame.junction) this.decoder.forgetMotion();
-    const { epoch, tickRate, encoding } = this.welcome;
-    const { removed, states } =
-      encoding === "packed"
-        ? this.decoder.decode(frame.packed)
-        : { removed: frame.removed, states: frame.states.map(toState) };
+    const { epoch, tickRate, viewRadius } = this.welcome;
+    const partial = viewRadius > 0;
+    const { removed, states } = partial ? this.patchwork.finish() : this.reader.read(frame);
     const { tick, keyframe } = frame;
-    const update = { epoch, tickRate, tick, arrival, keyframe, removed, states, ...this.next };
+    const { next } = this;
     this.next = nothingYet(false);
-    return update;
+    return { epoch, tickRate, tick, arrival, keyframe, partial, removed, states, ...next };
   }
 }
 
-function nothingYet(first: boolean): Pick<Update, "first" | "defined" | "events" | "header"> {
-  return { first, defined: new Map(), events: [], header: undefined };
-}
-
-function toState(state: pb.State): BodyState {
-  return {
-    id: state.id,
-    position: toVec3(state.position),
-    rotation: toQuat(state.rotation),
-    velocity: toVec3(state.velocity),
-    angularVelocity: toVec3(state.angularVelocity),
-    teleports: state.teleports,
-    asleep: state.asleep,
-  };
+function nothingYet(
+  first: boolean,
+): Pick<Update, "first" | "defined" | "destroyed" | "events" | "header"> {
+  return { first, defined: new Map(), destroyed: [], events: [], header: undefined };
 }

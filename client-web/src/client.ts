@@ -14,6 +14,8 @@ import { Closed } from "./session.js";
 
 // With frames due every tick, this much silence is a lost link, and worth connecting again.
 const SILENCE = 3;
+// The server moves a view no more often than this.
+const CAMERA_INTERVAL = 0.1;
 
 export interface Status {
   /** Once the server has accepted us. */
@@ -67,6 +69,8 @@ export class Client {
   private link: Link;
   private assembler?: Assembler;
   private lastRequest = 0;
+  private cameraMoved = false;
+  private cameraSentAt = -Infinity;
 
   /** Starts connecting. A failure shows in `status.closed`. */
   constructor(options: Options = {}) {
@@ -117,6 +121,7 @@ export class Client {
     }
     world.advance(this.time);
     if (status.closed) return false;
+    this.sendCamera();
     if (!status.welcome?.player) return true;
 
     const due = status.reconnecting ? [] : sampler.sample(this.time, status.welcome.tickRate);
@@ -136,6 +141,14 @@ export class Client {
   /** What the player holds now. It holds until the next call, and `update` sends it each tick. */
   setInput(intent: Intent): void {
     this.sampler.set(intent, this.world.renderTick);
+  }
+
+  /** In a room with a view radius: the middle of the view, while the client has no avatar. */
+  setCamera([x, y, z]: Iterable<number>): void {
+    const { hello } = this.reconnection;
+    const camera = [x, y, z];
+    this.cameraMoved ||= camera.some((value, axis) => value !== hello.camera?.[axis]);
+    hello.camera = camera;
   }
 
   /** To the rules' `on_message`. It needs a seat. */
@@ -175,6 +188,15 @@ export class Client {
     this.link.session.send({ leave: {} });
     this.link.close();
     this.end(new Closed("the client left", "left"));
+  }
+
+  private sendCamera(): void {
+    const { session } = this.link;
+    if (!this.cameraMoved || !session.welcome?.viewRadius) return;
+    if (this.time - this.cameraSentAt < CAMERA_INTERVAL) return;
+    this.cameraMoved = false;
+    this.cameraSentAt = this.time;
+    session.send({ camera: { position: this.reconnection.hello.camera } });
   }
 
   private connect(wait: number): Link {

@@ -32,6 +32,7 @@ export class GameState {
       this.players.delete(event.left.player.id);
       this.ofPlayers.delete(event.left.player.id);
     }
+    if (event.whole) this.ofBodies.delete(event.state?.body?.id ?? 0);
     if (event.state) this.change(event.state);
     if (event.reset) this.clearValues();
     this.paused = event.paused ?? this.paused;

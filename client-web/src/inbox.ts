@@ -6,6 +6,9 @@ const MAX_UPDATES = 64;
 // Events and removals cannot merge away. Rather than lose one, the connection is closed.
 const MAX_UNREAD = 1_000_000;
 
+const unread = ({ events, removed, destroyed }: Update): number =>
+  events.length + removed.length + destroyed.length;
+
 /** The updates that wait for the game's next frame. */
 export class Inbox {
   private updates: Update[] = [];
@@ -21,7 +24,7 @@ export class Inbox {
       if (this.updates[index].first) continue;
       absorb(this.updates[index - 1], this.updates.splice(index, 1)[0]);
     }
-    if (this.updates.some(({ events, removed }) => events.length + removed.length > MAX_UNREAD)) {
+    if (this.updates.some((merged) => unread(merged) > MAX_UNREAD)) {
       this.updates = [];
       throw new Closed("a million events piled up while the game did not call update()", "lost");
     }

@@ -3,7 +3,7 @@ import type { Lag } from "./lag.js";
 import type { Interpolation } from "./render-clock.js";
 
 /** The fields that a client chooses of its hello: `role`, `room`, `name` and so on. */
-type Greeting = Partial<Omit<pb.Hello, "version" | "resumable">>;
+type Greeting = Partial<Omit<pb.Hello, "version" | "resumable" | "answersProbes">>;
 
 export interface Options extends Greeting {
   /** HOST:PORT of the HTTP port, or a URL. Default: the page's own server, or 127.0.0.1:7778. */

@@ -48,7 +48,9 @@ export class Replica {
 
   /** What the last update changed. Handle `removed`, `defined` and `moved` in that order. */
   removed: number[] = [];
-  /** Bodies that are new or have a new definition. */
+  /** Those of `removed` that have only left the view, and may come back. */
+  outOfView: number[] = [];
+  /** Bodies that are new, have come into view or have a new definition. */
   defined: Body[] = [];
   /** Bodies whose pose may have changed, new ones included. */
   moved: Body[] = [];
@@ -57,6 +59,7 @@ export class Replica {
   /** Whether the picture has just crossed a reconnect, and so events that are lost. */
   missedEvents = false;
 
+  private readonly named = new Map<string, Body>();
   private clock?: RenderClock;
   private newEpoch = false; // The bodies are still those of the epoch before.
   private ahead: Update[] = []; // Of the picture.
@@ -72,11 +75,9 @@ export class Replica {
     return span > 0 ? (this.renderTick - this.fromTick) / span : 1;
   }
 
-  /** By id or by name. Looking for a name walks every body. */
+  /** By id or by name. */
   find(key: number | string): Body | undefined {
-    if (typeof key === "number") return this.bodies.get(key);
-    for (const body of this.bodies.values()) if (body.name === key) return body;
-    return undefined;
+    return typeof key === "number" ? this.bodies.get(key) : this.named.get(key);
   }
 
   receive(update: Update): void {
@@ -96,6 +97,7 @@ export class Replica {
     if (!this.clock) return;
     ++this.advances;
     this.removed = [];
+    this.outOfView = [];
     this.defined = [];
     this.moved = [];
     this.events = [];
@@ -148,8 +150,22 @@ export class Replica {
       const kept = new Set(this.newEpoch ? [] : update.states.map((state) => state.id));
       gone = [...this.bodies.keys()].filter((id) => !kept.has(id));
     }
-    for (const id of gone) if (this.bodies.delete(id)) this.removed.push(id);
-    if (gone.length > 0) this.moving = this.moving.filter((body) => this.bodies.has(body.id));
+    if (gone.length === 0) return;
+    const destroyed = update.partial && !this.newEpoch ? new Set(update.destroyed) : undefined;
+    for (const id of gone) {
+      const body = this.bodies.get(id);
+      if (!body) continue;
+      this.bodies.delete(id);
+      this.forgetName(body);
+      this.removed.push(id);
+      if (destroyed && !destroyed.has(id)) this.outOfView.push(id);
+    }
+    this.moving = this.moving.filter((body) => this.bodies.has(body.id));
+  }
+
+  /** Another body may have taken the name on the same tick. */
+  private forgetName(body: Body): void {
+    if (this.named.get(body.name) === body) this.named.delete(body.name);
   }
 
   private moveBodies({ states, defined }: Update): void {
@@ -164,7 +180,9 @@ export class Replica {
       const definition = defined.size > 0 ? defined.get(state.id) : undefined;
       if (definition) {
         body ??= new Body(definition, state);
+        this.forgetName(body);
         body.definition = definition;
+        if (body.name) this.named.set(body.name, body);
         this.bodies.set(body.id, body);
         this.defined.push(body);
       }

@@ -29,7 +29,7 @@ export class Closed extends Error {
 
 /**
  * The client's end of the protocol, with no socket and no clock: the hello, framing, tick numbers,
- * acknowledgements and pings. `receive` and `expire` throw Closed.
+ * acknowledgements, probes and pings. `receive` and `expire` throw Closed.
  */
 export class Session {
   /** Call `expire` this often, and every frame is acknowledged within the protocol's 0.25 s. */
@@ -41,6 +41,8 @@ export class Session {
   private newestTick?: number;
   private ackDue = Infinity;
   private pingDue = 0;
+  private probedAt = 0;
+  private bytesSinceProbe = 0;
   private lastHeard: number;
   private lastExpired: number;
 
@@ -52,12 +54,13 @@ export class Session {
     now: number,
   ) {
     this.lastHeard = this.lastExpired = now;
-    this.send({ hello: { ...hello, version: PROTOCOL_VERSION } });
+    this.send({ hello: { ...hello, version: PROTOCOL_VERSION, answersProbes: true } });
   }
 
   /** The whole messages that these bytes complete. A frame always has its tick. */
   *receive(bytes: Uint8Array, now: number): Generator<pb.ServerMessage> {
     this.lastHeard = now;
+    this.bytesSinceProbe += bytes.length;
     try {
       for (const encoded of this.reader.read(bytes)) {
         yield this.takeIn(decode("ServerMessage", encoded), now);
@@ -90,7 +93,7 @@ export class Session {
   }
 
   private takeIn(message: pb.ServerMessage, now: number): pb.ServerMessage {
-    const { close, welcome, frame, pong } = message;
+    const { close, welcome, frame, probe, pong } = message;
     if (close) throw new Closed(`the server closed the connection: ${close.reason}`, close.code);
     if (welcome) {
       this.welcome = welcome;
@@ -98,8 +101,15 @@ export class Session {
     }
     if (!this.welcome?.tickRate) throw this.unreadable();
     if (frame) this.takeInFrame(frame, now);
+    if (probe) this.takeInProbe(probe, now);
     if (pong) this.roundTrip = now - pong.id / 1e6;
     return message;
+  }
+
+  private takeInProbe({ last }: pb.Probe, now: number): void {
+    if (last) this.send({ receipt: { seconds: now - this.probedAt, bytes: this.bytesSinceProbe } });
+    this.probedAt = now;
+    this.bytesSinceProbe = 0;
   }
 
   private takeInFrame(frame: pb.Frame, now: number): void {

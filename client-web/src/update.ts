@@ -12,6 +12,9 @@ export interface Update {
   /** If so, bodies that are not in `states` are gone. */
   keyframe: boolean;
   removed: number[];
+  /** With a view radius, a body that is gone has only left the view, unless it is `destroyed`. */
+  partial: boolean;
+  destroyed: number[];
   defined: Map<number, pb.Body>;
   /** By rising id. */
   states: BodyState[];
@@ -25,6 +28,7 @@ export function absorb(update: Update, next: Update): void {
   update.arrival = next.arrival;
   update.header = next.header;
   for (const event of next.events) update.events.push(event);
+  for (const id of next.destroyed) update.destroyed.push(id);
 
   const removed = new Set(next.removed);
   const restated = new Set(next.states.map((state) => state.id));

@@ -42,6 +42,41 @@ test("an admin's commands show in both encodings, and a spectator's are refused"
   await assert.rejects(watcher.send({ remove: { id } }), /admin/);
 });
 
+for (const encoding of ["packed", "plain"]) {
+  test(`a view follows the camera and tells leaving from removal, in ${encoding}`, async (t) => {
+    const ball = (name, x, more) => ({ name, prefab: "ball", position: [x, 0, 0], ...more });
+    const bodies = [
+      ball("home", 0),
+      ball("abroad", 500),
+      ball("sun", 9000, { alwaysVisible: true }),
+    ];
+    const prefabs = { ball: { shape: { sphere: { radius: 0.5 } } } };
+    const scene = { viewRadius: 30, gravity: [0, 0, 0], prefabs, bodies };
+    const server = await startServer(t, [
+      "--scene",
+      `${folderWith(t, { "s.json": scene })}/s.json`,
+    ]);
+    const log = [];
+    const client = join(t, server, { ...ADMIN, encoding, maxRate: 30 }, ({ world }) => {
+      for (const id of world.removed)
+        log.push(`${world.outOfView.includes(id) ? "left" : "gone"} ${id}`);
+      for (const { id } of world.defined) log.push(`came ${id}`);
+    });
+    const { world } = client;
+    await client.send({ setState: { body: { name: "abroad" }, values: { hp: 3 } } });
+    await eventually(() => world.ready);
+    assert.deepEqual(world.game.bodyValues(2), {});
+
+    client.setCamera(new Vector3(500, 0, 0));
+    await eventually(() => world.game.bodyValues(2).hp === 3);
+    await client.send({ remove: { name: "abroad" } });
+    await client.send({ spawn: ball("comet", 480, { velocity: [60, 0, 0] }) });
+    await eventually(() => log.includes("left 4"));
+    assert.deepEqual(log, ["came 1", "came 3", "left 1", "came 2", "gone 2", "came 4", "left 4"]);
+    assert.equal(world.toTick - world.fromTick, 2);
+  });
+}
+
 test("a join token gives its room and name, and nobody gets in without one", async (t) => {
   const variables = { TICKWIRE_JOIN_SECRET: "k".repeat(32) };
   const server = await startGame(t, { variables });

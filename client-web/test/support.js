@@ -19,7 +19,7 @@ export function update(tick, states = [], more = {}) {
   const define = ({ id }) => [id, { name: `b${id}`, shape: { sphere: { radius: 1 } } }];
   const defined = new Map(more.keyframe ? states.map(define) : []);
   const usual = { epoch: "1", tickRate: 60, arrival: tick / 60, removed: [], events: [] };
-  return { ...usual, tick, states, defined, ...more };
+  return { ...usual, tick, states, defined, destroyed: [], ...more };
 }
 
 export const FLOOR = {

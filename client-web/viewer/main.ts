@@ -50,6 +50,7 @@ function drawFrame(): void {
   if (camera.value === "follow" && inspector.body && !tools.isDragging) {
     stage.follow(inspector.body, client.time - before);
   }
+  client.setCamera(stage.controls.target);
   stage.render();
   roster.update(client.world, stage.camera);
   rooms.update();

@@ -47,16 +47,25 @@ def follow(connection: socket.socket) -> None:
     send(connection, wire.ClientMessage(hello=wire.Hello(version=1, encoding=wire.PLAIN)))
     names: dict[int, str] = {}
     positions: dict[int, list[float]] = {}
+    regions: dict[int, int] = {}  # Of each body. Without a view radius, all are in region 0.
+    holder = "frame"  # The kind of message that holds the states.
     for message in messages(connection.makefile("rb")):
         if message.HasField("body"):
             names[message.body.id] = message.body.name
+        if message.welcome.view_radius:
+            holder = "part"
+        if message.HasField(holder):
+            part = getattr(message, holder)
+            for body in list(regions) if part.keyframe else part.removed:
+                if regions.get(body) == part.region:
+                    del regions[body]
+            for state in part.states:
+                regions[state.id] = part.region
+                positions[state.id] = list(state.position)
         if message.HasField("frame"):
             frame = message.frame
-            moved = {state.id: list(state.position) for state in frame.states}
-            for gone in names.keys() - moved.keys() if frame.keyframe else frame.removed:
-                del names[gone]
-                positions.pop(gone, None)
-            positions.update(moved)
+            for gone in positions.keys() - regions.keys():
+                del names[gone], positions[gone]
             bodies = [{"id": n, "name": names[n], "position": p} for n, p in positions.items()]
             print(json.dumps({"tick": frame.tick, "bodies": bodies}), flush=True)
             send(connection, wire.ClientMessage(ack=frame.tick))

@@ -45,6 +45,35 @@ std::vector<Placement> read_placements(Reader& in) {
   return placed;
 }
 
+std::vector<Placement> read_bare_placements(Reader& in) {
+  std::vector<Placement> placed;
+  for (const bool asleep : {false, true}) {
+    const std::uint32_t count = in.number();
+    if (count == 0) continue;
+    Point least{};
+    std::array<int, kChannels> widths{};
+    for (std::size_t i = 0; i < kChannels; ++i) {
+      least[i] = in.signed_number();
+      const std::uint32_t width = in.number();
+      require(width <= 32);
+      widths[i] = static_cast<int>(width);
+    }
+    const std::ptrdiff_t earlier = std::ssize(placed);
+    Placement body{.asleep = asleep};
+    for (std::uint32_t left = count; left > 0; --left) {
+      body.id = read_id(in, body.id);
+      body.teleports = in.number();
+      for (std::size_t i = 0; i < kChannels; ++i) {
+        body.point[i] = wrapping_add(least[i], static_cast<std::int32_t>(in.bits(widths[i])));
+      }
+      placed.push_back(body);
+    }
+    std::ranges::inplace_merge(placed, placed.begin() + earlier, {}, &Placement::id);
+  }
+  require(std::ranges::adjacent_find(placed, {}, &Placement::id) == placed.end());
+  return placed;
+}
+
 void read_predictors(Reader& in, std::span<Track> tracks) {
   for (Track& track : tracks) {
     for (Channel& channel : track.channels) {
@@ -82,25 +111,29 @@ void append_state(std::vector<BodyState>& states, const Placement& body, const G
 }  // namespace
 
 struct PackedDecoder::State {
-  void read_header(Reader& in) {
+  BlockKind read_header(Reader& in) {
     const auto kind = static_cast<BlockKind>(in.number());
-    if (kind > BlockKind::kKeyframe) {
+    if (kind > BlockKind::kBareKeyframe) {
       throw PackedError("a packed block is damaged, or of a newer format");
     }
     const std::uint32_t coarseness = in.number();
     const std::uint32_t skipped = in.number();
     require(coarseness <= kMaxCoarseness && skipped < kLargest);
-    block.keyframe = kind == BlockKind::kKeyframe;
-    require(block.keyframe || tracks.empty() || std::cmp_equal(coarseness, block.coarseness));
-    block.coarseness = static_cast<int>(coarseness);
+    block.keyframe = kind != BlockKind::kDelta;
+    const int before = std::exchange(block.coarseness, static_cast<int>(coarseness));
+    if (before != block.coarseness) {
+      for (Track& track : tracks)
+        track.body.point = rescaled(track.body.point, before, block.coarseness);
+    }
     block.spacing = skipped + 1;
+    return kind;
   }
 
-  std::vector<Placement> read_keyframe(Reader& in) {
-    std::vector<Placement> placed = read_placements(in);
+  std::vector<Placement> read_keyframe(Reader& in, bool bare) {
+    std::vector<Placement> placed = bare ? read_bare_placements(in) : read_placements(in);
     tracks.clear();
     begin_tracks(tracks, placed);
-    read_predictors(in, tracks);
+    if (!bare) read_predictors(in, tracks);
     return placed;
   }
 
@@ -114,11 +147,12 @@ struct PackedDecoder::State {
   }
 
   void list_states(std::span<const Placement> placed) {
-    const Grid grid(block.coarseness, false);  // Positions have one grid, awake or asleep.
+    const Grid awake(block.coarseness, false);
+    const Grid asleep(block.coarseness, true);
     block.states.clear();
-    for (const Track& track : tracks) append_state(block.states, track.body, grid);
+    for (const Track& track : tracks) append_state(block.states, track.body, awake);
     for (const Placement& body : placed) {
-      if (body.asleep) append_state(block.states, body, grid);
+      if (body.asleep) append_state(block.states, body, asleep);
     }
     std::ranges::inplace_merge(block.states, block.states.begin() + std::ssize(tracks), {},
                                &BodyState::id);
@@ -134,19 +168,22 @@ PackedDecoder::PackedDecoder(PackedDecoder&&) noexcept = default;
 PackedDecoder& PackedDecoder::operator=(PackedDecoder&&) noexcept = default;
 PackedDecoder::~PackedDecoder() = default;
 
-void PackedDecoder::forget_motion() { packed::forget_motion(state_->tracks); }
+void PackedDecoder::forget_motion() {
+  packed::forget_motion(state_->tracks, state_->block.coarseness);
+}
 
 const PackedBlock& PackedDecoder::decode(std::string_view block) {
   State& chain = *state_;
   const bool was_in_step = std::exchange(chain.in_step, false);
   Reader in(block);
-  chain.read_header(in);
+  const BlockKind kind = chain.read_header(in);
   if (!was_in_step && !chain.block.keyframe) {
     throw PackedError("only a keyframe can follow a damaged packed block");
   }
   chain.block.removed.clear();
   const std::vector<Placement> placed =
-      chain.block.keyframe ? chain.read_keyframe(in) : chain.read_delta(in);
+      chain.block.keyframe ? chain.read_keyframe(in, kind == BlockKind::kBareKeyframe)
+                           : chain.read_delta(in);
   in.finish();
   chain.list_states(placed);
   chain.in_step = true;

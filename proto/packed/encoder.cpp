@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <bit>
 #include <cassert>
+#include <iterator>
 #include <map>
+#include <utility>
 
 #include "proto/packed.hpp"
 #include "proto/packed/track.hpp"
@@ -37,6 +40,31 @@ void write_placements(Writer& out, std::span<const Placement> placed) {
       out.signed_number(wrapping_subtract(body.point[i], previous.point[i]));
     }
     previous = body;
+  }
+}
+
+/// Each coordinate takes as many bits as its range needs, which suits bodies that are mixed up.
+void write_bare_placements(Writer& out, std::span<const Placement> placed) {
+  out.number(placed.size());
+  if (placed.empty()) return;
+  Point least{};
+  std::array<int, kChannels> widths{};
+  for (std::size_t i = 0; i < kChannels; ++i) {
+    const auto [low, high] =
+        std::ranges::minmax(placed, {}, [i](const Placement& body) { return body.point[i]; });
+    least[i] = low.point[i];
+    const auto range = static_cast<std::uint32_t>(wrapping_subtract(high.point[i], least[i]));
+    widths[i] = static_cast<int>(std::bit_width(range));
+    out.signed_number(least[i]);
+    out.number(widths[i]);
+  }
+  BodyId previous{};
+  for (const Placement& body : placed) {
+    write_id(out, body.id, std::exchange(previous, body.id));
+    out.number(body.teleports);
+    for (std::size_t i = 0; i < kChannels; ++i) {
+      out.bits(wrapping_subtract(body.point[i], least[i]), widths[i]);
+    }
   }
 }
 
@@ -97,8 +125,29 @@ struct PackedEncoder::State {
       while (state != states.end() && state->id < track.body.id) ++state;
       const bool given = state != states.end() && state->id == track.body.id;
       const Point& last = track.body.point;
-      write_move(writer, tables, track, given ? aligned(awake.snap(*state), last) : Point(last));
+      write_move(writer, tables, track, aligned(given ? awake.snap(*state) : held(track), last));
     }
+    before_junction.clear();
+  }
+
+  /// Where a body is that has not been given since the last block.
+  [[nodiscard]] Point held(const Track& track) const {
+    if (before_junction.empty()) return track.body.point;
+    return std::ranges::lower_bound(before_junction, track.body.id, {}, &Placement::id)->point;
+  }
+
+  [[nodiscard]] std::vector<Placement> awake_bodies() const {
+    std::vector<Placement> placed;
+    placed.reserve(tracks.size());
+    for (const Track& track : tracks) placed.push_back(track.body);
+    return placed;
+  }
+
+  [[nodiscard]] std::vector<Placement> sleeping_bodies() const {
+    std::vector<Placement> placed;
+    placed.reserve(sleepers.size());
+    for (const auto& [id, body] : sleepers) placed.push_back(body);
+    return placed;
   }
 
   void update_sleepers(std::span<const BodyId> removed, std::span<const Placement> placed) {
@@ -117,7 +166,8 @@ struct PackedEncoder::State {
   Grid asleep;
   std::uint32_t spacing = 1;
   std::vector<Track> tracks;
-  std::map<BodyId, Placement> sleepers;  // Only keyframes need them.
+  std::vector<Placement> before_junction;  // Which rounds the tracks.
+  std::map<BodyId, Placement> sleepers;    // Only keyframes need them.
   Writer writer;
 };
 
@@ -143,15 +193,24 @@ std::string PackedEncoder::encode(std::span<const BodyState> states,
   return chain.writer.finish();
 }
 
-void PackedEncoder::forget_motion() { packed::forget_motion(state_->tracks); }
+void PackedEncoder::forget_motion() {
+  state_->before_junction = state_->awake_bodies();
+  packed::forget_motion(state_->tracks, state_->coarseness);
+}
+
+std::string PackedEncoder::bare_keyframe() const {
+  Writer out;
+  state_->write_header(out, BlockKind::kBareKeyframe);
+  write_bare_placements(out, state_->awake_bodies());
+  write_bare_placements(out, state_->sleeping_bodies());
+  return out.finish();
+}
 
 std::string PackedEncoder::keyframe() const {
   const State& chain = *state_;
   std::vector<Placement> placed;
-  placed.reserve(chain.sleepers.size() + chain.tracks.size());
-  for (const auto& [id, body] : chain.sleepers) placed.push_back(body);
-  for (const Track& track : chain.tracks) placed.push_back(track.body);
-  std::ranges::inplace_merge(placed, placed.end() - std::ssize(chain.tracks), {}, &Placement::id);
+  std::ranges::merge(chain.sleeping_bodies(), chain.awake_bodies(), std::back_inserter(placed), {},
+                     &Placement::id, &Placement::id);
 
   Writer out;
   chain.write_header(out, BlockKind::kKeyframe);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 namespace tickwire::packed {
 namespace {
@@ -23,20 +24,32 @@ std::int32_t nearest(double steps) {
 }  // namespace
 
 Grid::Grid(int coarseness, bool asleep)
-    : steps_per_metre_(kStepsPerMetre / (1 << coarseness)),
-      steps_per_unit_((asleep ? kStepsPerUnitAsleep : kStepsPerUnitAwake) / (1 << coarseness)) {}
+    : coarseness_(asleep ? 0 : coarseness),
+      metres_per_step_((1 << coarseness_) / kStepsPerMetre),
+      steps_per_unit_(asleep ? kStepsPerUnitAsleep : kStepsPerUnitAwake) {}
 
+// By way of the finest grid, so that a decoder that has a fine point can find the coarse one.
 Point Grid::snap(const BodyState& state) const {
   const Vec3& p = state.position;
   const Quat& q = state.rotation;
-  return {nearest(p.x * steps_per_metre_), nearest(p.y * steps_per_metre_),
-          nearest(p.z * steps_per_metre_), nearest(q.x * steps_per_unit_),
-          nearest(q.y * steps_per_unit_),  nearest(q.z * steps_per_unit_),
-          nearest(q.w * steps_per_unit_)};
+  const Point fine{nearest(p.x * kStepsPerMetre),  nearest(p.y * kStepsPerMetre),
+                   nearest(p.z * kStepsPerMetre),  nearest(q.x * steps_per_unit_),
+                   nearest(q.y * steps_per_unit_), nearest(q.z * steps_per_unit_),
+                   nearest(q.w * steps_per_unit_)};
+  return coarseness_ == 0 ? fine : rescaled(fine, 0, coarseness_);
 }
 
 Vec3 Grid::position(const Point& point) const {
-  return glm::dvec3(point[0], point[1], point[2]) * (1 / steps_per_metre_);
+  return glm::dvec3(point[0], point[1], point[2]) * metres_per_step_;
+}
+
+Point rescaled(Point point, int from, int to) {
+  for (std::int32_t& value : point) {
+    const std::int64_t finest = std::abs(std::int64_t{value}) << from;
+    const std::int64_t size = (finest + (1 << to) / 2) >> to;
+    value = static_cast<std::int32_t>(value < 0 ? -size : size);
+  }
+  return point;
 }
 
 Quat rotation(const Point& point) {

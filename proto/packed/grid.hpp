@@ -17,17 +17,21 @@ using Point = std::array<std::int32_t, kChannels>;
 class Grid {
  public:
   /// A sleeper's rotation is sent once, and may be that of a whole level, so its grid is finer.
+  /// It is never coarse.
   Grid(int coarseness, bool asleep);
 
   [[nodiscard]] Point snap(const BodyState& state) const;
   [[nodiscard]] Vec3 position(const Point& point) const;
 
  private:
-  double steps_per_metre_;
+  int coarseness_;
+  double metres_per_step_;
   double steps_per_unit_;
 };
 
 Quat rotation(const Point& point);
+/// An awake body's point, from one coarseness to another. Halves round away from zero.
+Point rescaled(Point point, int from, int to);
 
 /// Sums and differences wrap at 32 bits, so that no block can make a decoder overflow.
 constexpr std::int32_t wrapping_add(std::int32_t a, std::int32_t b) {

@@ -22,11 +22,13 @@ void begin_tracks(std::vector<Track>& tracks, std::span<const Placement> placed)
                              [](const Track& track) { return track.body.id; });
 }
 
-void forget_motion(std::span<Track> tracks) {
+void forget_motion(std::span<Track> tracks, int coarseness) {
   // The next residuals are whole velocities, so small ones are not to be expected.
   constexpr Channel kUnknown{.activity = 4 * Channel::kActivityUnit};
   for (Track& track : tracks) {
     track.channels.fill(kUnknown);
+    const int common = std::max(coarseness, kJunctionCoarseness);
+    track.body.point = rescaled(rescaled(track.body.point, coarseness, common), common, coarseness);
     // Whether a chain holds q or -q depends on the way that it came.
     const auto parts = std::span(track.body.point).subspan(kPositionChannels);
     const auto leading = std::ranges::find_if(parts, [](std::int32_t part) { return part != 0; });

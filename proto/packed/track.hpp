@@ -12,7 +12,7 @@
 namespace tickwire::packed {
 
 /// Other values are kept for later formats.
-enum class BlockKind : std::uint32_t { kDelta, kKeyframe };
+enum class BlockKind : std::uint32_t { kDelta, kKeyframe, kBareKeyframe };
 
 /// A body in full: how it is sent when it appears, wakes, falls asleep or is teleported.
 struct Placement {
@@ -32,6 +32,6 @@ struct Track {
 void end_tracks(std::vector<Track>& tracks, std::span<const BodyId> removed,
                 std::span<const Placement> placed);
 void begin_tracks(std::vector<Track>& tracks, std::span<const Placement> placed);
-void forget_motion(std::span<Track> tracks);
+void forget_motion(std::span<Track> tracks, int coarseness);
 
 }  // namespace tickwire::packed

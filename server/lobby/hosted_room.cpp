@@ -145,7 +145,11 @@ void HostedRoom::resume(Member& member, const std::string& token) {
 void HostedRoom::publish(const TickOutput& output) {
   const float work = std::chrono::duration<float>(output.timing.work).count();
   step_seconds_ += kStepWeight * (work - step_seconds_);
-  if (output.snapshot) world_->stream.publish(*output.snapshot);
+  if (output.snapshot) {
+    world_->stream.publish(*output.snapshot);
+  } else {
+    world_->stream.stand_still();
+  }
   for (const auto& [sender, result] : output.results) on_result(sender, result);
   for (const auto& [sender, reply] : output.replies) {
     if (Member* const member = find(sender)) member->connection.reply(reply);

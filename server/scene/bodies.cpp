@@ -131,6 +131,7 @@ void fill_in_defaults(pb::Body& body, const physics::Properties& properties) {
   body.set_can_sleep(properties.can_sleep);
   body.set_trigger(properties.trigger);
   body.set_report_contacts(properties.report_contacts);
+  body.set_always_visible(body.always_visible());
   body.set_layer(properties.layer);
   body.set_mask(properties.mask);
 }

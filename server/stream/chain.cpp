@@ -12,17 +12,26 @@ namespace {
 // In seconds. The first outlasts the wait for acknowledgements, and the second a stalled client.
 constexpr Tick kShortestSlowHistory = 3;
 constexpr Tick kLongestSlowHistory = 60;
+// What a body weighs in a region's keyframe.
+constexpr std::size_t kBytesAPlacement = 16;
 
 }  // namespace
 
-Chain::Chain(pb::Encoding encoding, Tick spacing, int tick_rate, const Mirror& mirror)
+Chain::Chain(Format format, Tick spacing, int tick_rate, const Mirror& mirror,
+             const Regions* regions)
     : mirror_(mirror),
-      encoder_(make_frame_encoder(encoding, mirror)),
+      format_(format),
       spacing_(spacing),
       second_(tick_rate),
       tick_(mirror.tick()),
       last_used_(tick_),
-      revision_(mirror.definitions().revision()) {}
+      revision_(mirror.definitions().revision()) {
+  if (regions != nullptr) {
+    region_frames_.emplace(format, *regions, tick_);
+  } else {
+    encoder_ = make_frame_encoder(format, {tick_, [&mirror] { return mirror.states(); }});
+  }
+}
 
 void Chain::gather(const Snapshot& snapshot) {
   if (spacing_ == 1) return;
@@ -49,6 +58,7 @@ void Chain::gather(const Snapshot& snapshot) {
 
 void Chain::extend(const Snapshot& snapshot, const EventLog::Entry& events) {
   if (events) events_memory_ += events_.emplace_back(events)->memory;
+  if (region_frames_) region_frames_->gather();
   if (spacing_ == 1) {
     append_link({snapshot.tick, snapshot.states, snapshot.removed});
   } else if (snapshot.tick / spacing_ != tick_ / spacing_) {
@@ -60,22 +70,35 @@ void Chain::extend(const Snapshot& snapshot, const EventLog::Entry& events) {
   }
 }
 
-void Chain::append_link(const Changes& changes) {
-  std::string bytes;
+void Chain::append_definitions(std::string& out) {
   const auto& definitions = mirror_.definitions().messages();
   for (auto next = definitions.upper_bound(revision_); next != definitions.end(); ++next) {
-    bytes += *next->second;
+    out += *next->second;
   }
   revision_ = mirror_.definitions().revision();
+}
 
+void Chain::append_link(const Changes& changes) {
   const bool junction = opens_now_ || (opens_soon_ && tick_ % std::bit_ceil(2 * second_) == 0);
   if (junction) opens_now_ = opens_soon_ = false;
-  const std::size_t frame_start = bytes.size();
-  encoder_->append_frame(bytes, changes, junction);
+
+  std::string bytes;
+  std::vector<Part> parts;
+  std::size_t frame_start = 0;
+  if (region_frames_) {
+    parts = region_frames_->append_parts(bytes, changes, junction);
+    keyframe_size_ = kBytesAPlacement * region_frames_->body_count();
+    frame_start = bytes.size();
+    append_closing_frame(bytes, format_, tick_, changes.tick);
+  } else {
+    append_definitions(bytes);
+    frame_start = bytes.size();
+    encoder_->append_frame(bytes, changes, junction);
+  }
 
   links_size_ += bytes.size();
   links_.push_back({tick_, changes.tick, junction, revision_, share(std::move(bytes)), frame_start,
-                    std::exchange(events_, {})});
+                    std::exchange(events_, {}), std::move(parts)});
   tick_ = changes.tick;
   keyframe_.reset();
   for (; links_.size() > 2 && !keeps_oldest_link(); links_.pop_front()) {
@@ -105,9 +128,14 @@ const Chain::Link* Chain::link_after(Tick tick) const {
 const SharedBytes& Chain::keyframe() {
   if (!keyframe_) {
     std::string bytes;
-    encoder_->append_keyframe(bytes);
-    keyframe_size_ = bytes.size();
+    if (region_frames_) {
+      append_closing_keyframe(bytes, tick_);
+    } else {
+      encoder_->append_keyframe(bytes, format_.has_bare_keyframes());
+      keyframe_size_ = bytes.size();
+    }
     keyframe_ = share(std::move(bytes));
+    if (format_.has_bare_keyframes()) open_now();
   }
   return keyframe_;
 }

@@ -3,15 +3,17 @@
 #include <cstddef>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "stream/event_log.hpp"
 #include "stream/frame_encoder.hpp"
 #include "stream/mirror.hpp"
+#include "stream/region_frames.hpp"
 
 namespace tickwire {
 
-/// The latest frames in one encoding and at one rate, shared by all the clients that follow it.
+/// The latest frames in one format and at one rate, shared by all the clients that follow it.
 class Chain {
  public:
   /// A frame, and what must be sent before it.
@@ -20,13 +22,16 @@ class Chain {
     Tick tick;
     bool junction;  // It can follow any chain's frame of the tick `after`.
     Definitions::Revision definitions;
-    SharedBytes bytes;  // Definitions, and then the frame.
+    SharedBytes bytes;  // Definitions or the regions' parts, and then the frame.
     std::size_t frame_start;
     std::vector<EventLog::Entry> events;
+    std::vector<Part> parts;  // In a world with a view radius.
   };
 
   /// It starts from the mirror as it is, and has a frame on each tick that `spacing` divides.
-  Chain(pb::Encoding encoding, Tick spacing, int tick_rate, const Mirror& mirror);
+  /// The regions are null in a world without a view radius.
+  Chain(Format format, Tick spacing, int tick_rate, const Mirror& mirror, const Regions* regions);
+  Chain(const Chain&) = delete;
 
   /// Give it each snapshot twice: before the mirror has it, and after.
   void gather(const Snapshot& snapshot);
@@ -36,8 +41,9 @@ class Chain {
   [[nodiscard]] Tick tick() const { return tick_; }
   /// Null if there is none yet, or no longer.
   [[nodiscard]] const Link* link_after(Tick tick) const;
-  /// Only while the mirror is on the chain's tick.
+  /// Only while the mirror is on the chain's tick. With regions, theirs go before the chain's own.
   const SharedBytes& keyframe();
+  const SharedBytes& keyframe(const Region& region) { return region_frames_->keyframe(region); }
 
   /// Makes the next link a junction.
   void open_now() { opens_now_ = true; }
@@ -50,11 +56,14 @@ class Chain {
   [[nodiscard]] bool abandoned() const { return !links_.empty() && links_[0].after > last_used_; }
 
  private:
+  void append_definitions(std::string& out);
   void append_link(const Changes& changes);
   [[nodiscard]] bool keeps_oldest_link() const;
 
   const Mirror& mirror_;
-  std::unique_ptr<FrameEncoder> encoder_;
+  Format format_;
+  std::unique_ptr<FrameEncoder> encoder_;      // Either this,
+  std::optional<RegionFrames> region_frames_;  // or this.
   Tick spacing_;
   Tick second_;
   Tick tick_;

@@ -7,6 +7,7 @@
 
 #include <google/protobuf/arena.h>
 
+#include "proto/vectors.hpp"
 #include "stream/handshake.hpp"
 
 namespace tickwire {
@@ -93,6 +94,8 @@ void Connection::handle(std::string_view bytes) {
   if (message.has_hello()) on_hello(message.hello());
   if (message.has_input()) on_input(message.input());
   if (message.has_message()) on_message(message.message());
+  if (message.has_camera()) on_camera(message.camera());
+  if (message.has_receipt()) on_receipt(message.receipt());
   if (message.has_leave()) on_leave();
   if (message.has_ping()) on_ping(message.ping());
   if (message.has_list_rooms()) {
@@ -108,6 +111,9 @@ void Connection::on_hello(const pb::Hello& hello) {
   role_ = hello.role() == pb::SPECTATOR && wants_seat(hello) ? pb::PLAYER : hello.role();
   encoding_ = hello.encoding();
   max_rate_ = hello.max_rate();
+  camera_ = to_vec3(hello.camera());
+  view_radius_ = hello.view_radius();
+  probe_ = Probe(hello.answers_probes());
   if (role_ == pb::ADMIN) reader_.set_limit(kMaxAdminMessage);
   progressed_ = true;
   membership_ = host_.admit(*this, hello);
@@ -116,8 +122,12 @@ void Connection::on_hello(const pb::Hello& hello) {
 
 void Connection::welcome(pb::Welcome welcome, Stream& stream) {
   stream_ = &stream;
-  cursor_ = stream.start({.player = PlayerId{welcome.player()}, .admin = role_ == pb::ADMIN});
+  cursor_ = stream.start({.player = PlayerId{welcome.player()}, .admin = role_ == pb::ADMIN},
+                         camera_, view_radius_);
   pacer_ = Pacer(stream.tick_rate(), max_rate_);
+  cursor_.first_coarse = pacer_.first_coarse();
+  if (cursor_.view) welcome.set_view_radius(cursor_.view->radius());
+  if (encoding_ == pb::NO_FRAMES) cursor_.view.reset();
   if (encoding_ != pb::NO_FRAMES) ++host_.counts.viewers;
 
   welcome.set_version(kProtocolVersion);
@@ -167,9 +177,23 @@ void Connection::on_ping(const pb::Ping& ping) {
   pong.set_paused(stream_->game().paused());
   pong.set_tick(stream_->tick());
   answer(Message::kPongFieldNumber, pong);
-  if (ping.checksum() && encoding_ != pb::NO_FRAMES) {
-    answer(Message::kChecksumFieldNumber, stream_->checksum(encoding_));
+  if (ping.checksum()) owes_checksum_ = true;
+}
+
+void Connection::on_camera(const pb::Camera& camera) {
+  if (auto problem = camera_problem(camera.position())) {
+    return fail(pb::Close::BAD_MESSAGE, std::move(*problem));
   }
+  if (cursor_.view) cursor_.view->set_camera(to_vec3(camera.position()));
+}
+
+void Connection::on_receipt(const pb::Receipt& receipt) {
+  if (!probe_.awaits_receipt()) return fail(pb::Close::BAD_MESSAGE, "receipt: no probe awaits one");
+  if (const auto link = probe_.finish(receipt)) {
+    const double share = link->bytes_a_second / stream_->full_bandwidth(encoding_, cursor_);
+    pacer_.start(share, link->or_more, stream_->tick());
+  }
+  progressed_ = true;
 }
 
 void Connection::on_request(const pb::Request& request) {
@@ -231,8 +255,27 @@ void Connection::pull_frames() {
       ++host_.counts.resyncs;
     }
   }
-  if (cursor_.adrift) stream_->restart(encoding_, pacer_.tier(), cursor_, outbox_);
+  if (cursor_.adrift) catch_up();
   if (cursor_.frame && !cursor_.adrift) pacer_.sent(*cursor_.frame, cursor_.tier);
+  if (owes_checksum_) answer_checksum();
+}
+
+void Connection::catch_up() {
+  if (!stream_->has_budget()) return probe_.spoil();
+  const std::size_t before = outbox_.size();
+  if (probe_.advance(*stream_, cursor_, outbox_)) {
+    stream_->restart(encoding_, pacer_.tier(), cursor_, outbox_);
+  }
+  stream_->spend(outbox_.size() - before);
+}
+
+void Connection::answer_checksum() {
+  if (checksum_tick_ == cursor_.frame) return;
+  if (const std::optional<pb::Checksum> checksum = stream_->checksum(encoding_, cursor_)) {
+    owes_checksum_ = false;
+    checksum_tick_ = cursor_.frame;
+    answer(Message::kChecksumFieldNumber, *checksum);
+  }
 }
 
 // Kernel buffers hold many seconds of small frames, so a full socket would tell of lag too late.
@@ -259,7 +302,8 @@ void Connection::close_if_events_were_lost() {
 
 void Connection::expire(TimePoint now) {
   allowance_ = std::min(allowance_ + kReadAllowance, kReadAllowance);
-  const bool has_nothing_to_do = stream_ != nullptr && !held_ && outbox_.empty();
+  const bool awaits_client = held_ || probe_.awaits_receipt();
+  const bool has_nothing_to_do = stream_ != nullptr && !awaits_client && outbox_.empty();
   if (std::exchange(progressed_, false) || has_nothing_to_do) last_progress_ = now;
   const auto waited = now - last_progress_;
 
@@ -271,8 +315,9 @@ void Connection::expire(TimePoint now) {
   } else if (awaits_welcome() && waited >= kStallTimeout) {
     fail(pb::Close::ROOM_FAILED, "the room did not answer within " + in_words(kStallTimeout));
   } else if (waited >= kStallTimeout) {
-    fail(pb::Close::TOO_SLOW, std::string("the client has ") + (held_ ? "acknowledged" : "read") +
-                                  " nothing for " + in_words(kStallTimeout));
+    fail(pb::Close::TOO_SLOW, std::string("the client has ") +
+                                  (awaits_client ? "acknowledged" : "read") + " nothing for " +
+                                  in_words(kStallTimeout));
   }
   close_if_events_were_lost();
 }
@@ -297,6 +342,7 @@ void Connection::close(pb::Close reason) {
   close_ = std::move(reason);
   requests_.clear();
   stream_ = nullptr;
+  cursor_.view.reset();
   membership_.reset();
   progressed_ = true;
   notify();

@@ -15,6 +15,7 @@
 #include "proto/wire.pb.h"
 #include "stream/host.hpp"
 #include "stream/outbox.hpp"
+#include "stream/probe.hpp"
 #include "stream/stream.hpp"
 
 namespace tickwire {
@@ -71,6 +72,8 @@ class Connection {
   void on_leave();
   void on_ping(const pb::Ping& ping);
   void on_request(const pb::Request& request);
+  void on_camera(const pb::Camera& camera);
+  void on_receipt(const pb::Receipt& receipt);
   void on_ack(Tick tick);
   bool require_seat();
   void answer(int field, const google::protobuf::MessageLite& part);
@@ -79,6 +82,8 @@ class Connection {
   [[nodiscard]] bool awaits_welcome() const { return role_ && stream_ == nullptr && !close_; }
   void refill();
   void pull_frames();
+  void catch_up();
+  void answer_checksum();
   bool awaits_acks();
   void close_if_events_were_lost();
 
@@ -89,17 +94,22 @@ class Connection {
   std::optional<pb::Role> role_;  // Once it has said hello.
   pb::Encoding encoding_ = pb::NO_FRAMES;
   std::uint32_t max_rate_ = 0;
+  Vec3 camera_{0};
+  float view_radius_ = 0;
   std::unique_ptr<Membership> membership_;
   std::string early_;                // What followed the hello, until the welcome.
   std::list<pb::Request> requests_;  // Oldest first. Nothing is read while any wait.
 
   Stream* stream_ = nullptr;  // From the welcome to the close.
   Cursor cursor_;
+  Probe probe_;
   Pacer pacer_;
   Outbox outbox_;
   std::string answers_;  // This client's own messages, which join the next batch.
   std::optional<Tick> acked_;
   bool held_ = false;  // Frames are held back until acknowledgements catch up.
+  bool owes_checksum_ = false;
+  std::optional<Tick> checksum_tick_;  // Of the last one sent.
 
   TimePoint last_progress_;
   bool progressed_ = false;  // Since `expire`, which spares the steady path from reading a clock.

@@ -16,18 +16,19 @@ constexpr std::size_t kMaxJoined = 256 << 10;
 }  // namespace
 
 void Definitions::define(const std::shared_ptr<const pb::Body>& body) {
-  const std::uint32_t slot = use_shape(body);
+  std::shared_ptr<const Slot> slot = use_shape(body);
   std::string bytes;
-  if (slot == 0) {
+  if (!slot) {
     append_server_message(bytes, pb::ServerMessage::kBodyFieldNumber, *body);
   } else {
     pb::ServerMessage message;
     *message.mutable_body() = without_shape(*body);
-    message.set_shape_slot(slot);
+    message.set_shape_slot(slot->number);
     append_framed(bytes, message);
   }
-  const Body fresh{add(std::move(bytes)), slot == 0 ? nullptr : &body->shape()};
-  release(std::exchange(bodies_[BodyId{body->id()}], fresh));
+  SharedBytes message = add(std::move(bytes));
+  release(std::exchange(bodies_[BodyId{body->id()}],
+                        Body{revision_, std::move(message), std::move(slot)}));
 }
 
 void Definitions::remove(BodyId id) {
@@ -49,19 +50,19 @@ void Definitions::erase(Revision revision) {
   joined_.reset();
 }
 
-Definitions::Revision Definitions::add(std::string message) {
+SharedBytes Definitions::add(std::string message) {
   size_ += message.size();
   joined_.reset();
-  messages_.emplace(++revision_, share(std::move(message)));
-  return revision_;
+  return messages_[++revision_] = share(std::move(message));
 }
 
-std::uint32_t Definitions::use_shape(const std::shared_ptr<const pb::Body>& body) {
+std::shared_ptr<const Definitions::Slot> Definitions::use_shape(
+    const std::shared_ptr<const pb::Body>& body) {
   if (const auto known = shapes_.find(&body->shape()); known != shapes_.end()) {
     ++known->second.users;
     return known->second.slot;
   }
-  if (body->shape().ByteSizeLong() < kLargeShape) return 0;
+  if (body->shape().ByteSizeLong() < kLargeShape) return nullptr;
 
   if (free_slots_.empty()) free_slots_.push_back(static_cast<std::uint32_t>(shapes_.size()) + 1);
   pb::SharedShape message;
@@ -70,16 +71,20 @@ std::uint32_t Definitions::use_shape(const std::shared_ptr<const pb::Body>& body
   *message.mutable_shape() = body->shape();
   std::string bytes;
   append_server_message(bytes, pb::ServerMessage::kShapeFieldNumber, message);
-  shapes_[&body->shape()] = {shape_in(body), add(std::move(bytes)), message.slot(), 1};
-  return message.slot();
+  SharedBytes added = add(std::move(bytes));
+  auto slot = std::make_shared<const Slot>(
+      Slot{message.slot(), revision_, std::move(added), shape_in(body), box_around(body->shape())});
+  shapes_[&body->shape()] = {slot, 1};
+  return slot;
 }
 
 void Definitions::release(const Body& body) {
   erase(body.revision);
-  const auto used = shapes_.find(body.shape);
-  if (used == shapes_.end() || --used->second.users > 0) return;
-  erase(used->second.revision);
-  free_slots_.push_back(used->second.slot);
+  if (!body.slot) return;
+  const auto used = shapes_.find(body.slot->shape.get());
+  if (--used->second.users > 0) return;
+  erase(body.slot->revision);
+  free_slots_.push_back(body.slot->number);
   shapes_.erase(used);
 }
 

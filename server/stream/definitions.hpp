@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "proto/body_state.hpp"
+#include "stream/box.hpp"
 #include "stream/messages.hpp"
 
 namespace tickwire {
@@ -19,9 +20,27 @@ class Definitions {
   /// Messages are numbered as they are made, so one number says which of them a client has.
   using Revision = std::uint64_t;
 
+  /// A large shape.
+  struct Slot {
+    std::uint32_t number = 0;
+    Revision revision = 0;
+    SharedBytes message;
+    std::shared_ptr<const pb::Shape> shape;  // So that no other shape gets its address.
+    Box box;
+  };
+
+  struct Body {
+    Revision revision = 0;
+    SharedBytes message;
+    std::shared_ptr<const Slot> slot;  // Null if the message holds the shape.
+  };
+
   void define(const std::shared_ptr<const pb::Body>& body);
   void remove(BodyId id);
 
+  [[nodiscard]] const Body& of(BodyId id) const { return bodies_.at(id); }
+  /// Of all the messages, in bytes.
+  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] Revision revision() const { return revision_; }
   [[nodiscard]] const std::map<Revision, SharedBytes>& messages() const { return messages_; }
   /// All of those as one, which spares a crowd of newcomers a pass over every body each. Null if
@@ -29,22 +48,16 @@ class Definitions {
   [[nodiscard]] const SharedBytes& joined() const;
 
  private:
-  struct Body {
-    Revision revision = 0;
-    const pb::Shape* shape = nullptr;  // If it is in a slot.
-  };
-
   struct Shape {
-    std::shared_ptr<const pb::Shape> owner;  // So that no other shape gets its address.
-    Revision revision = 0;
-    std::uint32_t slot = 0;
+    std::shared_ptr<const Slot> slot;
     std::size_t users = 0;
   };
 
-  Revision add(std::string message);
+  /// It gets the next revision.
+  SharedBytes add(std::string message);
   void erase(Revision revision);
-  /// Returns the slot of the body's shape, or 0 for one that is too small to be worth it.
-  std::uint32_t use_shape(const std::shared_ptr<const pb::Body>& body);
+  /// Returns the slot of the body's shape, or null for one that is too small to be worth it.
+  std::shared_ptr<const Slot> use_shape(const std::shared_ptr<const pb::Body>& body);
   void release(const Body& body);
 
   Revision revision_ = 0;

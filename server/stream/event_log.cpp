@@ -9,9 +9,22 @@ namespace {
 
 constexpr std::size_t kListOverhead = 128;  // The memory of one list, beyond its bytes.
 
+void append_destroyed(std::map<RegionId, std::string>& local, const Snapshot& snapshot,
+                      const Regions& regions) {
+  std::map<RegionId, pb::Destroyed> destroyed;
+  for (const BodyId body : snapshot.removed) {
+    const RegionId place = regions.place_of(body);
+    if (regions.watched().contains(place))
+      destroyed[place].add_ids(static_cast<std::uint32_t>(body));
+  }
+  for (const auto& [place, message] : destroyed) {
+    append_server_message(local[place], pb::ServerMessage::kDestroyedFieldNumber, message);
+  }
+}
+
 }  // namespace
 
-TickEvents::TickEvents(const Snapshot& snapshot) : tick(snapshot.tick) {
+TickEvents::TickEvents(const Snapshot& snapshot, const Regions* regions) : tick(snapshot.tick) {
   const auto keep = [this](std::string& bytes) -> SharedBytes {
     if (bytes.empty()) return nullptr;
     bytes.shrink_to_fit();
@@ -20,11 +33,18 @@ TickEvents::TickEvents(const Snapshot& snapshot) : tick(snapshot.tick) {
   };
   std::string all;
   std::string games;
+  std::map<RegionId, std::string> places;
   for (const pb::Event& event : snapshot.events) {
+    const RegionId place = regions != nullptr ? regions->place_of(event) : RegionId{};
+    if (place != RegionId{}) {
+      if (regions->watched().contains(place)) append_event(places[place], event);
+      continue;
+    }
     const std::size_t start = all.size();
     append_event(all, event);
     if (event.has_message()) games.append(all, start);
   }
+  if (regions != nullptr) append_destroyed(places, snapshot, *regions);
   std::string admins;
   std::map<PlayerId, std::string> players;
   for (const pb::Event& event : snapshot.private_events) {
@@ -36,6 +56,7 @@ TickEvents::TickEvents(const Snapshot& snapshot) : tick(snapshot.tick) {
   messages = keep(games);
   for_admins = keep(admins);
   for (auto& [player, bytes] : players) for_players.emplace(player, keep(bytes));
+  for (auto& [place, bytes] : places) local.emplace(place, keep(bytes));
 }
 
 SharedBytes TickEvents::private_to(Audience audience) const {
@@ -44,14 +65,15 @@ SharedBytes TickEvents::private_to(Audience audience) const {
   return found == for_players.end() ? nullptr : found->second;
 }
 
-EventLog::Entry EventLog::add(const Snapshot& snapshot) {
-  if (snapshot.events.empty() && snapshot.private_events.empty()) return nullptr;
+EventLog::Entry EventLog::add(const Snapshot& snapshot, const Regions* regions) {
+  TickEvents events(snapshot, regions);
+  if (events.memory == 0) return nullptr;
   // Room is made first, so that the newest tick's events are kept however many there are.
   for (; memory_ > kMaxMemory; entries_.pop_front()) {
     memory_ -= entries_.front()->memory;
     newest_lost_ = entries_.front()->tick;
   }
-  memory_ += entries_.emplace_back(std::make_shared<TickEvents>(snapshot))->memory;
+  memory_ += entries_.emplace_back(std::make_shared<TickEvents>(std::move(events)))->memory;
   return entries_.back();
 }
 

@@ -7,6 +7,7 @@
 
 #include "proto/snapshot.hpp"
 #include "stream/outbox.hpp"
+#include "stream/regions.hpp"
 
 namespace tickwire {
 
@@ -18,7 +19,8 @@ struct Audience {
 
 /// One tick's events, as framed messages. Any of the lists may be null.
 struct TickEvents {
-  explicit TickEvents(const Snapshot& snapshot);
+  /// The regions are null in a world without a view radius.
+  TickEvents(const Snapshot& snapshot, const Regions* regions);
 
   [[nodiscard]] SharedBytes private_to(Audience audience) const;
 
@@ -27,6 +29,7 @@ struct TickEvents {
   SharedBytes messages;  // The game's own, out of those.
   SharedBytes for_admins;
   std::map<PlayerId, SharedBytes> for_players;
+  std::map<RegionId, SharedBytes> local;  // For a region's watchers, with its bodies that are gone.
   std::size_t memory = 0;
 };
 
@@ -45,7 +48,7 @@ class EventLog {
   };
 
   /// Returns null for a tick without events.
-  Entry add(const Snapshot& snapshot);
+  Entry add(const Snapshot& snapshot, const Regions* regions);
 
   [[nodiscard]] Entries after(Tick tick) const;
   [[nodiscard]] bool has_all_after(Tick tick) const { return tick >= newest_lost_; }

@@ -1,15 +1,21 @@
 #include "stream/frame_encoder.hpp"
 
 #include <span>
+#include <utility>
 
 #include "proto/packed.hpp"
 #include "proto/vectors.hpp"
+#include "stream/messages.hpp"
 
 namespace tickwire {
 namespace {
 
-void append(std::string& out, const pb::Frame& frame) {
-  append_server_message(out, pb::ServerMessage::kFrameFieldNumber, frame);
+void append(std::string& out, pb::Frame& frame, std::uint64_t region = 0) {
+  using Message = pb::ServerMessage;
+  frame.set_region(region);
+  if (region != 0) frame.clear_tick();
+  append_server_message(out, region == 0 ? Message::kFrameFieldNumber : Message::kPartFieldNumber,
+                        frame);
 }
 
 pb::Frame keyframe_at(Tick tick) {
@@ -36,32 +42,34 @@ void add_states(pb::Frame& frame, std::span<const BodyState> states) {
 
 class PlainFrames final : public FrameEncoder {
  public:
-  explicit PlainFrames(const Mirror& mirror) : mirror_(mirror) {}
+  explicit PlainFrames(Subject subject) : subject_(std::move(subject)) {}
 
   void append_frame(std::string& out, const Changes& changes, bool) override {
+    subject_.tick = changes.tick;
     frame_.Clear();
     frame_.set_tick(changes.tick);
     for (const BodyId id : changes.removed) frame_.add_removed(static_cast<std::uint32_t>(id));
     add_states(frame_, changes.states);
-    append(out, frame_);
+    append(out, frame_, subject_.region);
   }
 
-  void append_keyframe(std::string& out) override {
+  void append_keyframe(std::string& out, bool) override {
     frame_.Clear();
-    frame_.MergeFrom(keyframe_at(mirror_.tick()));
-    add_states(frame_, mirror_.states());
-    append(out, frame_);
+    frame_.MergeFrom(keyframe_at(subject_.tick));
+    add_states(frame_, subject_.states());
+    append(out, frame_, subject_.region);
   }
 
  private:
-  const Mirror& mirror_;
+  Subject subject_;
   pb::Frame frame_;  // Cleared and filled again, it keeps its states' memory.
 };
 
 class PackedFrames final : public FrameEncoder {
  public:
-  explicit PackedFrames(const Mirror& mirror) : tick_(mirror.tick()) {
-    encoder_.encode(mirror.states(), {});
+  PackedFrames(int coarseness, const Subject& subject)
+      : encoder_(coarseness), tick_(subject.tick), region_(subject.region) {
+    encoder_.encode(subject.states(), {});
   }
 
   void append_frame(std::string& out, const Changes& changes, bool junction) override {
@@ -72,25 +80,39 @@ class PackedFrames final : public FrameEncoder {
     frame.set_junction(junction);
     if (junction) encoder_.forget_motion();
     frame.set_packed(encoder_.encode(changes.states, changes.removed, spacing));
-    append(out, frame);
+    append(out, frame, region_);
   }
 
-  void append_keyframe(std::string& out) override {
+  void append_keyframe(std::string& out, bool bare) override {
     pb::Frame frame = keyframe_at(tick_);
-    frame.set_packed(encoder_.keyframe());
-    append(out, frame);
+    frame.set_packed(bare ? encoder_.bare_keyframe() : encoder_.keyframe());
+    append(out, frame, region_);
   }
 
  private:
   PackedEncoder encoder_;
   Tick tick_;
+  std::uint64_t region_;
 };
 
 }  // namespace
 
-std::unique_ptr<FrameEncoder> make_frame_encoder(pb::Encoding encoding, const Mirror& mirror) {
-  if (encoding == pb::PACKED) return std::make_unique<PackedFrames>(mirror);
-  return std::make_unique<PlainFrames>(mirror);
+int Format::coarseness() const { return coarse ? kJunctionCoarseness : 0; }
+
+std::unique_ptr<FrameEncoder> make_frame_encoder(Format format, Subject subject) {
+  if (format.encoding == pb::PLAIN) return std::make_unique<PlainFrames>(std::move(subject));
+  return std::make_unique<PackedFrames>(format.coarseness(), subject);
+}
+
+void append_closing_frame(std::string& out, Format format, Tick after, Tick tick) {
+  pb::Frame frame;
+  if (format.encoding == pb::PLAIN || tick != after + 1) frame.set_tick(tick);
+  append(out, frame);
+}
+
+void append_closing_keyframe(std::string& out, Tick tick) {
+  pb::Frame frame = keyframe_at(tick);
+  append(out, frame);
 }
 
 }  // namespace tickwire

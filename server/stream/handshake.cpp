@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <string_view>
 #include <utility>
 
@@ -42,6 +43,12 @@ std::optional<std::string> room_name_problem(std::string_view name) {
          R"( ASCII letters, digits, "-", "_" and ".")";
 }
 
+std::optional<std::string> camera_problem(const google::protobuf::RepeatedField<float>& position) {
+  const auto is_finite = [](float number) { return std::isfinite(number); };
+  if (position.size() == 3 && std::ranges::all_of(position, is_finite)) return std::nullopt;
+  return "camera: a position takes three finite numbers";
+}
+
 pb::Close make_close(pb::Close::Code code, std::string reason) {
   pb::Close close;
   close.set_code(code);
@@ -74,6 +81,12 @@ std::optional<pb::Close> refusal(const pb::Hello& hello,
   }
   if (auto problem = player_name_problem(hello.name())) {
     return make_close(pb::Close::BAD_MESSAGE, std::move(*problem));
+  }
+  if (auto problem = camera_problem(hello.camera()); problem && !hello.camera().empty()) {
+    return make_close(pb::Close::BAD_MESSAGE, std::move(*problem));
+  }
+  if (!(hello.view_radius() >= 0)) {
+    return make_close(pb::Close::BAD_MESSAGE, "viewRadius: must be 0 or more");
   }
   if (hello.role() != pb::ADMIN) return std::nullopt;
   if (!admin_token) {

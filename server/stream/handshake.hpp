@@ -17,6 +17,9 @@ bool matches_in_constant_time(std::string_view guess, std::string_view secret);
 std::optional<std::string> player_name_problem(std::string_view name);
 std::optional<std::string> room_name_problem(std::string_view name);
 
+/// Why a camera cannot be there, if it cannot.
+std::optional<std::string> camera_problem(const google::protobuf::RepeatedField<float>& position);
+
 /// Whether the client asks to be a player.
 bool wants_seat(const pb::Hello& hello);
 

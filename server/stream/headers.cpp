@@ -7,7 +7,7 @@
 namespace tickwire {
 
 void Headers::encode(std::span<const PlayerStatus> players) {
-  slices_.clear();
+  entries_.clear();
   if (players.empty()) return;
   std::string bytes;
   bytes.reserve(bytes_ ? bytes_->size() : 0);
@@ -21,15 +21,15 @@ void Headers::encode(std::span<const PlayerStatus> players) {
     }
     const std::size_t start = bytes.size();
     append_server_message(bytes, pb::ServerMessage::kHeaderFieldNumber, header_);
-    slices_.push_back({player.id, start, bytes.size()});
+    entries_.push_back({player.id, {start, bytes.size()}});
   }
   bytes_ = share(std::move(bytes));
 }
 
 void Headers::push(PlayerId player, Outbox& outbox) const {
-  const auto found = std::ranges::lower_bound(slices_, player, {}, &Slice::player);
-  if (found == slices_.end() || found->player != player) return;
-  outbox.push(bytes_, found->start, found->end);
+  const auto found = std::ranges::lower_bound(entries_, player, {}, &Entry::player);
+  if (found == entries_.end() || found->player != player) return;
+  outbox.push(bytes_, found->slice);
 }
 
 }  // namespace tickwire

@@ -17,14 +17,13 @@ class Headers {
   void push(PlayerId player, Outbox& outbox) const;
 
  private:
-  struct Slice {
+  struct Entry {
     PlayerId player;
-    std::size_t start;
-    std::size_t end;
+    Slice slice;
   };
 
   SharedBytes bytes_;
-  std::vector<Slice> slices_;  // By player.
+  std::vector<Entry> entries_;  // By player.
   pb::Header header_;
 };
 

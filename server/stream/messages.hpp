@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <utility>
@@ -10,6 +11,12 @@ namespace tickwire {
 
 /// Whole framed messages, encoded once for every client that needs them.
 using SharedBytes = std::shared_ptr<const std::string>;
+
+/// Some of those bytes.
+struct Slice {
+  std::size_t start = 0;
+  std::size_t end = 0;
+};
 
 inline SharedBytes share(std::string bytes) {
   return std::make_shared<const std::string>(std::move(bytes));

@@ -18,6 +18,11 @@ void Mirror::apply(const Snapshot& snapshot) {
   }
 }
 
+const BodyState* Mirror::find(BodyId id) const {
+  const auto found = bodies_.find(id);
+  return found == bodies_.end() ? nullptr : &found->second;
+}
+
 std::vector<BodyState> Mirror::states() const {
   std::vector<BodyState> states;
   states.reserve(bodies_.size());

@@ -4,9 +4,10 @@
 
 namespace tickwire {
 
-void Outbox::push(const SharedBytes& bytes, std::size_t start, std::size_t end) {
+void Outbox::push(const SharedBytes& bytes, Slice slice) {
   if (!bytes) return;
-  const std::string_view part = std::string_view(*bytes).substr(start, end - start);
+  const std::string_view part =
+      std::string_view(*bytes).substr(slice.start, slice.end - slice.start);
   if (part.empty()) return;
   size_ += part.size();
   chunks_.push_back({bytes, part});
@@ -26,6 +27,7 @@ void Outbox::consume(std::size_t bytes) {
   }
   if (next_ == chunks_.size()) {
     chunks_.clear();
+    if (chunks_.capacity() > kMaxChunks) chunks_.shrink_to_fit();
     size_ = next_ = 0;
   }
 }

@@ -13,8 +13,9 @@ namespace tickwire {
 /// so a client that stops reading holds on to no more than this.
 class Outbox {
  public:
-  /// Adds the bytes from `start` to `end`, unless there are none.
-  void push(const SharedBytes& bytes, std::size_t start = 0, std::size_t end = std::string::npos);
+  /// Adds the bytes, unless there are none.
+  void push(const SharedBytes& bytes, Slice slice = {0, std::string::npos});
+  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return chunks_.empty(); }
   /// Whether the batch is worth a write as it is.
   [[nodiscard]] bool full() const { return chunks_.size() >= kMaxChunks || size_ >= kFullSize; }

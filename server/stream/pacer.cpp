@@ -8,6 +8,11 @@ namespace tickwire {
 namespace {
 
 constexpr double kSlowestRate = 3.75;
+// Below this rate, blending between frames errs by more than coarse poses do.
+constexpr double kCoarseBelow = 20;
+// A link with less than this share of what the full rate needs starts slowly.
+constexpr double kAmpleShare = 1.2;
+constexpr double kHopelessShare = 0.8;
 // The weight of each frame in the usual age and the jitter.
 constexpr double kAgeWeight = 0.05;
 // Jitter alone spreads the ages over less than this many times their mean change.
@@ -57,6 +62,25 @@ Pacer::Pacer(int tick_rate, std::uint32_t max_rate)
     ++fastest_;
   }
   tier_ = fastest_;
+}
+
+Tier Pacer::first_coarse() const {
+  Tier tier = fastest_ + 1;
+  while (tick_rate_ >= kCoarseBelow * static_cast<double>(spacing_of(tier))) ++tier;
+  return tier;
+}
+
+void Pacer::start(double share, bool or_more, Tick now) {
+  if (share >= kAmpleShare) return;
+  if (or_more) {
+    on_trial_ = tier_ < refuge();
+    return;
+  }
+  choose(std::max(refuge(), fastest_));
+  // Fewer frames save little until they are coarse too.
+  for (Tier tier = 0; share < kHopelessShare && tier < std::min(first_coarse(), slowest_); ++tier) {
+    backoffs_[tier] = {.wait = 4 * kFirstWait, .since = seconds(now)};
+  }
 }
 
 void Pacer::sent(Tick frame, Tier tier) {
@@ -127,10 +151,12 @@ void Pacer::on_queue(double length, Tick now) {
 }
 
 void Pacer::slow_down(Tick now) {
-  on_trial_ = false;
+  const bool was_on_trial = std::exchange(on_trial_, false);
   Backoff& backoff = backoffs_[tier_];
   backoff.wait = std::clamp(4 * backoff.wait, kFirstWait, kLongestWait);
   backoff.since = seconds(now);
+  // The coarse tier that it came from has room to spare, and a frame due sooner than the refuge.
+  if (was_on_trial && tier_ + 1 == first_coarse() && tier_ < refuge()) return choose(tier_ + 1);
   // Half the frames are far more than half the bytes, and there is a queue to drain.
   choose(tier_ < refuge() ? refuge() : slowest_);
 }

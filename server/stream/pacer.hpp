@@ -29,6 +29,12 @@ class Pacer {
   /// Whether that is slower than the client asked for.
   [[nodiscard]] bool slowed() const { return tier_ > fastest_; }
 
+  /// From this tier on, precision is given up for bytes. A rate that was asked for keeps it.
+  [[nodiscard]] Tier first_coarse() const;
+
+  /// Before the first frame: the link has about this share of what the full rate needs, or perhaps
+  /// more.
+  void start(double share, bool or_more, Tick now);
   /// The client has been sent this frame, and those after it are of this tier.
   void sent(Tick frame, Tier tier);
   /// The newest frame that the client is known to have.

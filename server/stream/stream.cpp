@@ -1,5 +1,6 @@
 #include "stream/stream.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -8,13 +9,32 @@
 namespace tickwire {
 namespace {
 
-constexpr std::size_t kEncodings = 2;
+// For clients that are adrift, in bytes a second. Writing a tick's share takes about a millisecond.
+constexpr std::ptrdiff_t kBudget = 64 << 20;
+
+// What an awake body usually takes of a frame at the full rate.
+constexpr double kPackedBytesABody = 1.2;
+constexpr double kPlainBytesABody = 65;
+
+Format format_of(pb::Encoding encoding, Tier tier, const Cursor& cursor) {
+  return {.encoding = encoding, .coarse = encoding == pb::PACKED && tier >= cursor.first_coarse};
+}
+
+std::size_t index_of(Format format) { return format.encoding + (format.coarse ? 1 : 0); }
+
+void send_events(const TickEvents& events, const Cursor& cursor, Outbox& outbox) {
+  outbox.push(events.for_all);
+  if (cursor.view) cursor.view->send_events(events, outbox);
+  outbox.push(events.private_to(cursor.audience));
+}
 
 }  // namespace
 
 Stream::Stream(const Snapshot& first, int tick_rate)
-    : tick_rate_(tick_rate), chains_((slowest_tier(tick_rate) + 1) * kEncodings) {
+    : tick_rate_(tick_rate), chains_((slowest_tier(tick_rate) + 1) * kFormats) {
   mirror_.apply(first);
+  if (first.view_radius > 0) views_.emplace(first, tick_rate, mirror_);
+  renew_budget();
 }
 
 void Stream::publish(const Snapshot& snapshot) {
@@ -23,35 +43,60 @@ void Stream::publish(const Snapshot& snapshot) {
     if (chain) chain->gather(snapshot);
   }
   mirror_.apply(snapshot);
+  if (views_) views_->apply(snapshot);
   headers_.encode(snapshot.players);
   game_state_.reset();
-  const EventLog::Entry events = event_log_.add(snapshot);
+  const EventLog::Entry events = event_log_.add(snapshot, regions());
 
   for (std::optional<Chain>& chain : chains_) {
     if (chain) chain->extend(snapshot, events);
   }
+  renew_budget();
 }
 
-const pb::Checksum& Stream::checksum(pb::Encoding encoding) {
-  std::optional<pb::Checksum>& kept = checksums_[encoding];
-  if (kept && std::cmp_less_equal(tick() - kept->tick(), tick_rate_ / 4)) return *kept;
+void Stream::stand_still() {
+  if (views_) views_->close_unused();
+  renew_budget();
+}
+
+void Stream::renew_budget() { budget_ = kBudget / tick_rate_; }
+
+std::vector<BodyState> Stream::states(const Cursor& cursor) const {
+  return cursor.view ? cursor.view->states(*regions()) : mirror_.states();
+}
+
+std::optional<pb::Checksum> Stream::checksum(pb::Encoding encoding, const Cursor& cursor) {
+  if (cursor.frame != tick() || tick() % spacing_of(slowest_tier(tick_rate_)) != 0) return {};
+  const Format format = format_of(encoding, cursor.tier, cursor);
+  std::optional<pb::Checksum>& kept = checksums_.at(index_of(format));
+  if (kept && kept->tick() == tick() && !cursor.view) return kept;
   std::uint64_t sum = 0;
-  for (const BodyState& state : mirror_.states()) {
-    sum += tickwire::checksum(encoding == pb::PACKED ? as_packed(state) : state);
+  for (const BodyState& state : states(cursor)) {
+    sum +=
+        tickwire::checksum(encoding == pb::PACKED ? as_packed(state, format.coarseness()) : state);
   }
   kept.emplace().set_tick(tick());
   kept->set_sum(sum);
-  return *kept;
+  return kept;
 }
 
-Cursor Stream::start(Audience audience) const {
+double Stream::full_bandwidth(pb::Encoding encoding, const Cursor& cursor) const {
+  const auto awake = std::ranges::count(states(cursor), false, &BodyState::asleep);
+  return static_cast<double>(awake + 1) * tick_rate_ *
+         (encoding == pb::PACKED ? kPackedBytesABody : kPlainBytesABody);
+}
+
+Cursor Stream::start(Audience audience, Vec3 camera, float view_radius) {
   const bool joined_on_this_tick = audience.player != PlayerId{} && tick() > 0;
-  return {.audience = audience, .events = joined_on_this_tick ? tick() - 1 : tick()};
+  return {.audience = audience,
+          .view = views_ ? views_->open(audience.player, camera, view_radius) : nullptr,
+          .events = joined_on_this_tick ? tick() - 1 : tick()};
 }
 
-Chain& Stream::use_chain(pb::Encoding encoding, Tier tier) {
-  std::optional<Chain>& chain = chains_.at(tier * kEncodings + encoding);
-  if (!chain) chain.emplace(encoding, spacing_of(tier), tick_rate_, mirror_);
+Chain& Stream::use_chain(pb::Encoding encoding, Tier tier, const Cursor& cursor) {
+  const Format format = format_of(encoding, tier, cursor);
+  std::optional<Chain>& chain = chains_.at(tier * kFormats + index_of(format));
+  if (!chain) chain.emplace(format, spacing_of(tier), tick_rate_, mirror_, regions());
   chain->mark_used();
   return *chain;
 }
@@ -59,9 +104,9 @@ Chain& Stream::use_chain(pb::Encoding encoding, Tier tier) {
 void Stream::follow(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox) {
   while (cursor.frame && !cursor.adrift && !outbox.full()) {
     const Tick frame = *cursor.frame;
-    const Chain& chain = use_chain(encoding, cursor.tier);
+    const Chain& chain = use_chain(encoding, cursor.tier, cursor);
     if (tier != cursor.tier) {
-      Chain& wanted = use_chain(encoding, tier);
+      Chain& wanted = use_chain(encoding, tier, cursor);
       if (const auto* link = wanted.link_after(frame); link != nullptr && link->junction) {
         cursor.tier = tier;
         continue;
@@ -80,40 +125,43 @@ void Stream::follow(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& ou
 }
 
 void Stream::send(const Chain::Link& link, Cursor& cursor, Outbox& outbox) const {
-  outbox.push(link.bytes, 0, link.frame_start);
-  for (const EventLog::Entry& events : link.events) {
-    outbox.push(events->for_all);
-    outbox.push(events->private_to(cursor.audience));
-  }
+  if (!cursor.view) outbox.push(link.bytes, {0, link.frame_start});
+  for (const EventLog::Entry& events : link.events) send_events(*events, cursor, outbox);
+  if (cursor.view) cursor.view->send_parts(link, outbox);
   if (link.tick == tick()) headers_.push(cursor.audience.player, outbox);
-  outbox.push(link.bytes, link.frame_start);
+  outbox.push(link.bytes, {link.frame_start, link.bytes->size()});
   cursor.frame = cursor.events = link.tick;
   cursor.definitions = link.definitions;
 }
 
-// A large world takes many pulls and moves on meanwhile, so the keyframe is chosen last.
-void Stream::restart(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox) {
-  Chain& chain = use_chain(encoding, tier);
+bool Stream::define(Cursor& cursor, Outbox& outbox) {
+  if (cursor.view) return cursor.frame || cursor.view->send_definitions(*regions(), tick(), outbox);
   if (cursor.definitions == 0 && mirror_.definitions().joined()) {
     outbox.push(mirror_.definitions().joined());
     cursor.definitions = mirror_.definitions().revision();
   }
   const auto& definitions = mirror_.definitions().messages();
   for (auto next = definitions.upper_bound(cursor.definitions); next != definitions.end(); ++next) {
-    if (outbox.full()) return;
+    if (outbox.full()) return false;
     outbox.push(next->second);
     cursor.definitions = next->first;
   }
+  return true;
+}
 
+// A large world takes many pulls and moves on meanwhile, so the keyframe is chosen last.
+void Stream::restart(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox) {
+  Chain& chain = use_chain(encoding, tier, cursor);
+  if (!define(cursor, outbox)) return;
   if (chain.tick() != tick()) return;  // A slower chain is between two frames.
   if (!cursor.frame) introduce(cursor, outbox);
   for (const EventLog::Entry& missed : event_log_.after(cursor.events)) {
     if (outbox.full()) return;
-    outbox.push(missed->for_all);
-    outbox.push(missed->private_to(cursor.audience));
+    send_events(*missed, cursor, outbox);
     cursor.events = missed->tick;
   }
 
+  if (cursor.view) cursor.view->send_keyframes(*regions(), chain, cursor.frame, outbox);
   headers_.push(cursor.audience.player, outbox);
   outbox.push(chain.keyframe());
   cursor.frame = cursor.keyframe = cursor.events = tick();
@@ -127,7 +175,10 @@ void Stream::restart(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& o
 void Stream::introduce(Cursor& cursor, Outbox& outbox) {
   if (!game_state_) {
     std::string bytes;
-    for (const pb::Event& event : game().as_events()) append_event(bytes, event);
+    for (const pb::Event& event : game().as_events()) {
+      // In a view, a body's values come with the body.
+      if (!views_ || !event.state().has_body()) append_event(bytes, event);
+    }
     game_state_ = share(std::move(bytes));
   }
   outbox.push(game_state_);

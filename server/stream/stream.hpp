@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstddef>
+#include <limits>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -12,18 +14,21 @@
 #include "stream/mirror.hpp"
 #include "stream/outbox.hpp"
 #include "stream/pacer.hpp"
+#include "stream/views.hpp"
 
 namespace tickwire {
 
 /// How far along the stream a client has been sent. It is all that the stream knows of a client.
 struct Cursor {
   Audience audience;
-  std::optional<Tick> frame;  // The newest one.
-  Tick keyframe = 0;          // The newest one.
-  Tick events = 0;            // Those up to this tick.
+  std::shared_ptr<View> view;  // Null in a world without a view radius.
+  std::optional<Tick> frame;   // The newest one.
+  Tick keyframe = 0;           // The newest one.
+  Tick events = 0;             // Those up to this tick.
   Definitions::Revision definitions = 0;
-  Tier tier = 0;       // Of the chain that it follows.
-  bool adrift = true;  // It follows none, and needs a keyframe.
+  Tier tier = 0;                                         // Of the chain that it follows.
+  Tier first_coarse = std::numeric_limits<Tier>::max();  // Packed frames are, from this tier on.
+  bool adrift = true;                                    // It follows none, and needs a keyframe.
 };
 
 /// One world's ticks, encoded once for every encoding and rate in use. Nothing is queued for a
@@ -36,40 +41,61 @@ class Stream {
   Stream(const Stream&) = delete;
 
   void publish(const Snapshot& snapshot);
+  /// For a tick's time that passes without a snapshot.
+  void stand_still();
 
-  /// For a client that comes in now.
-  [[nodiscard]] Cursor start(Audience audience) const;
+  /// For a client that comes in now. The camera and the radius are as in its hello.
+  [[nodiscard]] Cursor start(Audience audience, Vec3 camera = Vec3(0), float view_radius = 0);
   /// Adds what follows the cursor to the outbox, until that is full, and moves the cursor on. It
   /// changes to `tier` at the first junction, and is left adrift if its chain has gone on too far.
   /// The encoding is PLAIN or PACKED, and the cursor must not have lost events.
   void follow(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox);
   /// Likewise for a cursor that is adrift, up to a keyframe. That may take several calls.
   void restart(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox);
+  /// The start of that: the definitions. Returns whether they are all sent.
+  bool define(Cursor& cursor, Outbox& outbox);
   /// Whether events that the cursor has yet to pass are no longer kept.
   [[nodiscard]] bool lost_events(const Cursor& cursor) const {
-    return cursor.frame && !event_log_.has_all_after(cursor.events);
+    return cursor.frame &&
+           (!event_log_.has_all_after(cursor.events) || (cursor.view && cursor.view->overflowed()));
   }
 
-  /// For PLAIN or PACKED. It takes a pass over every body, so one is kept for a while.
-  const pb::Checksum& checksum(pb::Encoding encoding);
+  /// Each tick has a budget of bytes for clients that are adrift, so that a crowd of newcomers does
+  /// not hold up the frames of the rest.
+  [[nodiscard]] bool has_budget() const { return budget_ > 0; }
+  void spend(std::size_t bytes) { budget_ -= static_cast<std::ptrdiff_t>(bytes); }
+
+  /// Of the cursor's newest frame. It takes a pass over every body, so there is one only while that
+  /// frame is the present, on the few ticks a second that all chains share.
+  std::optional<pb::Checksum> checksum(pb::Encoding encoding, const Cursor& cursor);
+  /// Roughly what the client needs at the full rate, in bytes a second. It takes such a pass too.
+  [[nodiscard]] double full_bandwidth(pb::Encoding encoding, const Cursor& cursor) const;
 
   [[nodiscard]] Tick tick() const { return mirror_.tick(); }
   [[nodiscard]] int tick_rate() const { return tick_rate_; }
   [[nodiscard]] std::size_t body_count() const { return mirror_.body_count(); }
+  [[nodiscard]] std::size_t definitions_size() const { return mirror_.definitions().size(); }
   [[nodiscard]] const GameState& game() const { return mirror_.game(); }
 
  private:
-  Chain& use_chain(pb::Encoding encoding, Tier tier);
+  static constexpr std::size_t kFormats = 3;
+
+  Chain& use_chain(pb::Encoding encoding, Tier tier, const Cursor& cursor);
   void send(const Chain::Link& link, Cursor& cursor, Outbox& outbox) const;
+  void renew_budget();
   void introduce(Cursor& cursor, Outbox& outbox);
+  [[nodiscard]] std::vector<BodyState> states(const Cursor& cursor) const;
+  [[nodiscard]] const Regions* regions() const { return views_ ? &views_->regions() : nullptr; }
 
   int tick_rate_;
   Mirror mirror_;
-  std::vector<std::optional<Chain>> chains_;  // By tier, then encoding. Only those in use.
-  std::array<std::optional<pb::Checksum>, 2> checksums_;  // By encoding.
+  std::optional<Views> views_;                // In a world with a view radius.
+  std::vector<std::optional<Chain>> chains_;  // By tier, then format. Only those in use.
+  std::array<std::optional<pb::Checksum>, kFormats> checksums_;  // Of the whole world.
   EventLog event_log_;
   Headers headers_;
   SharedBytes game_state_;  // Of the newest tick, once a newcomer has needed it.
+  std::ptrdiff_t budget_ = 0;
 };
 
 }  // namespace tickwire

@@ -44,11 +44,9 @@ struct Encoded {
 };
 
 Encoded encode(const Run& run, pb::Encoding encoding) {
-  Mirror mirror;
-  mirror.apply(*run.front());
-  const auto encoder = make_frame_encoder(encoding, mirror);
+  const auto encoder = make_frame_encoder({encoding}, {.states = [&] { return run[0]->states; }});
   Encoded encoded;
-  encoder->append_keyframe(encoded.first_keyframe);
+  encoder->append_keyframe(encoded.first_keyframe, /*bare=*/false);
   encoded.ms = cpu_ms_a_tick([&] {
     for (const auto& next : std::span(run).subspan(1)) {
       encoder->append_frame(encoded.frames, {next->tick, next->states, next->removed},

@@ -95,6 +95,7 @@ def run_tickwire(
     input_rate: int,
     websocket: bool = False,
     certificate: Path | None = None,
+    flags: tuple[object, ...] = (),
 ) -> Figures | None:
     """None if the crowd was not all there while the server was measured."""
     serve = ["--scene", args.scene, "--port", 0, "--http-port", 0, "--max-clients", clients]
@@ -103,7 +104,7 @@ def run_tickwire(
         port, http_port = listening_ports(server)
         time.sleep(0.5)  # For the room to open.
         alone = sample(server.pid, http_port, certificate)
-        crowd = ["load", f"127.0.0.1:{port}", "--clients", clients, "--json"]
+        crowd = ["load", f"127.0.0.1:{port}", "--clients", clients, "--json", *flags]
         crowd += ["--seconds", args.warm_up + args.seconds + 1, "--input-rate", input_rate]
         crowd += ["--websocket", 1, "--http-port", http_port] if websocket else []
         crowd += ["--tls-ca", certificate] if certificate else []

@@ -5,10 +5,12 @@ target_link_libraries(tickwire_test_network PUBLIC tickwire::lane tickwire::lobb
 target_compile_options(tickwire_test_network PRIVATE -O0)
 
 tickwire_test(client SOURCES render_clock_test.cpp replica_test.cpp session_test.cpp
+                             view_stream_test.cpp
                      LINK tickwire::client tickwire::stream)
 tickwire_test(client_socket SOURCES client_test.cpp
                             LINK tickwire::client tickwire::net tickwire::test_support)
 tickwire_test(client_playing SOURCES playing_test.cpp prediction_test.cpp thin_link_test.cpp
+                                     views_test.cpp
                              LINK tickwire::test_network)
 tickwire_test(client_commands SOURCES controls_test.cpp lane_test.cpp load_test.cpp picture_test.cpp
                               LINK tickwire::client_commands)

@@ -145,8 +145,8 @@ TEST(Verifier, NoticesABodyThatIsAMillimetreOut) {
     return verifier.add(message);
   };
   const std::string sum = std::to_string(checksum({.id = BodyId{1}, .position = {1, 2, 3}}));
-  EXPECT_FALSE(hear(R"({"checksum":{"tick":5,"sum":")" + sum + R"("}})"));
-  EXPECT_TRUE(hear(R"({"frame":{"tick":5,"states":[{"id":1,"position":[1,2,3]}]}})"));
+  EXPECT_FALSE(hear(R"({"frame":{"tick":5,"states":[{"id":1,"position":[1,2,3]}]}})"));
+  EXPECT_TRUE(hear(R"({"checksum":{"tick":5,"sum":")" + sum + R"("}})"));
   hear(R"({"frame":{"tick":6,"states":[{"id":1,"position":[1,2,3.001]}]}})");
   EXPECT_THROW(hear(R"({"checksum":{"tick":6,"sum":")" + sum + R"("}})"), client::Closed);
 }

@@ -122,7 +122,7 @@ TEST_F(Talking, RefusesTicksThatGoBack) {
 
 TEST_F(Talking, SkipsAMessageOfAKindThatItDoesNotKnow) {
   join();
-  EXPECT_EQ(why_closed([&] { hear_bytes("\x03\x7A\x01x"); }), "still open");
+  EXPECT_EQ(why_closed([&] { hear_bytes("\x04\xA2\x06\x01x"); }), "still open");
 }
 
 TEST(Address, ReadsEveryUsualForm) {

@@ -45,8 +45,10 @@ Seen watch(VirtualNetwork& network, Client& client, Seconds time) {
   Tick newest = 0;
   network.run(time, 120, [&] {
     client.update();
+    if (!client.world().ready()) return;
     const auto now = static_cast<double>(network.room().snapshot()->tick);
     ages.push_back((now - client.world().render_tick()) / 60);
+    if (getenv("TRACE") && ages.size() % 12 == 1 && ages.size() < 2400) fmt::print("{:.0f}/{} ", ages.back()*1000, client.world().to_tick() - client.world().from_tick());
     snapshots += std::exchange(newest, client.world().to_tick()) != client.world().to_tick();
   });
   std::ranges::sort(ages);
@@ -69,15 +71,40 @@ TEST_P(ThinLink, StaysFreshOnSixtyPercentOfTheBandwidth) {
   const double full = full_bandwidth(network, GetParam());
   network.set_link({.delay = 50ms, .jitter = 20ms, .bytes_per_second = 0.6 * full});
   Client client({.encoding = GetParam()}, network);
-  network.run(10s, client);
-  const std::uint64_t resyncs = network.counts().resyncs;
-  EXPECT_LE(resyncs, 1);
+  const Seen first = watch(network, client, 20s);
+  EXPECT_LT(first.age_p99, 0.5);
 
-  const Seen seen = watch(network, client, 90s);
+  const Seen seen = watch(network, client, 80s);
   EXPECT_LT(seen.age_p99, 0.5);
   EXPECT_GT(seen.snapshots_a_second, 7);
-  EXPECT_EQ(network.counts().resyncs, resyncs);
+  EXPECT_EQ(network.counts().resyncs, 0);
   EXPECT_EQ(network.dials, 2);
+}
+
+TEST(CoarseLink, EndsOnExactRestingPoses) {
+  std::string scene = mixer(100);
+  scene.insert(scene.size() - 2, R"(, {"name": "die", "shape": {"box": {"size": [0.2, 0.2, 0.2]}},
+                                      "position": [4.5123, 9, 0.0456]})");
+  VirtualNetwork network(scene, {.delay = 20ms, .bytes_per_second = 3000});
+  Client thin({}, network);
+  network.set_link({});
+  Client fat({}, network);
+  network.run(3s, thin);
+  network.command(
+      R"({"setVelocity": {"name": "die", "velocity": [0, 2, 0.3], "angularVelocity": [0, 3, 0]}})");
+  network.run(4s, thin);
+  fat.update();
+
+  EXPECT_GE(thin.world().to_tick() - thin.world().from_tick(), 4);
+  EXPECT_TRUE(thin.world().find("die")->state.asleep);
+  EXPECT_EQ(thin.world().find("die")->state, fat.world().find("die")->state);
+}
+
+TEST(FatLink, StartsALargeWorldAtTheFullRate) {
+  VirtualNetwork network(mixer(200), {.delay = 150ms, .jitter = 40ms});
+  Client client({}, network);
+  network.run(1s, client);
+  EXPECT_EQ(client.world().to_tick() - client.world().from_tick(), 1);
 }
 
 TEST(FatLink, KeepsTheFullRateThroughDelayJitterAndStalls) {

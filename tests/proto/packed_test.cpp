@@ -25,7 +25,8 @@ double degrees_between(Quat a, Quat b) {
 
 bool matches(const BodyState& seen, const BodyState& truth, int coarseness = 0) {
   const glm::dvec3 error = glm::abs(glm::dvec3(seen.position) - glm::dvec3(truth.position));
-  const double slack = 1 << coarseness;
+  // Half a coarse step from the finest grid, which is half a step from the truth.
+  const double slack = coarseness == 0 || truth.asleep ? 1 : 1 + (1 << coarseness);
   return seen.id == truth.id && seen.teleports == truth.teleports && seen.asleep == truth.asleep &&
          std::max({error.x, error.y, error.z}) <= kMaxMetres * slack &&
          degrees_between(seen.rotation, truth.rotation) <= kMaxDegrees * slack;

@@ -136,6 +136,48 @@ TEST(Junctions, JoinChainsThatHoldARotationWithOppositeSigns) {
   EXPECT_NEAR(std::abs(glm::dot(seen, turned(5)[0].rotation)), 1, 1e-5);
 }
 
+TEST(Junctions, LeadBackFromCoarsePosesToExactOnesThoughNothingMoves) {
+  const std::array still{BodyState{.id = BodyId{1},
+                                   .position = {0.003, -1.002, 5},
+                                   .rotation = glm::angleAxis(0.3F, Vec3(0, 1, 0))}};
+  PackedEncoder fine;
+  PackedEncoder coarse(kJunctionCoarseness);
+  const BodyState exact = PackedDecoder().decode(fine.encode(still, {})).states.at(0);
+  coarse.encode(still, {});
+  PackedDecoder decoder;
+  EXPECT_NE(decoder.decode(coarse.bare_keyframe()).states.at(0), exact);
+
+  fine.forget_motion();
+  decoder.forget_motion();
+  EXPECT_EQ(decoder.decode(fine.encode({}, {})).states.at(0), exact);
+}
+
+TEST(Crowd, IsLetInOverSeveralTicksWhenItsWorldIsLarge) {
+  VirtualServer server(1000);
+  const VirtualClient& early = server.join(pb::PACKED);
+  std::list<Connection> crowd;
+  for (int i = 0; i < 1000; ++i)
+    crowd.emplace_back(server.host, server.now).receive(hello(pb::PACKED));
+
+  int ticks = 0;
+  for (; !crowd.empty(); ++ticks) {
+    std::size_t bytes = 0;
+    crowd.remove_if([&](Connection& newcomer) {
+      std::array<std::string_view, Outbox::kMaxChunks> views;
+      std::size_t size = 0;
+      for (const std::string_view part : newcomer.output(views)) size += part.size();
+      if (size > 0) newcomer.wrote(size);
+      bytes += size;
+      return size > 1000;
+    });
+    ASSERT_LT(bytes, 1'200'000);
+    ASSERT_LT(ticks, kSecond);
+    server.run(1);
+    ASSERT_TRUE(early.viewer.shows(server.world));
+  }
+  EXPECT_GT(ticks, 5);
+}
+
 TEST(Crowd, SharesOneCopyOfTheWorldWhenAThousandJoinAtOnce) {
   VirtualServer server(20);
   const VirtualClient& early = server.join(pb::PACKED);

@@ -92,6 +92,7 @@ void Viewer::on_frame(const pb::Frame& frame) {
 
   if (frame.junction()) decoder_.forget_motion();
   const PackedBlock block = read_bodies(frame);
+  coarse_ = block.coarseness > 0;
   if (frame.keyframe()) bodies.clear();
   for (const BodyId id : block.removed) {
     EXPECT_EQ(bodies.erase(id), 1);
@@ -128,7 +129,8 @@ testing::AssertionResult Viewer::shows(const FakeWorld& world) const {
   }
   for (const auto& [id, truth] : world.bodies()) {
     const BodyState& seen = bodies.at(id);
-    if (glm::distance(seen.position, truth.position) > 0.001F || seen.asleep != truth.asleep ||
+    const float most = coarse_ && !truth.asleep ? 0.008F : 0.001F;
+    if (glm::distance(seen.position, truth.position) > most || seen.asleep != truth.asleep ||
         seen.teleports != truth.teleports) {
       return testing::AssertionFailure() << "body " << static_cast<int>(id) << " differs";
     }

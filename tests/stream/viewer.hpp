@@ -59,6 +59,7 @@ class Viewer {
 
   MessageReader reader_{kMaxServerMessage};
   PackedDecoder decoder_;
+  bool coarse_ = false;
 };
 
 }  // namespace tickwire::test

@@ -87,7 +87,10 @@ void write_chain(int coarseness, std::uint32_t last_id, Dice& dice) {
     const bool junction = tick % 23 == 22;
     if (junction) encoder.forget_motion();
     const std::string delta = encoder.encode(states, removed, 1 + tick % 3);
-    write_frame(tick % 70 == 0 ? encoder.keyframe() : delta, junction, decoder);
+    write_frame(tick % 70 == 0 ? encoder.keyframe()
+                : tick == 21   ? encoder.bare_keyframe()
+                               : delta,
+                junction, decoder);
   }
 }
 

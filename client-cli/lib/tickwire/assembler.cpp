@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "proto/shared_shape.hpp"
-#include "proto/vectors.hpp"
 
 namespace tickwire::client {
 
@@ -18,6 +17,8 @@ std::optional<Update> Assembler::add(pb::ServerMessage& message, TimePoint arriv
     shapes_[message.shape().slot()].reset(message.mutable_shape()->release_shape());
   }
   if (message.has_body()) define(std::move(*message.mutable_body()), message.shape_slot());
+  if (message.has_part()) patchwork_.add(message.part());
+  for (const std::uint32_t id : message.destroyed().ids()) next_.destroyed.push_back(BodyId{id});
   if (!message.has_frame()) return std::nullopt;
 
   const pb::Frame& frame = message.frame();
@@ -26,10 +27,13 @@ std::optional<Update> Assembler::add(pb::ServerMessage& message, TimePoint arriv
   next_.tick = frame.tick();
   next_.arrival = arrival;
   next_.keyframe = frame.keyframe();
-  if (welcome_.encoding() == pb::PACKED) {
-    read_packed(frame);
+  next_.partial = welcome_.view_radius() > 0;
+  if (next_.partial) {
+    patchwork_.finish(next_);
   } else {
-    read_plain(frame);
+    const PackedBlock& block = reader_.read(frame);
+    next_.removed = block.removed;
+    next_.states = block.states;
   }
   return std::exchange(next_, {});
 }
@@ -39,27 +43,6 @@ void Assembler::define(pb::Body body, std::uint32_t shape_slot) {
   const auto shared = shapes_.find(shape_slot);
   definition = shared == shapes_.end() ? std::make_shared<const pb::Body>(std::move(body))
                                        : with_shared_shape(std::move(body), shared->second);
-}
-
-void Assembler::read_packed(const pb::Frame& frame) {
-  if (frame.junction()) decoder_.forget_motion();
-  const PackedBlock& block = decoder_.decode(frame.packed());
-  next_.removed = block.removed;
-  next_.states = block.states;
-}
-
-void Assembler::read_plain(const pb::Frame& frame) {
-  for (const std::uint32_t id : frame.removed()) next_.removed.push_back(BodyId{id});
-  next_.states.reserve(frame.states_size());
-  for (const pb::State& state : frame.states()) {
-    next_.states.push_back({.id = BodyId{state.id()},
-                            .position = to_vec3(state.position()),
-                            .rotation = to_quat(state.rotation()),
-                            .velocity = to_vec3(state.velocity()),
-                            .angular_velocity = to_vec3(state.angular_velocity()),
-                            .teleports = state.teleports(),
-                            .asleep = state.asleep()});
-  }
 }
 
 }  // namespace tickwire::client

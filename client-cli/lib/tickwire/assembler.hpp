@@ -5,8 +5,9 @@
 #include <memory>
 #include <optional>
 
-#include "proto/packed.hpp"
 #include "proto/wire.pb.h"
+#include "tickwire/frame_reader.hpp"
+#include "tickwire/patchwork.hpp"
 #include "tickwire/update.hpp"
 
 namespace tickwire::client {
@@ -19,11 +20,10 @@ class Assembler {
 
  private:
   void define(pb::Body body, std::uint32_t shape_slot);
-  void read_packed(const pb::Frame& frame);
-  void read_plain(const pb::Frame& frame);
 
   pb::Welcome welcome_;
-  PackedDecoder decoder_;
+  FrameReader reader_;
+  Patchwork patchwork_;
   std::map<std::uint32_t, std::shared_ptr<const pb::Shape>> shapes_;  // By slot.
   Update next_;
 };

@@ -11,6 +11,13 @@ void Chronicle::add(Tick tick, std::vector<pb::Event> events, std::vector<BodyId
   if (!removed.empty()) removals_ahead_.emplace_back(tick, std::move(removed));
 }
 
+void Chronicle::keep(BodyId id) {
+  for (auto& [tick, removed] : removals_ahead_) {
+    const auto found = std::ranges::equal_range(removed, id);
+    removed.erase(found.begin(), found.end());
+  }
+}
+
 void Chronicle::restart(std::vector<pb::Event>& events, bool new_epoch) {
   release(std::numeric_limits<double>::infinity());
   released_gap_ = std::exchange(started_, true);

@@ -12,7 +12,10 @@ namespace tickwire::client {
 /// Holds events back until the picture reaches them, and adds them up to the game's state.
 class Chronicle {
  public:
+  /// `removed` is sorted.
   void add(Tick tick, std::vector<pb::Event> events, std::vector<BodyId> removed);
+  /// The body has come back into view, so its values are not to go after all.
+  void keep(BodyId id);
   /// After a welcome. It takes the events of tick 0 out of the list and starts again from them,
   /// telling the game only how the players differ from those that it knew.
   void restart(std::vector<pb::Event>& events, bool new_epoch);

@@ -2,14 +2,23 @@
 
 #include <utility>
 
+#include "proto/vectors.hpp"
+
 namespace tickwire::client {
+namespace {
+
+// The server moves a view no more often than this.
+constexpr Seconds kCameraInterval{0.1};
+
+}  // namespace
 
 Client::Client(Options options, Network& network)
     : network_(network),
       reconnection_(std::move(options)),
       link_(network.dial(reconnection_.options(), {})),
       time_(network.now()),
-      world_(reconnection_.options().interpolation) {}
+      world_(reconnection_.options().interpolation),
+      sent_camera_(reconnection_.options().camera) {}
 
 Client::~Client() { leave(); }
 
@@ -23,6 +32,7 @@ bool Client::update() {
     world_.receive(std::move(next));
   }
   send_inputs();
+  send_camera();
   world_.advance(time_);
   if (reconnection_.options().predict) predictor_.draw(world_, input_, time_ - before);
 
@@ -108,6 +118,7 @@ void Client::reconnect(const Closed& why) {
   first_live_request_ = next_request_;
   predictor_.forget_inputs();
   link_ = network_.dial(reconnection_.options(), *delay);
+  sent_camera_ = reconnection_.options().camera;
   if (!awaited_rooms_.empty()) ask_for_rooms();
 }
 
@@ -120,6 +131,17 @@ void Client::send_inputs() {
     post(std::move(message));
     predictor_.add(*sample);
   }
+}
+
+void Client::send_camera() {
+  const Vec3 camera = reconnection_.options().camera;
+  if (!link_status_.welcome || link_status_.welcome->view_radius() == 0) return;
+  if (camera == sent_camera_ || time_ - camera_sent_at_ < kCameraInterval) return;
+  sent_camera_ = camera;
+  camera_sent_at_ = time_;
+  pb::ClientMessage message;
+  assign(message.mutable_camera()->mutable_position(), camera);
+  post(std::move(message));
 }
 
 void Client::post(pb::ClientMessage message) {

@@ -55,6 +55,8 @@ class Client {
 
   /// What the player is doing from now on. Call it before `update`, each frame or on a change.
   void set_input(const Input& input) { input_.set(input, world_.render_tick()); }
+  /// In a room with a view radius: the middle of the view, while the client has no avatar.
+  void set_camera(Vec3 position) { reconnection_.set_camera(position); }
   /// To the room's rules. Needs a seat. One that is sent while the link is down may be lost.
   void send_message(std::string type, google::protobuf::Value data = {});
   /// Needs the admin role. `on_result` is called once, from `update`; if the connection ends first,
@@ -69,6 +71,7 @@ class Client {
   void take_status(Status latest);
   void reconnect(const Closed& why);
   void send_inputs();
+  void send_camera();
   void post(pb::ClientMessage message);
   void ask_for_rooms();
   void report(std::uint32_t request, const pb::Result& result);
@@ -84,6 +87,8 @@ class Client {
   Replica world_;
   InputSampler input_;
   Predictor predictor_;
+  Vec3 sent_camera_;
+  TimePoint camera_sent_at_;
 
   std::map<std::uint32_t, OnResult> awaited_;
   std::vector<OnRooms> awaited_rooms_;

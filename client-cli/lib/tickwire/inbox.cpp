@@ -11,7 +11,8 @@ void Inbox::add(Update update) {
   updates.pop_front();
   oldest.absorb(std::move(updates.front()));
   updates.front() = std::move(oldest);
-  if (updates.front().events.size() + updates.front().removed.size() > kMaxUnread) {
+  const Update& merged = updates.front();
+  if (merged.events.size() + merged.removed.size() + merged.destroyed.size() > kMaxUnread) {
     throw Closed("a million events piled up while the game did not call update()");
   }
 }

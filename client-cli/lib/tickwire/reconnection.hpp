@@ -15,6 +15,7 @@ class Reconnection {
 
   /// For the next connection.
   [[nodiscard]] const Options& options() const { return options_; }
+  void set_camera(Vec3 position) { options_.camera = position; }
 
   void welcomed(const pb::Welcome& welcome, TimePoint now);
   /// How long to wait before the next connection, or nothing to give up.

@@ -43,6 +43,7 @@ void Replica::receive(Update update) {
 void Replica::advance(TimePoint now) {
   if (!clock_) return;
   removed_.clear();
+  out_of_view_.clear();
   defined_.clear();
   moved_.assign(moving_.begin(), moving_.end());
   if (const Body* placed = find(placed_)) place(placed_, pose_of(placed->state));
@@ -53,6 +54,7 @@ void Replica::advance(TimePoint now) {
     ahead_.pop_front();
   }
   std::ranges::sort(removed_);
+  std::ranges::sort(out_of_view_);
   interpolate();
   chronicle_.advance(render_tick_);
 }
@@ -77,10 +79,13 @@ const Body* Replica::find(BodyId id) const {
 }
 
 const Body* Replica::find(std::string_view name) const {
-  for (const auto& [id, body] : bodies_) {
-    if (body.name() == name) return &body;
-  }
-  return nullptr;
+  const auto found = named_.find(name);
+  return found == named_.end() ? nullptr : found->second;
+}
+
+// Another body may have taken the name on the same tick.
+void Replica::forget_name(const Body& body) {
+  if (body.definition && find(body.name()) == &body) named_.erase(body.name());
 }
 
 void Replica::apply(Update& update) {
@@ -91,13 +96,16 @@ void Replica::apply(Update& update) {
   // A new epoch's bodies may have the ids of those that it replaces.
   chronicle_.add(update.tick, std::move(update.events),
                  new_epoch_ ? std::vector<BodyId>() : std::move(gone));
+  for (const auto& [id, definition] : update.defined) {
+    if (update.partial && update.has_state(id)) chronicle_.keep(id);
+  }
   from_tick_ = new_epoch_ ? update.tick : to_tick_;
   to_tick_ = update.tick;
   new_epoch_ = false;
   ready_ = true;
 }
 
-std::vector<BodyId> Replica::remove_bodies(const Update& update) {
+std::vector<BodyId> Replica::remove_bodies(Update& update) {
   std::vector<BodyId> gone = update.removed;
   if (update.keyframe || new_epoch_) {
     for (const auto& [id, body] : bodies_) {
@@ -111,8 +119,15 @@ std::vector<BodyId> Replica::remove_bodies(const Update& update) {
   std::erase_if(moving_, is_gone);
   std::erase_if(moved_, is_gone);
   std::erase_if(defined_, is_gone);
+  std::ranges::sort(update.destroyed);
   for (const BodyId id : gone) {
-    if (bodies_.erase(id) != 0) removed_.push_back(id);
+    const auto body = bodies_.extract(id);
+    if (!body) continue;
+    forget_name(body.mapped());
+    removed_.push_back(id);
+    if (update.partial && !new_epoch_ && !std::ranges::binary_search(update.destroyed, id)) {
+      out_of_view_.push_back(id);
+    }
   }
   return gone;
 }
@@ -132,7 +147,9 @@ void Replica::move_bodies(const Update& update) {
     body.id = state.id;
     body.state = state;
     if (const auto fresh = update.defined.find(state.id); fresh != update.defined.end()) {
+      forget_name(body);
       body.definition = fresh->second;
+      if (!body.name().empty()) named_[body.name()] = &body;
       defined.push_back(&body);
     }
     if (!body.definition) body.definition = std::make_shared<pb::Body>();

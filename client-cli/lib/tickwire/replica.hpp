@@ -52,7 +52,7 @@ class Replica {
   [[nodiscard]] double render_tick() const { return render_tick_; }
 
   [[nodiscard]] const std::map<BodyId, Body>& bodies() const { return bodies_; }
-  /// Null if there is none. Looking for a name walks every body.
+  /// Null if there is none.
   [[nodiscard]] const Body* find(BodyId id) const;
   [[nodiscard]] const Body* find(std::string_view name) const;
 
@@ -61,7 +61,9 @@ class Replica {
 
   // What the last `advance` changed, by rising id. Handle them in this order.
   [[nodiscard]] std::span<const BodyId> removed() const { return removed_; }
-  /// Bodies that are new or have a new definition.
+  /// Those of `removed` that have only left the view, and may come back.
+  [[nodiscard]] std::span<const BodyId> out_of_view() const { return out_of_view_; }
+  /// Bodies that are new, have come into view or have a new definition.
   [[nodiscard]] std::span<const Body* const> defined() const { return defined_; }
   /// Bodies whose pose may have changed, new ones included.
   [[nodiscard]] std::span<const Body* const> moved() const { return moved_; }
@@ -73,8 +75,9 @@ class Replica {
 
  private:
   void apply(Update& update);
-  std::vector<BodyId> remove_bodies(const Update& update);
+  std::vector<BodyId> remove_bodies(Update& update);
   void move_bodies(const Update& update);
+  void forget_name(const Body& body);
   void interpolate();
 
   Interpolation interpolation_;
@@ -89,10 +92,12 @@ class Replica {
   Tick to_tick_ = 0;
   double render_tick_ = 0;
   std::map<BodyId, Body> bodies_;
+  std::map<std::string, const Body*, std::less<>> named_;
   std::vector<Body*> moving_;  // Between the two ticks, by rising id.
   BodyId placed_{};
 
   std::vector<BodyId> removed_;
+  std::vector<BodyId> out_of_view_;
   std::vector<const Body*> defined_;
   std::vector<const Body*> moved_;
 };

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "proto/vectors.hpp"
+
 namespace tickwire::client {
 namespace {
 
@@ -17,12 +19,13 @@ constexpr Seconds kDeadLink{3};
 constexpr std::size_t kMaxFirstMessage = 64 << 10;
 constexpr std::size_t kMaxOutgoing = 2 * kMaxAdminMessage;
 
-bool is_definition_or_event(std::string_view encoded) {
+bool can_be_skimmed(std::string_view encoded) {
   constexpr int kWireTypeBits = 3;
   const int field = encoded.empty() ? 0 : encoded.front() >> kWireTypeBits;
   return field == pb::ServerMessage::kBodyFieldNumber ||
          field == pb::ServerMessage::kShapeFieldNumber ||
-         field == pb::ServerMessage::kEventFieldNumber;
+         field == pb::ServerMessage::kEventFieldNumber ||
+         field == pb::ServerMessage::kPartFieldNumber;
 }
 
 }  // namespace
@@ -51,6 +54,9 @@ Session::Session(const Options& options, TimePoint now, bool skim)
   hello.set_role(options.role);
   hello.set_encoding(options.encoding);
   hello.set_max_rate(options.max_rate);
+  hello.set_answers_probes(true);
+  if (options.camera != Vec3(0)) assign(hello.mutable_camera(), options.camera);
+  hello.set_view_radius(options.view_radius);
   hello.set_token(options.token);
   hello.set_room(options.room);
   hello.set_scene(options.scene);
@@ -66,7 +72,8 @@ Session::Session(const Options& options, TimePoint now, bool skim)
 pb::ServerMessage* Session::next(std::string_view& bytes, TimePoint now) {
   if (!bytes.empty()) last_heard_ = now;
   while (const std::optional<std::string_view> encoded = next_encoded(bytes)) {
-    if (skim_ && is_definition_or_event(*encoded)) continue;
+    if (now > probed_at_) bytes_since_probe_ += encoded->size() + 1;
+    if (skim_ && can_be_skimmed(*encoded)) continue;
     if (!message_.ParseFromArray(encoded->data(), static_cast<int>(encoded->size()))) {
       throw unreadable();
     }
@@ -126,6 +133,7 @@ void Session::take_in(TimePoint now) {
   }
   if (!welcome_) throw unreadable();
   if (message_.has_frame()) take_in(*message_.mutable_frame(), now);
+  if (message_.has_probe()) take_in(message_.probe(), now);
   if (message_.has_pong()) {
     round_trip_ = Clock::duration(now.time_since_epoch().count() - message_.pong().id());
   }
@@ -141,6 +149,17 @@ void Session::take_in(pb::Frame& frame, TimePoint now) {
   if (newest_tick_ && frame.tick() > *newest_tick_ + 1) ack_due_ = now;
   newest_tick_ = frame.tick();
   if (!ack_due_) ack_due_ = now + kAckDelay;
+}
+
+void Session::take_in(const pb::Probe& probe, TimePoint now) {
+  if (probe.last()) {
+    pb::ClientMessage message;
+    message.mutable_receipt()->set_seconds(std::chrono::duration<float>(now - probed_at_).count());
+    message.mutable_receipt()->set_bytes(bytes_since_probe_);
+    send(message);
+  }
+  probed_at_ = now;
+  bytes_since_probe_ = 0;
 }
 
 Closed Session::unreadable() const {

@@ -43,13 +43,13 @@ class Closed : public std::runtime_error {
 std::string printable(std::string_view text);
 
 /// The client's end of the protocol, with no socket and no clock: the hello, framing, tick numbers,
-/// acknowledgements and pings. `next`, `send` and `expire` throw Closed.
+/// acknowledgements, probes and pings. `next`, `send` and `expire` throw Closed.
 class Session {
  public:
   /// Call `expire` this often, and every frame is acknowledged within the protocol's 0.25 s.
   static constexpr std::chrono::milliseconds kExpireInterval{40};
 
-  /// With `skim` it passes over definitions and events unread, for load tests.
+  /// With `skim` it passes over definitions, events and parts unread, for load tests.
   Session(const Options& options, TimePoint now, bool skim = false);
 
   /// The next whole message in `bytes`, or null. A frame always has its tick. The caller may take
@@ -70,6 +70,7 @@ class Session {
   std::optional<std::string_view> next_encoded(std::string_view& bytes);
   void take_in(TimePoint now);
   void take_in(pb::Frame& frame, TimePoint now);
+  void take_in(const pb::Probe& probe, TimePoint now);
   [[nodiscard]] Closed unreadable() const;
 
   Seconds timeout_;
@@ -84,6 +85,8 @@ class Session {
   std::optional<Tick> newest_tick_;
   std::optional<TimePoint> ack_due_;
   std::optional<Seconds> round_trip_;
+  TimePoint probed_at_;
+  std::uint64_t bytes_since_probe_ = 0;
 };
 
 }  // namespace tickwire::client

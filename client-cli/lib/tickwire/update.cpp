@@ -19,6 +19,7 @@ void Update::absorb(Update&& next) {
   arrival = next.arrival;
   header = std::move(next.header);
   std::ranges::move(next.events, std::back_inserter(events));
+  destroyed.insert(destroyed.end(), next.destroyed.begin(), next.destroyed.end());
 
   const auto gone = [&next](BodyId id) {
     return next.keyframe ? !next.has_state(id) : std::ranges::binary_search(next.removed, id);

@@ -27,6 +27,10 @@ struct Update {
   std::vector<pb::Event> events;
   std::optional<pb::Header> header;  // For a player.
 
+  /// With a view radius, a body that is gone has only left the view, unless it is listed here.
+  bool partial = false;
+  std::vector<BodyId> destroyed;
+
   /// Null if there is none.
   [[nodiscard]] const BodyState* find_state(BodyId id) const;
   [[nodiscard]] bool has_state(BodyId id) const { return find_state(id) != nullptr; }

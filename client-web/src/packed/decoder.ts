@@ -3,7 +3,9 @@ import { type BodyState, ZERO } from "../pose.js";
 import { PackedError, Reader } from "./rans.js";
 import { CHANNELS, Track, requireInRange } from "./track.js";
 
+const DELTA = 0;
 const KEYFRAME = 1;
+const BARE_KEYFRAME = 2;
 const MAX_COARSENESS = 6;
 const STEPS_PER_METRE = 1024;
 const LARGEST = 0xffffffff;
@@ -29,41 +31,44 @@ export class PackedDecoder {
     const wasInStep = this.inStep;
     this.inStep = false;
     const reader = new Reader(bytes);
-    const { keyframe, coarseness, spacing } = this.readHeader(reader);
+    const { kind, coarseness, spacing } = this.readHeader(reader);
+    const keyframe = kind !== DELTA;
     if (!wasInStep && !keyframe) {
       throw new PackedError("only a keyframe can follow a damaged packed block");
     }
 
     const removed = keyframe ? [] : readRemoved(reader);
-    const placed = readPlacements(reader);
+    const placed = kind === BARE_KEYFRAME ? readBarePlacements(reader) : readPlacements(reader);
     const kept = keyframe ? [] : without(this.tracks, removed, placed);
     for (const track of kept) track.readMove(reader);
     const all = placed.length === 0 ? kept : kept.concat(placed).sort((a, b) => a.id - b.id);
     this.tracks = placed.length === 0 ? kept : all.filter((track) => !track.asleep);
-    if (keyframe) for (const track of this.tracks) track.readPredictors(reader);
+    if (kind === KEYFRAME) for (const track of this.tracks) track.readPredictors(reader);
     reader.finish();
 
     this.inStep = true;
     const step = 2 ** coarseness / STEPS_PER_METRE;
-    const states = all.map((track) => stateOf(track, step));
+    const states = all.map((track) => stateOf(track, track.asleep ? 1 / STEPS_PER_METRE : step));
     return { keyframe, coarseness, spacing, states, removed };
   }
 
   /** Call it before decoding the block of a frame that is marked as a junction. */
   forgetMotion(): void {
-    for (const track of this.tracks) track.forgetMotion();
+    for (const track of this.tracks) track.forgetMotion(this.coarseness);
   }
 
-  private readHeader(reader: Reader): Omit<PackedBlock, "states" | "removed"> {
+  private readHeader(reader: Reader): { kind: number; coarseness: number; spacing: number } {
     const kind = reader.number();
-    if (kind > KEYFRAME) throw new PackedError("a packed block is damaged, or of a newer format");
-    const keyframe = kind === KEYFRAME;
+    if (kind > BARE_KEYFRAME)
+      throw new PackedError("a packed block is damaged, or of a newer format");
     const coarseness = reader.number();
     const skipped = reader.number();
     requireInRange(coarseness <= MAX_COARSENESS && skipped < LARGEST);
-    requireInRange(keyframe || this.tracks.length === 0 || coarseness === this.coarseness);
+    if (coarseness !== this.coarseness) {
+      for (const track of this.tracks) track.rescale(this.coarseness, coarseness);
+    }
     this.coarseness = coarseness;
-    return { keyframe, coarseness, spacing: skipped + 1 };
+    return { kind, coarseness, spacing: skipped + 1 };
   }
 }
 
@@ -89,6 +94,23 @@ function readPlacements(reader: Reader): Track[] {
       track.values[i] = (before?.values[i] ?? 0) + reader.signedNumber();
     }
     placed.push(track);
+  }
+  return placed;
+}
+
+function readBarePlacements(reader: Reader): Track[] {
+  const placed: Track[] = [];
+  for (const asleep of [false, true]) {
+    let left = reader.number();
+    if (left === 0) continue;
+    const ranges = Array.from({ length: CHANNELS }, () => [reader.signedNumber(), reader.number()]);
+    requireInRange(ranges.every(([, width]) => width <= 32));
+    for (let id = 0; left > 0; --left) {
+      id = readId(reader, id);
+      const track = new Track(id, asleep, reader.number());
+      ranges.forEach(([least, width], i) => (track.values[i] = least + reader.bits(width)));
+      placed.push(track);
+    }
   }
   return placed;
 }

@@ -13,6 +13,7 @@ const MAX_LAST = 2;
 const MAX_MAGNITUDE = 64;
 const ACTIVITY_UNIT = 64;
 const UNKNOWN_ACTIVITY = 4 * ACTIVITY_UNIT;
+const JUNCTION_COARSENESS = 3;
 const TOP_LEVEL = 8;
 const TRENDS = 4;
 const ESCAPE = 15;
@@ -38,7 +39,18 @@ export class Track {
     }
   }
 
-  forgetMotion(): void {
+  /** From one coarseness to another. Halves round away from zero. */
+  rescale(from: number, to: number): void {
+    for (let i = 0; i < CHANNELS; ++i) {
+      const value = this.values[i];
+      this.values[i] = Math.sign(value) * Math.round(Math.abs(value) * 2 ** (from - to));
+    }
+  }
+
+  forgetMotion(coarseness: number): void {
+    const common = Math.max(coarseness, JUNCTION_COARSENESS);
+    this.rescale(coarseness, common);
+    this.rescale(common, coarseness);
     this.values.fill(0, VELOCITY, ACTIVITY).fill(UNKNOWN_ACTIVITY, ACTIVITY);
     // Whether a chain holds q or -q depends on the way that it came.
     const rotation = this.values.subarray(3, CHANNELS);
