@@ -6,11 +6,12 @@ export interface Intent {
   move?: readonly number[];
   /** Yaw and pitch. */
   look?: readonly number[];
-  /** A bit for each one held. Bit 0 is jump. */
-  buttons?: number;
+  /** A bit for each one held. Bit 0 is jump, so `true` jumps. */
+  buttons?: number | boolean;
 }
 
 export interface Input extends Required<Intent> {
+  buttons: number;
   sequence: number;
   viewTick: number;
 }
@@ -27,7 +28,8 @@ export class InputSampler {
   private sequence = 0;
   private sampledAt?: number;
 
-  set({ move = [], look = [], buttons = 0 }: Intent, viewTick: number): void {
+  set({ move = [], look = [], buttons: given = 0 }: Intent, viewTick: number): void {
+    const buttons = Number(given);
     if (![...move, ...look, buttons].every(Number.isFinite)) {
       throw new RangeError("setInput: move, look and buttons must hold finite numbers");
     }

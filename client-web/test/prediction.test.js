@@ -93,6 +93,14 @@ test("a press shorter than a tick is sent once, aimed as it was", () => {
   assert.throws(() => sampler.set({ look: [NaN, 0] }, 0), /finite/);
 });
 
+test("true, for the buttons, is jump", () => {
+  const sampler = new InputSampler();
+  sampler.set({ buttons: false }, 0);
+  assert.equal(sampler.upcoming().buttons, 0);
+  sampler.set({ buttons: true }, 0);
+  assert.equal(sampler.upcoming().buttons, 1);
+});
+
 test("a button that stays down is aimed at the newest picture", () => {
   const sampler = new InputSampler();
   sampler.set({ buttons: 2 }, 7.5);
