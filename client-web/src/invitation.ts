@@ -7,13 +7,23 @@ const KEY = "tickwire-join-token";
  * The token moves from the address to the tab's storage, so that a copied link does not pass it on.
  */
 export function invitation(): Pick<Options, "token" | "role"> | undefined {
-  const linked = new URLSearchParams(location.hash.slice(1)).get("token");
+  addEventListener("hashchange", reloadForToken);
+  const linked = linkedToken();
   if (linked) {
     sessionStorage.setItem(KEY, linked);
     history.replaceState(history.state, "", location.pathname + location.search);
   }
   const token = sessionStorage.getItem(KEY);
   return token ? { token, role: isForPlayer(token) ? "player" : "spectator" } : undefined;
+}
+
+function linkedToken(): string | null {
+  return new URLSearchParams(location.hash.slice(1)).get("token");
+}
+
+/** A link that differs from the open page only after the `#` does not load it again. */
+function reloadForToken(): void {
+  if (linkedToken()) location.reload();
 }
 
 function isForPlayer(token: string): boolean {

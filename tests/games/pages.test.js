@@ -107,8 +107,9 @@ test("a link with a join token lets a page into a server that has a secret", asy
 
   const game = await browser.open(url);
   await shows(game, "#banner h1", "Disconnected");
-  await game.goto("about:blank");
+  const reloaded = game.waitForEvent("load");
   await game.goto(`${url}/#token=${sign("--player", "Zoë")}`);
+  await reloaded;
   await shows(game, ".label", "Zoë");
   assert.equal(game.url(), `${url}/`);
 
