@@ -3,6 +3,15 @@
 #include "physics/dynamics/flight.hpp"
 
 namespace tickwire::physics {
+namespace {
+
+bool is_static(const Body& body) { return body.properties.motion == Motion::kStatic; }
+
+}  // namespace
+
+Body& loose_end(const Joint& joint) {
+  return *(is_static(*joint.b.body) && !is_static(*joint.a.body) ? joint.a : joint.b).body;
+}
 
 Simulation::Simulation(const WorldDef& world)
     : definition(world),
@@ -185,7 +194,9 @@ void Simulation::wake_around(Body& body) {
   for (const auto& [other, pair] : body.links) {
     if (other->is_dynamic() && !pair->manifolds.empty()) wake(*other);
   }
-  for (const Joint* joint : body.joints) wake(joint->other(body));
+  for (const Joint* joint : body.joints) {
+    if (!is_static(joint->other(body))) wake(joint->other(body));
+  }
 }
 
 void Simulation::remove(Body& body) {
@@ -208,9 +219,9 @@ void Simulation::break_off(Joint& joint) {
 void Simulation::remove(Joint& joint) {
   for (Body* body : {joint.a.body, joint.b.body}) {
     std::erase(body->joints, &joint);
-    wake(*body);
+    if (!is_static(*body)) wake(*body);
   }
-  space.review(*joint.b.body);  // The two may collide again.
+  space.review(loose_end(joint));  // The two may collide again.
   const JointId id = joint.id;
   joints.erase(id);
 }

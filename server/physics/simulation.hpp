@@ -79,4 +79,7 @@ class Simulation {
   TriggerWatch triggers_;
 };
 
+/// The end that a change to the joint disturbs. A static one may be the floor under everything.
+Body& loose_end(const Joint& joint);
+
 }  // namespace tickwire::physics

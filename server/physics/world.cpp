@@ -116,7 +116,7 @@ JointId World::add_joint(const JointDef& definition) {
   Body& b = definition.b ? simulation_->bodies.at(*definition.b) : named_first;
   const JointId id{++simulation_->joints_made};
   Joint& joint = simulation_->joints.try_emplace(id, id, definition, a, b).first->second;
-  disturb(*simulation_, b, [&] {
+  disturb(*simulation_, loose_end(joint), [&] {
     if (definition.b) a.joints.push_back(&joint);
     b.joints.push_back(&joint);
   });
@@ -125,7 +125,7 @@ JointId World::add_joint(const JointDef& definition) {
 
 void World::set_joint(JointId id, const JointSettings& settings) {
   Joint& joint = simulation_->joints.at(id);
-  disturb(*simulation_, *joint.b.body, [&] {
+  disturb(*simulation_, loose_end(joint), [&] {
     joint.settings = settings;
     joint.drive_forces = {};
   });
