@@ -9,12 +9,14 @@
 namespace tickwire::commands {
 namespace {
 
-/// New properties wake a body, which new data should not. They are its optional fields.
+/// New properties wake a body, which what only clients heed should not. They are its other optional
+/// fields.
 bool changes_properties(const pb::Body& changes) {
   std::vector<const google::protobuf::FieldDescriptor*> given;
   pb::Body::GetReflection()->ListFields(changes, &given);
-  return std::ranges::any_of(given,
-                             [](const auto* field) { return field->has_optional_keyword(); });
+  return std::ranges::any_of(given, [](const auto* field) {
+    return field->has_optional_keyword() && field->number() != pb::Body::kAlwaysVisibleFieldNumber;
+  });
 }
 
 /// A new mover brings its own kind of motion, and a new motion ends what does not suit it.

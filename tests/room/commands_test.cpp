@@ -146,13 +146,28 @@ TEST(Set, GivesAPathThatLastsUntilTheMotionChanges) {
   EXPECT_FALSE(game.body("ball").has_path());
 }
 
-TEST(Set, NewDataReachesClientsWithoutWakingTheBody) {
+TEST(Set, NewDataAndVisibilityReachClientsWithoutWakingTheBody) {
   Playing game(kSleepingCrate);
   game.run(180);
-  game.must(R"({"set":{"name":"crate","data":{"hp":3}}})");
+  game.must(R"({"set":{"name":"crate","data":{"hp":3},"alwaysVisible":true}})");
   const Snapshot& next = game.run();
+  EXPECT_TRUE(next.defined.at(0)->always_visible());
   EXPECT_EQ(to_json(next.defined.at(0)->data()), R"({"hp":3})");
   EXPECT_TRUE(next.states.at(0).asleep);
+}
+
+TEST(Joints, ToTheFloorWakeNothingElseThatRestsOnIt) {
+  Playing game(on_earth(kFloor + R"(,{"position":[0,0.5,0],)" + kCube +
+                        R"(},{"name":"tied","position":[9,0.5,0],)" + kCube + "}"));
+  game.run(180);
+  for (const char* command :
+       {R"({"addJoint":{"type":"hinge","a":{"id":3},"b":{"id":1}}})",
+        R"({"setJoint":{"id":1,"motor":{"speed":1}}})", R"({"removeJoint":{"id":1}})"}) {
+    game.must(command);
+    const Snapshot& next = game.run();
+    ASSERT_EQ(next.states.size(), 1) << command;
+    EXPECT_EQ(next.states[0].id, BodyId{3});
+  }
 }
 
 TEST(BadCommand, NamesItsBodyAndFieldAndChangesNothing) {
