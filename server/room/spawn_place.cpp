@@ -93,11 +93,12 @@ Vec3 find_spawn_place(const Stage& stage, const physics::BodyDef& avatar, std::u
   if (!avatar.shape.is_solid() || avatar.properties.trigger) return avatar.position;
   const Search search(stage, avatar);
   if (!search.is_taken()) return avatar.position;
-  // In a crowd that has not moved, the places before a seat's own are taken.
+  // In a crowd that has not moved, the places before a seat's own are taken. If the spawn points
+  // lie close together, so are all up to the seat's number.
   const auto points =
       static_cast<std::uint32_t>(std::max<std::size_t>(stage.game.spawn_points.size(), 1));
   const std::uint32_t own = (seat - 1) / points;
-  return search.find_place({own, 0U}).value_or(avatar.position);
+  return search.find_place({own, 0U, seat - 1}).value_or(avatar.position);
 }
 
 }  // namespace tickwire

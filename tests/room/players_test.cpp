@@ -42,6 +42,19 @@ TEST(Players, WhoShareASpawnPointEndUpApartAndOnTheFloor) {
   }
 }
 
+TEST(Players, FindPlacesApartEvenWhenManySpawnPointsLieTogether) {
+  std::string points = R"({"position":[0,0.9,0]})";
+  for (int i = 1; i < 20; ++i) points += R"(,{"position":[0,0.9,0]})";
+  Playing game(on_earth(
+      kFloor, R"(,"avatar":"p","prefabs":{"p":{"character":{}}},"spawnPoints":[)" + points + "]"));
+  for (std::uint32_t a = 1; a <= 100; ++a) {
+    game.join();
+    for (std::uint32_t b = 1; b < a; ++b) {
+      ASSERT_GT(glm::distance(game.avatar_position(a), game.avatar_position(b)), 0.75) << a;
+    }
+  }
+}
+
 TEST(Players, MakeWayNeitherThroughAWallNorOffALedge) {
   Playing game(on_earth(
       R"({"motion":"static","shape":{"box":{"size":[20,1,2]}},"position":[0,-0.5,0]},
