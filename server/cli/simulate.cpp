@@ -58,7 +58,10 @@ class Run {
   }
 
   void finish_tick(const std::shared_ptr<const Snapshot>& snapshot) {
-    if (recorder_) recorder_->record(snapshot, room_.hash());
+    if (recorder_) {
+      recorder_->wait_for_disk();
+      recorder_->record(snapshot, room_.hash());
+    }
     printer_.add(*snapshot);
     const Tick tick = snapshot->tick;
     const Tick every = options_->every;

@@ -1,4 +1,4 @@
 tickwire_library(recording
-  SOURCES format.cpp reader.cpp recorder.cpp
+  SOURCES definitions.cpp format.cpp reader.cpp recorder.cpp
   PUBLIC tickwire::proto
   PRIVATE tickwire::storage spdlog::spdlog Threads::Threads)

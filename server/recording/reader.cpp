@@ -8,7 +8,7 @@
 
 #include "proto/input_error.hpp"
 #include "proto/packed.hpp"
-#include "proto/shared_shape.hpp"
+#include "recording/definitions.hpp"
 #include "recording/format.hpp"
 
 namespace tickwire {
@@ -80,17 +80,7 @@ struct RecordingReader::State {
       estimate_velocities(snapshot->states, previous->states,
                           static_cast<float>(header.tick_rate()));
     }
-    for (pb::Body& body : *tick.mutable_defined()) {
-      auto& defined = snapshot->defined;
-      const auto lender = tick.shape_from().find(static_cast<std::uint32_t>(defined.size()));
-      if (lender == tick.shape_from().end()) {
-        defined.push_back(std::make_shared<const pb::Body>(std::move(body)));
-      } else if (lender->second < defined.size() && !tick.shape_from().contains(lender->second)) {
-        defined.push_back(with_shared_shape(std::move(body), shape_in(defined[lender->second])));
-      } else {
-        throw InputError("is damaged", "a body's shape is missing");
-      }
-    }
+    definitions.read(tick, *snapshot);
     snapshot->events.assign(tick.events().begin(), tick.events().end());
     return snapshot;
   }
@@ -105,6 +95,7 @@ struct RecordingReader::State {
   std::ifstream file;
   pb::Record::Header header;
   PackedDecoder decoder;
+  recording::Definitions definitions;
   std::shared_ptr<const Snapshot> previous;
   bool ended = false;
 };

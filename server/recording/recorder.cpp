@@ -7,14 +7,13 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
-#include <unordered_map>
 #include <variant>
 
 #include <spdlog/spdlog.h>
 
 #include "proto/input_error.hpp"
 #include "proto/packed.hpp"
-#include "proto/shared_shape.hpp"
+#include "recording/definitions.hpp"
 #include "recording/format.hpp"
 #include "storage/file.hpp"
 
@@ -50,24 +49,6 @@ std::size_t memory_of(const Snapshot& snapshot) {
          (snapshot.events.size() + snapshot.private_events.size()) * kEventBytes;
 }
 
-void fill(pb::Record::Tick& tick, const TickItem& item, PackedEncoder& encoder) {
-  const Snapshot& snapshot = *item.snapshot;
-  tick.set_hash(item.hash);
-  tick.set_packed(encoder.encode(snapshot.states, snapshot.removed));
-  std::unordered_map<const pb::Shape*, std::uint32_t> first_with;
-  for (const auto& body : snapshot.defined) {
-    const auto index = static_cast<std::uint32_t>(tick.defined_size());
-    const auto [first, is_first] = first_with.try_emplace(&body->shape(), index);
-    if (is_first || !body->has_shape()) {
-      *tick.add_defined() = *body;
-    } else {
-      *tick.add_defined() = without_shape(*body);
-      (*tick.mutable_shape_from())[index] = first->second;
-    }
-  }
-  tick.mutable_events()->Add(snapshot.events.begin(), snapshot.events.end());
-}
-
 /// A new file, or a pipe or a device. It never replaces what a file holds.
 storage::File open_new(const std::filesystem::path& path) try {
   std::error_code ignored;
@@ -100,6 +81,11 @@ class Recorder::Writer {
     if (queued_bytes_ >= kFlushBytes) wake_.notify_one();
   }
 
+  void wait_for_disk() {
+    std::unique_lock lock(mutex_);
+    taken_.wait(lock, [&] { return state_ != State::kRecording || queued_bytes_ < kFlushBytes; });
+  }
+
   bool close() {
     {
       const std::lock_guard lock(mutex_);
@@ -126,6 +112,7 @@ class Recorder::Writer {
       const std::lock_guard lock(mutex_);
       state_ = State::kFailed;
       queue_.clear();
+      taken_.notify_one();
     }
   }
 
@@ -138,6 +125,7 @@ class Recorder::Writer {
     queued_bytes_ = 0;
     const State state = state_;
     lock.unlock();
+    taken_.notify_one();
 
     std::string bytes;
     pb::Record record;
@@ -146,7 +134,7 @@ class Recorder::Writer {
       if (auto* command = std::get_if<pb::Command>(&item)) {
         *record.mutable_command() = std::move(*command);
       } else {
-        fill(*record.mutable_tick(), std::get<TickItem>(item), encoder_);
+        fill(*record.mutable_tick(), std::get<TickItem>(item));
       }
       recording::append_record(bytes, record);
     }
@@ -159,12 +147,22 @@ class Recorder::Writer {
     return state == State::kRecording;
   }
 
+  void fill(pb::Record::Tick& tick, const TickItem& item) {
+    const Snapshot& snapshot = *item.snapshot;
+    tick.set_hash(item.hash);
+    tick.set_packed(encoder_.encode(snapshot.states, snapshot.removed));
+    definitions_.write(snapshot, tick);
+    tick.mutable_events()->Add(snapshot.events.begin(), snapshot.events.end());
+  }
+
   std::string path_;
   storage::File file_;
   PackedEncoder encoder_;
+  recording::Definitions definitions_;
 
   std::mutex mutex_;
   std::condition_variable wake_;
+  std::condition_variable taken_;
   std::vector<Item> queue_;
   std::size_t queued_bytes_ = 0;
   State state_ = State::kRecording;
@@ -176,7 +174,9 @@ Recorder::Recorder(const std::filesystem::path& path, const pb::Scene& scene, in
   pb::Record record;
   record.mutable_header()->set_tick_rate(tick_rate);
   *record.mutable_header()->mutable_scene() = scene;
-  record.mutable_header()->mutable_scene()->clear_source();  // Recordings get passed around.
+  // Recordings get passed around, and these are paths on this machine.
+  record.mutable_header()->mutable_scene()->clear_source();
+  record.mutable_header()->mutable_scene()->clear_script();
   if (start != nullptr) {
     *record.mutable_header()->mutable_start() = *start;
     record.mutable_header()->mutable_start()->clear_players();  // Only the rules hear of them.
@@ -195,6 +195,8 @@ void Recorder::record(std::shared_ptr<const Snapshot> snapshot, std::uint64_t ha
   const std::size_t bytes = memory_of(*snapshot);
   writer_->push(TickItem{std::move(snapshot), hash}, bytes);
 }
+
+void Recorder::wait_for_disk() { writer_->wait_for_disk(); }
 
 bool Recorder::close() { return writer_->close(); }
 

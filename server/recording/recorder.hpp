@@ -10,8 +10,8 @@
 
 namespace tickwire {
 
-/// Writes a run to a file, on a thread of its own. Its calls never wait for the disk and never
-/// throw: if the disk is full or falls far behind, it logs an error and stops recording.
+/// Writes a run to a file, on a thread of its own. `record` never waits for the disk and never
+/// throws: if the disk is full or falls far behind, it logs an error and stops recording.
 class Recorder {
  public:
   /// Throws InputError if the file exists or cannot be made. `start` is for a restored room.
@@ -25,6 +25,8 @@ class Recorder {
   /// Give it every tick, from the first, after the commands that led to it.
   void record(std::shared_ptr<const Snapshot> snapshot, std::uint64_t hash);
 
+  /// For a run with no clock, which would outrun any disk. Returns once little is queued.
+  void wait_for_disk();
   /// Waits until what is queued has been written. False if the recording stopped early.
   bool close();
 

@@ -133,7 +133,10 @@ TEST_F(Recording, BodiesThatShareAShapeStoreItOnceAndStillShareIt) {
   const auto shape = std::make_shared<pb::Shape>();
   shape->mutable_hull()->mutable_points()->Resize(3000, 1);
   auto snapshot = std::make_shared<Snapshot>();
-  for (int i = 0; i < 100; ++i) snapshot->defined.push_back(with_shared_shape({}, shape));
+  for (pb::Body body; body.id() < 100;) {
+    body.set_id(body.id() + 1);
+    snapshot->defined.push_back(with_shared_shape(body, shape));
+  }
   Recorder recorder(file, scene, 30);
   recorder.record(snapshot, 0);
   recorder.close();
@@ -141,6 +144,24 @@ TEST_F(Recording, BodiesThatShareAShapeStoreItOnceAndStillShareIt) {
   const auto defined = RecordingReader(file).next().value().snapshot->defined;
   EXPECT_EQ(defined.at(99)->shape().hull().points_size(), 3000);
   EXPECT_EQ(&defined[99]->shape(), &defined[0]->shape());
+}
+
+TEST_F(Recording, ABodyThatIsDefinedAgainStoresItsShapeOnlyIfThatIsNew) {
+  const auto large = std::make_shared<pb::Shape>();
+  large->mutable_hull()->mutable_points()->Resize(3000, 1);
+  const auto small = std::make_shared<pb::Shape>(parse<pb::Shape>(R"({"sphere":{"radius":1}})"));
+  const std::vector shapes{large, large, large, small, small};
+  Recorder recorder(file, scene, 30);
+  for (const auto& shape : shapes) {
+    const auto body = with_shared_shape(parse<pb::Body>(R"({"id":7})"), shape);
+    recorder.record(std::make_shared<Snapshot>(Snapshot{.defined = {body}}), 0);
+  }
+  recorder.close();
+  EXPECT_LT(read_text(file).size(), 2 * large->ByteSizeLong());
+  RecordingReader reader(file);
+  for (const auto& shape : shapes) {
+    EXPECT_EQ(to_json(reader.next().value().snapshot->defined.at(0)->shape()), to_json(*shape));
+  }
 }
 
 TEST_F(Recording, CutAtAnyByteItReadsUpToItsLastWholeTick) {
@@ -196,6 +217,28 @@ TEST_F(Recording, AFullDiskStopsItWithAnError) {
   record_flight(recorder);
   EXPECT_FALSE(recorder.close());
   EXPECT_THAT(log.str(), HasSubstr("has stopped: No space left on device"));
+}
+
+TEST_F(Recording, ACallerThatWaitsForTheDiskNeverOutrunsIt) {
+  const auto bulky = std::make_shared<Snapshot>();
+  bulky->private_events.resize(100'000);  // They count as 40 MB of backlog, and are not written.
+  const auto record_much = [&](const std::string& path) {
+    Recorder recorder(path, scene, 30);
+    for (int tick = 0; tick < 100; ++tick) {
+      recorder.wait_for_disk();
+      recorder.record(bulky, 0);
+    }
+    return recorder.close();
+  };
+  EXPECT_TRUE(record_much(file));
+  EXPECT_EQ(verdict_on(file), "100 whole");
+  EXPECT_FALSE(record_much("/dev/full"));
+}
+
+TEST_F(Recording, HoldsNoPathOfTheMachineThatMadeIt) {
+  scene.set_source("/home/ann/scene.json");
+  scene.set_script("/home/ann/game.lua");
+  EXPECT_THAT(flight_bytes(), testing::Not(HasSubstr("/home")));
 }
 
 TEST_F(Recording, ADiskThatHangsNeverBlocksTheCaller) {
