@@ -141,7 +141,7 @@ class LevelReader {
     if (body.has_motion() || body.mover_case() != pb::Body::MOVER_NOT_SET) return true;
     if (body.prefab().empty()) return false;
     const Prefabs::Prefab& prefab = prefabs_->all().at(body.prefab());
-    return prefab.body.has_motion() || prefab.shape;
+    return prefab.body.has_motion() || prefab.body.has_ball() || prefab.shape;
   }
 
   void add_node(const tinygltf::Node& node, const Placement& placement) {

@@ -169,7 +169,7 @@ TEST_F(Level, RepeatedNamesAreNumbered) {
 TEST_F(Level, ExtrasHoldBodyFieldsAsEditorsWriteThem) {
   scene_fields = R"(,"prefabs":{"crate":{"shape":{"box":{"size":[1,1,1]}}}})";
   set_nodes(R"([{"mesh":0,"extras":{"friction":0.1,"artist":"x","layer":"Walls","canSleep":0,
-                                    "data":"{\"ice\":true}"}},
+                                    "data":"{\"ice\":true}","player":1}},
                 {"mesh":0,"extras":{"motion":"Dynamic","mass":5}},
                 {"translation":[1,2,3],"extras":{"prefab":"crate"}}])");
   pb::Scene scene = load();
@@ -179,6 +179,14 @@ TEST_F(Level, ExtrasHoldBodyFieldsAsEditorsWriteThem) {
   EXPECT_EQ(scene.bodies(1).mass(), 5);
   EXPECT_EQ(to_json(scene.bodies(2)),
             R"({"prefab":"crate","position":[1,2,3],"rotation":[0,0,0,1]})");
+}
+
+TEST_F(Level, APrefabThatIsOnlyABallMakesTheMeshALooseHull) {
+  scene_fields = R"(,"prefabs":{"marble":{"ball":{}}})";
+  set_nodes(R"([{"mesh":0,"extras":{"prefab":"marble"}}])");
+  const pb::Body body = load().bodies(0);
+  EXPECT_EQ(body.motion(), pb::Body::DYNAMIC);
+  EXPECT_TRUE(body.shape().has_hull());
 }
 
 TEST_F(Level, MissingAndBrokenTexturesDoNotMatter) {

@@ -13,9 +13,9 @@ namespace {
 namespace gp = google::protobuf;
 
 const gp::FieldDescriptor* body_field(const std::string& key) {
-  // The node itself says these. Editors use the same keys for their own ends.
-  constexpr std::array kNodesOwn{"id", "name", "position", "rotation"};
-  if (std::ranges::find(kNodesOwn, key) != kNodesOwn.end()) return nullptr;
+  // The node or the server says these. Editors and games use the same keys for their own ends.
+  constexpr std::array kReserved{"id", "name", "position", "rotation", "player"};
+  if (std::ranges::find(kReserved, key) != kReserved.end()) return nullptr;
   const auto* field = pb::Body::descriptor()->FindFieldByCamelcaseName(key);
   return field != nullptr ? field : pb::Body::descriptor()->FindFieldByName(key);
 }
