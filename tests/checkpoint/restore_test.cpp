@@ -151,6 +151,16 @@ TEST_F(Workshop, AChangedSceneGivesItsSettingsAtOnceAndItsBodiesOnAReset) {
   EXPECT_EQ(restored.body("new").id(), 14);
 }
 
+TEST_F(Workshop, VisibilityComesBackWithTheBodiesAndTheViewRadiusWithTheScene) {
+  old.must(R"({"set":{"name":"bob","alwaysVisible":true}})");
+  Playing restored(in_space("", R"(,"viewRadius":80)"), &save());
+  EXPECT_EQ(restored.room.snapshot()->view_radius, 80);
+  for (const auto& body : restored.room.snapshot()->defined) {
+    EXPECT_EQ(body->always_visible(), body->name() == "bob") << body->name();
+  }
+  EXPECT_TRUE(restored.body("bob").always_visible());
+}
+
 TEST_F(Workshop, ACheckpointIsCheckedLikeAnyInput) {
   const auto refusal = [&](auto spoil, const char* reason) {
     pb::Checkpoint bad = saved;

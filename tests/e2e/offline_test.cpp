@@ -198,6 +198,24 @@ TEST_F(Verify, ARecordingThatOutgrowsItsDiskStopsButTheRunGoesOn) {
   EXPECT_THAT(verify(file).out, ContainsRegex(R"("matched":true.*"cutShort":true)"));
 }
 
+TEST_F(Verify, ARecordingKeepsTheViewRadiusAndWhatTheSceneOrItsScriptMadeAlwaysVisible) {
+  folder.write("wide.lua", R"(function on_start()
+    world.set{name = "flag", alwaysVisible = not world.get("flag").alwaysVisible}
+    world.spawn{prefab = "post", always_visible = true}
+  end)");
+  const std::string scene = folder.write("wide.json", R"({"viewRadius":80,"script":"wide.lua",
+    "prefabs":{"post":{"motion":"static","shape":{"sphere":{"radius":1}}}},
+    "bodies":[{"prefab":"post","alwaysVisible":true},{"prefab":"post","name":"flag"}]})");
+  EXPECT_EQ(server({"simulate", scene, "--ticks", "1", "--record", file}).err, "");
+  RecordingReader reader(file);
+  std::vector<bool> visible;
+  while (const auto tick = reader.next()) {
+    EXPECT_EQ(tick->snapshot->view_radius, 80);
+    for (const auto& body : tick->snapshot->defined) visible.push_back(body->always_visible());
+  }
+  EXPECT_THAT(visible, ElementsAre(true, false, true, true));
+}
+
 /// A player walks into a coin, which the script then moves to a random place.
 class ScriptedGame : public Verify {
  protected:
