@@ -21,6 +21,28 @@ using Kind = MessageBuilder::Kind;
 constexpr int kDeepest = 64;
 constexpr std::int64_t kStepsAValue = 20;
 
+/// Returns its type.
+int push_raw(lua_State* lua, int table, const char* key) {
+  lua_pushstring(lua, key);
+  return lua_rawget(lua, table);
+}
+
+bool has(lua_State* lua, int table, const char* key) {
+  const bool found = push_raw(lua, table, key) != LUA_TNIL;
+  lua_pop(lua, 1);
+  return found;
+}
+
+/// Of an integer, or of a body's table. Zero for all else.
+lua_Integer plain_id(lua_State* lua, int index) {
+  index = lua_absindex(lua, index);
+  const bool is_body = lua_istable(lua, index) && !has(lua, index, "seat");
+  is_body ? void(push_raw(lua, index, "id")) : lua_pushvalue(lua, index);
+  const lua_Integer id = lua_isinteger(lua, -1) != 0 ? lua_tointeger(lua, -1) : 0;
+  lua_pop(lua, 1);
+  return id;
+}
+
 /// Tells a Lua value to a MessageBuilder. It reads tables raw, so no script runs meanwhile.
 class Reader {
  public:
@@ -42,7 +64,8 @@ class Reader {
     charge(lua_, kStepsAValue);
     luaL_checkstack(lua_, 4, nullptr);
     if (type == descriptor_of<pb::Ref>()) return reference(index);
-    if (type == descriptor_of<pb::PlayerRef>() && (!lua_istable(lua_, index) || has(index, "id"))) {
+    if (type == descriptor_of<pb::PlayerRef>() &&
+        (!lua_istable(lua_, index) || has(lua_, index, "id"))) {
       return object_of("player", index);
     }
     if (!lua_istable(lua_, index) || wants_id(index)) return scalar_or_id(index);
@@ -103,16 +126,16 @@ class Reader {
   [[nodiscard]] bool wants_id(int table) const {
     const gp::FieldDescriptor* field = builder_.next_field();
     return field != nullptr && field->type() == gp::FieldDescriptor::TYPE_UINT32 &&
-           has(table, "id");
+           has(lua_, table, "id");
   }
 
   void reference(int index) {
     if (!lua_istable(lua_, index)) {
       return object_of(lua_type(lua_, index) == LUA_TSTRING ? "name" : "id", index);
     }
-    if (has(index, "seat")) throw InputError("is a player; its body is player.avatar");
-    const char* key = has(index, "id") ? "id" : "name";
-    push_field(index, key);
+    if (has(lua_, index, "seat")) throw InputError("is a player; its body is player.avatar");
+    const char* key = has(lua_, index, "id") ? "id" : "name";
+    push_raw(lua_, index, key);
     object_of(key, lua_gettop(lua_));
     lua_pop(lua_, 1);
   }
@@ -125,8 +148,8 @@ class Reader {
   }
 
   void scalar_or_id(int index) {
-    if (!lua_istable(lua_, index) || !has(index, "id")) return scalar(index);
-    push_field(index, "id");
+    if (!lua_istable(lua_, index) || !has(lua_, index, "id")) return scalar(index);
+    push_raw(lua_, index, "id");
     scalar(-1);
     lua_pop(lua_, 1);
   }
@@ -162,18 +185,6 @@ class Reader {
     return text;
   }
 
-  void push_field(int table, const char* key) const {
-    lua_pushstring(lua_, key);
-    lua_rawget(lua_, table);
-  }
-
-  [[nodiscard]] bool has(int table, const char* key) const {
-    push_field(table, key);
-    const bool found = !lua_isnil(lua_, -1);
-    lua_pop(lua_, 1);
-    return found;
-  }
-
   lua_State* lua_;
   MessageBuilder builder_;
   bool too_deep_ = false;
@@ -187,9 +198,8 @@ void read_table(lua_State* lua, int index, gp::Message& message) {
 
 pb::Ref read_ref(lua_State* lua, int index) {
   pb::Ref ref;
-  // Ids and names come in every tick, and need no builder.
-  if (const lua_Integer id = lua_isinteger(lua, index) != 0 ? lua_tointeger(lua, index) : 0;
-      id > 0 && id <= UINT32_MAX) {
+  // Ids, names and bodies come in every tick, and need no builder.
+  if (const lua_Integer id = plain_id(lua, index); id > 0 && id <= UINT32_MAX) {
     ref.set_id(id);
   } else if (lua_type(lua, index) == LUA_TSTRING) {
     ref.set_name(std::string(check_text(lua, index)));
