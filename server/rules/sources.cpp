@@ -23,8 +23,8 @@ SourceFile read_source(const fs::path& folder, const std::string& name) {
                   if (text.size() > kFileBytes) {
                     throw InputError(fmt::format("is larger than {} MiB", kFileBytes >> 20));
                   }
-                  if (text.starts_with(LUA_SIGNATURE)) {
-                    throw InputError("is bytecode; give the source");
+                  if (text.starts_with(LUA_SIGNATURE[0])) {  // Lua looks no further.
+                    throw InputError("is bytecode, or starts with an escape code; give the source");
                   }
                   if (text.starts_with("#!")) text.replace(0, 2, "--");
                   return SourceFile{name, text};

@@ -21,6 +21,7 @@ TEST(Loading, ReadsAFileHoweverItWasSaved) {
 TEST(Loading, RefusesWhatItCannotRunByName) {
   EXPECT_THAT([] { Scripted("x = 1\nif x then"); }, is_refused_with("game.lua:2: 'end' expected"));
   EXPECT_THAT([] { Scripted("\x1bLuaT"); }, is_refused_with("game.lua: is bytecode"));
+  EXPECT_THAT([] { Scripted("\x1b[0m-- Pasted."); }, is_refused_with("an escape code"));
   EXPECT_THAT([] { Scripted("\xFF\xFEx"); }, is_refused_with("game.lua: the text is UTF-16"));
   EXPECT_THAT(
       [] {
