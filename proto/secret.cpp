@@ -6,15 +6,13 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <string_view>
 
-#include "proto/input_error.hpp"
+#include "proto/json.hpp"
 
 namespace tickwire {
 namespace {
 
 constexpr std::size_t kMaxFileBytes = 2048;  // A token must fit in a hello.
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr const char* kSpace = " \t\r\n";
 
 // The errors leave out the path, as it may be the secret itself, put in the wrong variable.
@@ -26,12 +24,12 @@ std::string read_secret(const std::string& path) {
   if (!file.eof()) throw InputError("the file cannot be read", std::strerror(errno));
   text.resize(file.gcount());
 
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  text = std::string(without_byte_order_mark(text));
   text.erase(0, text.find_first_not_of(kSpace));
   text.erase(text.find_last_not_of(kSpace) + 1);
   if (text.empty()) throw InputError("the file is empty");
   if (std::ranges::any_of(text, [](unsigned char byte) { return std::iscntrl(byte) != 0; })) {
-    throw InputError("the file must hold one line of text, in UTF-8 and not UTF-16");
+    throw InputError("the file must hold one line of text, in UTF-8");
   }
   return text;
 }
