@@ -4,6 +4,7 @@
 #include <cmath>
 #include <filesystem>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -63,14 +64,14 @@ double mean(std::span<const double> times) {
 }
 
 void report(const std::filesystem::path& scene, const char* engine, std::vector<double> times,
-            float height) {
+            std::optional<float> height) {
   const double last_second = mean(std::span(times).last(kTicksPerTurn));
   std::ranges::sort(times);
   fmt::print(R"({{"bench":"step","scene":"{}","engine":"{}","meanMs":{:.4f},"p99Ms":{:.4f},)"
-             R"("lastSecondMs":{:.4f},"lastBodyHeight":{:.3f}}})"
+             R"("lastSecondMs":{:.4f},"lastBodyHeight":{}}})"
              "\n",
              scene.stem().string(), engine, mean(times), times[times.size() * 99 / 100],
-             last_second, height);
+             last_second, height ? fmt::format("{:.3f}", *height) : "null");
 }
 
 void measure(const std::filesystem::path& path, bool alone) {
@@ -84,9 +85,10 @@ void measure(const std::filesystem::path& path, bool alone) {
     take_turn(room, own_times);
     take_turn(stock, stock_times);
   }
-  pb::Command get_last;
-  get_last.mutable_get()->set_id(scene.bodies_size());
-  report(path, "tickwire", own_times, room.apply(get_last).body().position(1));
+  pb::Ref ref;
+  ref.set_id(scene.bodies_size());
+  const std::optional<BodyView> last = room.find(ref);  // It may have left the world.
+  report(path, "tickwire", own_times, last ? std::optional(last->state.position.y) : std::nullopt);
   if (!alone) report(path, "stock Bullet", stock_times, stock.position(scene.bodies_size() - 1).y);
 }
 
