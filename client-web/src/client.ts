@@ -99,7 +99,7 @@ export class Client {
 
   /** The body that the player steers. */
   get avatar(): Body | undefined {
-    return this.world.find(this.world.game.players.get(this.player)?.avatar ?? 0);
+    return this.world.avatarOf(this.player);
   }
 
   get prediction(): Prediction | undefined {

@@ -60,6 +60,7 @@ export class Replica {
   missedEvents = false;
 
   private readonly named = new Map<string, Body>();
+  private readonly avatars = new Map<number, Body>(); // By player.
   private clock?: RenderClock;
   private newEpoch = false; // The bodies are still those of the epoch before.
   private ahead: Update[] = []; // Of the picture.
@@ -78,6 +79,11 @@ export class Replica {
   /** By id or by name. */
   find(key: number | string): Body | undefined {
     return typeof key === "number" ? this.bodies.get(key) : this.named.get(key);
+  }
+
+  /** A new avatar is drawn up to a tick before `game.players` tells of it. */
+  avatarOf(player: number): Body | undefined {
+    return this.avatars.get(player);
   }
 
   receive(update: Update): void {
@@ -156,16 +162,18 @@ export class Replica {
       const body = this.bodies.get(id);
       if (!body) continue;
       this.bodies.delete(id);
-      this.forgetName(body);
+      this.unlist(body);
       this.removed.push(id);
       if (destroyed && !destroyed.has(id)) this.outOfView.push(id);
     }
     this.moving = this.moving.filter((body) => this.bodies.has(body.id));
   }
 
-  /** Another body may have taken the name on the same tick. */
-  private forgetName(body: Body): void {
+  /** Another body may have taken the name, or the player, on the same tick. */
+  private unlist(body: Body): void {
+    const { player } = body.definition;
     if (this.named.get(body.name) === body) this.named.delete(body.name);
+    if (this.avatars.get(player) === body) this.avatars.delete(player);
   }
 
   private moveBodies({ states, defined }: Update): void {
@@ -180,9 +188,10 @@ export class Replica {
       const definition = defined.size > 0 ? defined.get(state.id) : undefined;
       if (definition) {
         body ??= new Body(definition, state);
-        this.forgetName(body);
+        this.unlist(body);
         body.definition = definition;
         if (body.name) this.named.set(body.name, body);
+        if (definition.player) this.avatars.set(definition.player, body);
         this.bodies.set(body.id, body);
         this.defined.push(body);
       }
@@ -204,7 +213,8 @@ export class Replica {
       !this.newEpoch && event.joined !== undefined && before.delete(event.joined.id);
     const news = events.filter((event) => !stayed(event));
     for (const player of before.values()) {
-      this.events.push({ tick, left: { player, reason: "left while the link was down" } });
+      const left = { player, reason: "left while the link was down" };
+      this.events.push({ tick, left, whole: false });
     }
     this.game.clear();
     for (const event of events) this.game.apply(event);

@@ -45,6 +45,16 @@ test("a teleported body is never drawn on its way", () => {
   assert.deepEqual(world.find(1).pose.position, [0.5, 0, 0]);
 });
 
+test("a respawned avatar is the player's from the moment that it is defined", () => {
+  const owned = (id) => new Map([[id, { player: 7 }]]);
+  const world = drawn([update(1, [state(1, 0)], { ...FIRST, defined: owned(1) })], 0);
+  assert.equal(world.avatarOf(7).id, 1);
+  drawn([update(2, [state(2, 5)], { removed: [1], defined: owned(2) })], 0.5, world);
+  assert.deepEqual([ids(world.defined), world.avatarOf(7).id], [[2], 2]);
+  drawn([update(3, [], { removed: [2] })], 0.5, world);
+  assert.equal(world.avatarOf(7), undefined);
+});
+
 test("a sleeper ends on its resting pose, and is then left out", () => {
   const world = drawn(
     [update(1, [state(1, 0)], FIRST), update(2, [state(1, 1, { asleep: true })])],

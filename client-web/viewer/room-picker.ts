@@ -66,6 +66,6 @@ export class RoomPicker {
 }
 
 function describe({ name, scene, players, seats }: pb.RoomInfo): string {
-  const taken = seats > 0 && seats < MANY_SEATS ? `${players}/${seats}` : `${players}`;
+  const taken = seats < MANY_SEATS ? `${players}/${seats}` : `${players}`;
   return [name, scene, players > 0 && `${taken} playing`].filter(Boolean).join(" · ");
 }

@@ -2,8 +2,8 @@ import { type Camera, Scene } from "three";
 import { CSS2DObject, CSS2DRenderer } from "three/addons/renderers/CSS2DRenderer.js";
 
 import type { Body, Replica, pb } from "../src/index.js";
+import { rowsOf } from "./describe.js";
 import { find, make, setRows } from "./dom.js";
-import { rowsOf } from "./inspector.js";
 
 // A crowd of load-test bots would drown the page.
 const MAX_SHOWN = 50;
@@ -25,7 +25,7 @@ export class Roster {
     setRows(find("#values dl"), rows);
 
     this.labels.children.forEach((label, index) => {
-      const avatar = world.find(this.players[index].avatar);
+      const avatar = world.avatarOf(this.players[index].id);
       label.visible = avatar !== undefined;
       if (avatar) label.position.fromArray(avatar.pose.position).y += headroom(avatar);
     });
@@ -41,7 +41,7 @@ export class Roster {
       const name = (player.name || `Player ${player.id}`) + (player.away ? " (away)" : "");
       this.labels.add(new CSS2DObject(make("span", name)));
       const button = make("button", name);
-      button.onclick = () => this.onChosen(world.find(player.avatar));
+      button.onclick = () => this.onChosen(world.avatarOf(player.id));
       const item = make("li");
       item.append(button);
       return item;
