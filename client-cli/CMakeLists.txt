@@ -13,8 +13,8 @@ tickwire_library(client_commands
           load/tally.cpp load/verdict.cpp load/verifier.cpp load/websocket.cpp
           play/controls.cpp play/play.cpp
           proxy/proxy.cpp
-          watch/camera.cpp watch/frames.cpp watch/palette.cpp watch/picture.cpp watch/screen.cpp
-          watch/terminal.cpp watch/triangles.cpp watch/watch.cpp watch/window.cpp
+          watch/camera.cpp watch/frames.cpp watch/json_line.cpp watch/palette.cpp watch/picture.cpp
+          watch/screen.cpp watch/terminal.cpp watch/triangles.cpp watch/watch.cpp watch/window.cpp
   PUBLIC tickwire::client tickwire::lane fmt::fmt
   PRIVATE tickwire::access tickwire_load_schema Boost::headers)
 

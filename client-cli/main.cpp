@@ -1,6 +1,7 @@
 #include <exception>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 #include <CLI/App.hpp>
@@ -9,6 +10,7 @@
 
 #include "client-cli/flags.hpp"
 #include "proto/input_error.hpp"
+#include "proto/spelling.hpp"
 
 namespace tickwire::cli {
 namespace {
@@ -120,7 +122,7 @@ void add_send(CLI::App& app, Arguments& given) {
     if (!given.command.empty()) return;
     given.command = std::exchange(given.address, {}).value_or("");
     if (given.command != "-" && given.command.find('{') == std::string::npos) {
-      throw CLI::RequiredError("A command in JSON");
+      throw CLI::RequiredError(R"(A command in JSON, such as '{"reset": {}}',)");
     }
   });
   command.footer(R"(Examples:
@@ -159,6 +161,12 @@ int fail(ExitCode code, std::string_view message) {
   return code;
 }
 
+std::string unknown_command(CLI::App& app, std::string_view word) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  return fmt::format("unknown command {}; {}", quote(word), suggest(word, names));
+}
+
 int run(int argc, char** argv) {
   Arguments given;
   CLI::App app("Watches, plays, commands and load-tests a Tickwire physics server.", "tickwire");
@@ -171,6 +179,9 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    if (app.get_subcommands().empty() && argv[1][0] != '-') {
+      return fail(kBadUsage, unknown_command(app, argv[1]));
+    }
     return app.exit(error) == 0 ? kSuccess : kBadUsage;
   }
   if (app.get_subcommands().empty()) return fail(kBadUsage, "name a command\n\n" + app.help());

@@ -174,6 +174,11 @@ TEST(CliAlone, BadUsageExitsWithTwo) {
   }
 }
 
+TEST(CliAlone, NamesWhatWasMeant) {
+  EXPECT_THAT(run(tickwire({"wach", "--json"})).err, HasSubstr(R"(did you mean "watch"?)"));
+  EXPECT_THAT(run(tickwire({"send", "reset"})).err, HasSubstr(R"('{"reset": {}}')"));
+}
+
 TEST(Demo, RunsWithoutATerminalAndLeavesNoServerBehind) {
   const TempDir home;
   const ReservedPort port;
