@@ -74,6 +74,8 @@ def follow(connection: socket.socket) -> None:
 def connect(session: Callable[[socket.socket], None]) -> None:
     """Run a session with the server that the command line names."""
     host, _, port = (sys.argv[1] if len(sys.argv) > 1 else "127.0.0.1:7777").rpartition(":")
+    if not port.isdecimal():
+        sys.exit(f"usage: {sys.argv[0]} [HOST:PORT]")
     try:
         connection = socket.create_connection((host, int(port)))
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,6 +1,7 @@
 // The pages in real Chromium. Each step waits for its outcome, so a slow machine only takes longer.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -10,21 +11,19 @@ import {
   ROOT,
   TOKEN,
   eventually,
+  folderWith,
   startBrowser,
   startServer,
 } from "../../client-web/test/harness.js";
-import { sceneOf } from "./simulate.js";
 
 const MARKUP = "<img src=x><b>Bo";
 
-async function serve(t, game) {
+const example = (game) => join(ROOT, "examples", game);
+const flagsFor = (folder) => ["--scene", join(folder, "scene.json"), "--web", join(folder, "web")];
+
+async function serve(t, folder) {
   const browser = await startBrowser(t);
-  const server = await startServer(t, [
-    "--scene",
-    sceneOf(game),
-    "--web",
-    join(ROOT, "examples", game, "web"),
-  ]);
+  const server = await startServer(t, flagsFor(folder));
   const admin = new Client({
     address: server.url,
     role: "admin",
@@ -36,6 +35,11 @@ async function serve(t, game) {
   return {
     server,
     admin,
+    /** A page that takes a seat by itself. */
+    async open(path) {
+      const page = await browser.open(server.url + path);
+      return { page, ...(await eventually(async () => (await players())[0])) };
+    },
     /** Joins through the page's own form. */
     async joinAs(name) {
       const page = await browser.open(server.url);
@@ -54,7 +58,7 @@ const shows = (page, selector, text) =>
   eventually(async () => (await page.locator(selector).allTextContents()).includes(text));
 
 test("football: two pages join, one scores, and both see it", async (t) => {
-  const { server, admin, joinAs, held } = await serve(t, "football");
+  const { server, admin, joinAs, held } = await serve(t, example("football"));
   // Paused, the bots cannot score and the clock cannot run out.
   await admin.send({ pause: {} });
   await admin.send({ reset: {} });
@@ -102,8 +106,7 @@ test("a link with a join token lets a page into a server that has a secret", asy
       .toString()
       .trim();
   const browser = await startBrowser(t);
-  const words = ["--scene", sceneOf("football"), "--web", join(ROOT, "examples/football/web")];
-  const { url } = await startServer(t, words, { variables });
+  const { url } = await startServer(t, flagsFor(example("football")), { variables });
 
   const game = await browser.open(url);
   await shows(game, "#banner h1", "Disconnected");
@@ -121,7 +124,7 @@ test("a link with a join token lets a page into a server that has a secret", asy
 });
 
 test("sandbox: a page loads the level, walks, grabs, throws and shoots", async (t) => {
-  const { server, admin, joinAs } = await serve(t, "sandbox");
+  const { server, admin, joinAs } = await serve(t, example("sandbox"));
   const { page, id, avatar } = await joinAs(MARKUP);
   const body = async (ref) => (await admin.send({ get: ref })).body;
   const state = async (player) => (await admin.send({ getState: { player } })).state;
@@ -159,5 +162,50 @@ test("sandbox: a page loads the level, walks, grabs, throws and shoots", async (
   });
   await shows(page, "#scores li", `2  ${MARKUP}`);
   assert.equal(await page.locator("img").count(), 0);
+  assert.doesNotMatch(server.log(), /\.lua/);
+});
+
+test("race: a page runs over the start, and shows the record", async (t) => {
+  const { server, admin, open, held } = await serve(t, example("race"));
+  const { page, id: player } = await open(`/?name=${encodeURIComponent(MARKUP)}`);
+  const line = async () => (await admin.send({ getState: { player } })).state.line;
+  const jumpTo = (z) => admin.send({ respawn: { player, avatar: { position: [0, 0.9, z] } } });
+  await shows(page, "#clock", "0.0");
+  await page.keyboard.down("w");
+  await eventually(async () => Number(await page.textContent("#clock")) > 0);
+  await page.keyboard.up("w");
+  await eventually(async () => (await held(player)).move[1] === 0);
+  await jumpTo(-21);
+  await eventually(async () => (await line()) === 2);
+  await jumpTo(-38);
+  assert.ok((await page.textContent("#records li")).endsWith(` s, ${MARKUP}`));
+  assert.match(await page.textContent("#news"), /^Finished/);
+  assert.equal(await page.locator("img").count(), 0);
+  assert.doesNotMatch(server.log(), /\.lua/);
+});
+
+test("the tutorial's page walks, and shows the score and the winner", async (t) => {
+  const folder = folderWith(t);
+  mkdirSync(join(folder, "web"));
+  const tutorial = readFileSync(join(ROOT, "docs/tutorial.md"), "utf8");
+  for (const [, file, text] of tutorial.matchAll(/^```\w+ (\S+)\n(.*?)^```/gms)) {
+    appendFileSync(join(folder, file), text);
+  }
+  const { server, admin, open, held } = await serve(t, folder);
+  await admin.send({ pause: {} }); // So that no round ends.
+  const { page, id: player } = await open("/?name=Ann");
+  const says = (text) => eventually(async () => (await page.textContent("#hud")).includes(text));
+  await says("Ann: 0");
+  await admin.send({ setState: { player, values: { coins: 3 } } });
+  await says("Ann: 3");
+  await admin.send({ send: { type: "winner", data: { name: MARKUP } } });
+  await says(`${MARKUP} won`);
+
+  await admin.send({ resume: {} });
+  for (const key of ["w", "e"]) await page.keyboard.down(key);
+  await eventually(async () => {
+    const { move, buttons } = await held(player);
+    return move[1] === -1 && buttons === 2;
+  });
   assert.doesNotMatch(server.log(), /\.lua/);
 });

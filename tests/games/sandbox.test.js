@@ -5,20 +5,15 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { ROOT, folderWith } from "../../client-web/test/harness.js";
-import { assertNear, distance, simulate } from "./simulate.js";
+import { assertNear, distance, input, simulate, standAt } from "./simulate.js";
 
 const [FIRE, GRAB] = [2, 4];
 const FORWARD = [0, -1];
 const [WEST, EAST, SOUTH] = [Math.PI / 2, -Math.PI / 2, Math.PI];
 
-const input = (tick, fields, player = 1) => [tick, { input: { player, ...fields } }];
 const tap = (tick, buttons, fields) => [
   input(tick, { buttons, ...fields }),
   input(tick + 1, fields),
-];
-const standAt = (position, player = 1) => [
-  [1, { join: { name: `Player ${player}` } }],
-  [1, { respawn: { player, avatar: { position } } }],
 ];
 const play = (t, ticks, ...commands) => simulate(t, "sandbox", { ticks, commands });
 const highest = (run, find) => Math.max(...run.frames.map(({ tick }) => find(tick).position[1]));

@@ -8,6 +8,12 @@ import { BIN, ROOT, folderWith } from "../../client-web/test/harness.js";
 export const sceneOf = (game) => join(ROOT, "examples", game, "scene.json");
 export const distance = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]));
 
+export const input = (tick, fields, player = 1) => [tick, { input: { player, ...fields } }];
+export const standAt = (position, player = 1) => [
+  [1, { join: { name: `Player ${player}` } }],
+  [1, { respawn: { player, avatar: { position } } }],
+];
+
 export function assertNear(actual, expected, tolerance) {
   const gap = distance([actual].flat(), [expected].flat());
   assert.ok(gap <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);
