@@ -23,6 +23,7 @@ services:
       TICKWIRE_ADMIN_TOKEN:
       TICKWIRE_JOIN_SECRET:
       TICKWIRE_STATE_DIR:
+      TICKWIRE_WEB:
     ports:
       - ${PUBLISH:-127.0.0.1}:7777:7777
       - ${PUBLISH:-127.0.0.1}:7778:7778
