@@ -33,7 +33,7 @@ install(CODE "if(NOT EXISTS \"${PROJECT_BINARY_DIR}/share/tickwire/web\")
 install(DIRECTORY examples DESTINATION share/tickwire USE_SOURCE_PERMISSIONS
         REGEX "__pycache__|node_modules|\\.gitignore|_pb2\\.py" EXCLUDE)
 install(DIRECTORY proto DESTINATION share/tickwire
-        FILES_MATCHING PATTERN *.proto PATTERN packed EXCLUDE)
+        FILES_MATCHING PATTERN *.proto PATTERN tables.cpp) # The numbers of docs/packed.md.
 install(DIRECTORY docs DESTINATION share/doc/tickwire OPTIONAL)
 install(FILES README.md DESTINATION share/doc/tickwire OPTIONAL)
 install(FILES LICENSE DESTINATION share/doc/tickwire RENAME copyright)
