@@ -8,7 +8,7 @@ tickwire_library(physics
           collision/separation.cpp collision/space.cpp collision/sweep.cpp
           collision/touch_events.cpp collision/trajectory.cpp
           dynamics/colouring.cpp dynamics/contact_solver.cpp dynamics/flight.cpp
-          dynamics/group_solver.cpp dynamics/islands.cpp dynamics/joint.cpp
+          dynamics/group_solver.cpp dynamics/hubs.cpp dynamics/islands.cpp dynamics/joint.cpp
           dynamics/joint_solver.cpp dynamics/path_driver.cpp
           geometry/collider.cpp geometry/convex.cpp geometry/polytope.cpp geometry/surface.cpp
           movers/movers.cpp movers/probe.cpp

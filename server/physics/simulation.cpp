@@ -1,6 +1,7 @@
 #include "physics/simulation.hpp"
 
 #include "physics/dynamics/flight.hpp"
+#include "physics/dynamics/hubs.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -30,6 +31,7 @@ void Simulation::step() {
   space.find_pairs();
   find_contacts();
 
+  weigh_hubs(awake_, active_pairs_, active_joints_);
   islands_.build(awake_, active_pairs_, active_joints_);
   for (const Group& group : islands_.groups()) solver_.solve(group);
   for (Body* body : islands_.loose()) fly(*body, step_seconds);

@@ -210,6 +210,41 @@ TEST(Joint, BreaksAboveItsStrengthOnly) {
   }
 }
 
+TEST(Joint, OnlyTheWeakOnesOfManyBreak) {
+  Lab lab;
+  std::vector<BodyId> loads;
+  for (int i = 0; i < 11; ++i) {
+    const Vec3 place(i, 0, 0);
+    loads.push_back(lab.spawn({.shape = cube(0.2F), .position = place}));
+    lab.add_joint({.a = loads.back(),
+                   .anchor = place,
+                   .settings = {.break_force = (i % 3 == 0 ? 0.5F : 2.F) * kGravity}});
+  }
+  lab.run(1);
+  EXPECT_EQ(lab.count(Event::Kind::kJointBroken), 4);
+  for (int i = 0; i < 11; ++i) {
+    EXPECT_NEAR(lab.position(loads[i]).y, i % 3 == 0 ? -kGravity / 2 : 0, 0.03) << i;
+  }
+}
+
+TEST(Joint, AHubCarriesAHundredOfEveryType) {
+  Lab lab;
+  const BodyId hub = lab.spawn({.shape = cube(1), .properties = {.mass = 100}});
+  const JointId mast = lab.add_joint({.a = hub});
+  for (int i = 0; i < 100; ++i) {
+    const Vec3 place = Vec3(i % 10 - 4.5F, -10, i / 10 - 4.5F) * 0.1F;
+    const auto type = static_cast<JointType>(i % 6);
+    lab.add_joint({.type = type,
+                   .a = hub,
+                   .b = lab.spawn({.shape = Shape::sphere(0.04F), .position = place}),
+                   .anchor = place + 0.3F * kUp,
+                   .anchor_b = place,
+                   .axis = {1, 0, 0}});
+  }
+  lab.run(5);
+  EXPECT_NEAR(lab.state(mast).force, 200 * kGravity, 2 * kGravity);
+}
+
 TEST(Joint, GoesWithItsBodyAndLeavesTheNextAlone) {
   Lab lab;
   const BodyId hook = lab.spawn({.shape = cube(0.2F), .position = kUp, .properties = kStatic});

@@ -182,6 +182,25 @@ TEST_F(Sleep, ASlidingPlatformCarriesItsLoadAsFrictionAllows) {
   EXPECT_NEAR(lab.position(boxes[0]).x, 5 - 1 / (2 * 0.5 * kGravity), 0.01);
 }
 
+TEST(Rest, ACapsuleAlongARidgeDoesNotSink) {
+  for (int degrees = 1; degrees <= 5; ++degrees) {
+    SCOPED_TRACE(degrees);
+    Lab lab;
+    lab.spawn({.shape = Shape::box({1, 1, 4}),
+               .position = -std::sqrt(0.5F) * kUp,
+               .rotation = glm::angleAxis(glm::radians(45.F), Vec3(0, 0, 1)),
+               .properties = kStatic});
+    const Quat lying = glm::angleAxis(glm::radians(90.F), Vec3(1, 0, 0));
+    lab.spawn({.shape = Shape::capsule(0.1F, 1),
+               .position = {0.01F, 0.12F, 0},
+               .rotation = glm::angleAxis(glm::radians(static_cast<float>(degrees)), kUp) * lying,
+               .angular_velocity = {0.5F, 0, 0},
+               .properties = {.lock_position = {true, false, true},
+                              .lock_rotation = {false, true, false}}});
+    lab.run(3, [&] { ASSERT_TRUE(lab.penetrations(0.002F).empty()); });
+  }
+}
+
 TEST(Sleepless, ADriftingBallNeverStops) {
   for (const float speed : {0.5F, 0.005F}) {
     Lab lab(kWeightless);

@@ -26,10 +26,11 @@ struct Pair {
   float size = 0;          // The inner radius of the smaller body.
   std::uint8_t kind = 0;   // Of the first piece of each.
   bool is_trigger = false;
-  bool touching = false;   // As last reported by an event.
-  bool strikes = false;    // It is expected to close hard in this step.
-  bool shoved = false;     // By a character, before this step.
-  bool is_buried = false;  // One lies deep inside the other.
+  bool is_lopsided = false;  // Both are dynamic, and many like `b` would fit on `a`.
+  bool touching = false;     // As last reported by an event.
+  bool strikes = false;      // It is expected to close hard in this step.
+  bool shoved = false;       // By a character, before this step.
+  bool is_buried = false;    // One lies deep inside the other.
   float last_force = 0;
   std::optional<Stance> stance;
   int place_in_a = 0;

@@ -21,6 +21,8 @@ void arrange(Pair& pair) {
     pair.manifolds.clear();
   }
   pair.size = smaller_size(pair.a->collider().inner_radius, pair.b->collider().inner_radius);
+  pair.is_lopsided = pair.a->is_dynamic() && pair.b->is_dynamic() &&
+                     pair.a->collider().radius > 2 * pair.b->collider().radius;
   const auto kind = [](const Body* body) {
     return static_cast<int>(body->collider().parts()[0].piece.convex.kind);
   };

@@ -19,6 +19,18 @@ class Batch {
               gather([&](int lane) -> const Vector& { return all[places[lane]].angular; })};
     }
 
+    /// The change of velocity from an impulse and its moment, both times `scale`.
+    [[nodiscard]] WideTwist yield(const WideVector& impulse, const WideVector& moment,
+                                  Wide scale) const {
+      return {inverse_mass * impulse * scale, inverse_inertia * moment * scale};
+    }
+
+    [[nodiscard]] Side scaled(Wide scale) const {
+      return {places,
+              inverse_mass * scale,
+              {inverse_inertia.diagonal * scale, inverse_inertia.others * scale}};
+    }
+
     void write(const WideTwist& twist, std::vector<Twist>& twists) const {
       Twist* all = twists.data();
       const std::array<int, kLanes> at = places;  // A copy, which the stores cannot be aliasing.
@@ -41,6 +53,11 @@ class Batch {
       side->inverse_mass = gather([&](int lane) -> const Vector& { return of(lane).linear; });
       side->inverse_inertia = {{x.x, y.y, row(2).z}, {y.z, x.z, x.y}};
     }
+  }
+
+  /// By how much each body of a side should count as lighter than it is.
+  static Wide crowding(const Side& side, const SolverBodies& bodies) {
+    return collect([&](int lane) { return bodies.crowdings[side.places[lane]]; });
   }
 
   /// Lets `solve(a, b)` change the velocities.

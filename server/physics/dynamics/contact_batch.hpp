@@ -66,8 +66,10 @@ class ContactBatch : Batch {
   template <typename Wanted>
   void solve_points(WideTwist& a, WideTwist& b, const Wanted& wanted_impulse);
   void solve_friction(WideTwist& a, WideTwist& b);
-  void prepare_points(float substep_seconds);
-  void prepare_friction(const Contacts& contacts, float substep_seconds);
+  /// These two take the bodies as the contacts may count on them.
+  void prepare_points(const Side& a, const Side& b, float substep_seconds);
+  void prepare_friction(const Side& a, const Side& b, const Contacts& contacts,
+                        float substep_seconds);
   [[nodiscard]] Wide opening(const Point& point, const WideTwist& a, const WideTwist& b) const;
   [[nodiscard]] Wide total_impulse() const;
   [[nodiscard]] std::span<Point> points() { return std::span(points_).first(point_count_); }

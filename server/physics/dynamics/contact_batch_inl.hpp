@@ -27,16 +27,19 @@ inline void ContactBatch::prepare(const Contacts& contacts, const SolverBodies& 
   is_loose_ =
       (a_.inverse_mass.dot(a_.inverse_mass) > 0) & (b_.inverse_mass.dot(b_.inverse_mass) > 0);
   restitution_ = collect([&](int lane) { return contacts[lane]->restitution; });
-  prepare_points(substep_seconds);
-  prepare_friction(contacts, substep_seconds);
+  const Side a = a_.scaled(crowding(a_, bodies));
+  const Side b = b_.scaled(crowding(b_, bodies));
+  prepare_points(a, b, substep_seconds);
+  prepare_friction(a, b, contacts, substep_seconds);
   carried_impulse_ = total_impulse();
   step_impulse_ = idle_substeps_ = Wide{};
   was_jolted_ = Mask{};
 }
 
-inline void ContactBatch::prepare_points(float substep_seconds) {
+inline void ContactBatch::prepare_points(const Side& a, const Side& b, float substep_seconds) {
   static const ContactPoint kAbsent{zero(), zero(), kBeyondReach, 0};
   std::array<WideTwist, Manifold::kMaxPoints> arms;  // On a, and on b.
+  const Wide yield = normal_.dot((a.inverse_mass + b.inverse_mass) * normal_);
   Wide least_gap = widen(kBeyondReach);
   for (int i = 0; i < point_count_; ++i) {
     std::array<const ContactPoint*, kLanes> of;
@@ -49,8 +52,8 @@ inline void ContactBatch::prepare_points(float substep_seconds) {
     Point& point = points_[i];
     point.lever_a = arm_a.cross(normal_);
     point.lever_b = arm_b.cross(normal_);
-    point.mass = inverse_or_zero(yield_ + point.lever_a.dot(a_.inverse_inertia * point.lever_a) +
-                                 point.lever_b.dot(b_.inverse_inertia * point.lever_b));
+    point.mass = inverse_or_zero(yield + point.lever_a.dot(a.inverse_inertia * point.lever_a) +
+                                 point.lever_b.dot(b.inverse_inertia * point.lever_b));
     point.impulse = collect([&](int lane) { return of[lane]->force; }) * substep_seconds;
     point.gap = point.first_gap = collect([&](int lane) { return of[lane]->gap; });
     least_gap = lesser(least_gap, point.gap);
@@ -78,7 +81,8 @@ inline void ContactBatch::prepare_points(float substep_seconds) {
   }
 }
 
-inline void ContactBatch::prepare_friction(const Contacts& contacts, float substep_seconds) {
+inline void ContactBatch::prepare_friction(const Side& a, const Side& b, const Contacts& contacts,
+                                           float substep_seconds) {
   const Mask is_steep = magnitude(normal_.y) < 0.7F;
   const WideVector off_axis{is_steep ? Wide{} : widen(1), is_steep ? widen(1) : Wide{}, Wide{}};
   WideVector u = normal_.cross(off_axis);
@@ -94,12 +98,12 @@ inline void ContactBatch::prepare_friction(const Contacts& contacts, float subst
     return inverse_or_zero((uu + vv) / 2 + root((uu - vv) * (uu - vv) / 4 + uv * uv));
   };
   const auto turning = [&](const WideVector& p, const WideVector& q) {
-    return p.dot(a_.inverse_inertia * q + b_.inverse_inertia * q);
+    return p.dot(a.inverse_inertia * q + b.inverse_inertia * q);
   };
   sliding_mass_ = least_mass([&](const WideVector& p, const WideVector& q) {
-    return p.dot((a_.inverse_mass + b_.inverse_mass) * q) +
-           arm_a_.cross(p).dot(a_.inverse_inertia * arm_a_.cross(q)) +
-           arm_b_.cross(p).dot(b_.inverse_inertia * arm_b_.cross(q));
+    return p.dot((a.inverse_mass + b.inverse_mass) * q) +
+           arm_a_.cross(p).dot(a.inverse_inertia * arm_a_.cross(q)) +
+           arm_b_.cross(p).dot(b.inverse_inertia * arm_b_.cross(q));
   });
   twisting_mass_ = inverse_or_zero(turning(normal_, normal_));
   friction_ = collect([&](int lane) { return contacts[lane]->friction; });

@@ -43,6 +43,7 @@ void GroupSolver::enrol(Body& body) {
   bodies_.velocities.push_back(body.velocity);
   bodies_.rotations.push_back(body.rotation);
   bodies_.mobilities.push_back(body.mobility());
+  bodies_.crowdings.push_back(body.crowding);
   bodies_.accelerations.push_back(body.acceleration);
 }
 
@@ -51,6 +52,7 @@ void GroupSolver::load(const Group& group) {
   bodies_.velocities.assign(1, {});
   bodies_.rotations.assign(1, Rotation::getIdentity());
   bodies_.mobilities.assign(1, {});
+  bodies_.crowdings.assign(1, 1);
   bodies_.accelerations.assign(1, {});
   bodies_.dynamic_count = static_cast<int>(group.bodies.size());
   courses_.resize(1);

@@ -16,6 +16,11 @@ constexpr int kMostCarefulConstraints = 64;
 /// The square of the rate at which a load that gives this acceleration sinks by less than a slop.
 float rate2_for(float acceleration, float slop) { return acceleration / (1.5F * slop); }
 
+/// The acceleration between two bodies from a unit force, as the solver counts it.
+float yield(const Body& a, const Body& b) {
+  return a.inverse_mass * a.crowding + b.inverse_mass * b.crowding;
+}
+
 /// What a heavy body's weight would do to a light one, before any force has been measured.
 float mismatch(const Body& a, const Body& b) {
   const auto [least, most] = std::minmax(a.inverse_mass, b.inverse_mass);
@@ -92,8 +97,7 @@ void Islands::note(Pair& pair) {
   const float force = pair.force();
   Island& island = note(*pair.a, *pair.b, force > 0);
   // A force that lasts one step is a blow, which no number of substeps would have foreseen.
-  const float load =
-      std::min(force, pair.last_force) * (pair.a->inverse_mass + pair.b->inverse_mass);
+  const float load = std::min(force, pair.last_force) * yield(*pair.a, *pair.b);
   const float expected = pair.strikes || pair.last_force == 0 ? mismatch(*pair.a, *pair.b) : 0;
   const float acceleration = std::max(load, expected);
   island.rate2 = std::max(island.rate2, rate2_for(acceleration, pair.slop()));
@@ -116,7 +120,7 @@ void Islands::note(const Joint& joint) {
   const Body& a = *joint.a.body;
   const Body& b = *joint.b.body;
   Island& island = note(a, b, true);
-  const float load = joint.load.linear.length() * (a.inverse_mass + b.inverse_mass);
+  const float load = joint.load.linear.length() * yield(a, b);
   const float slop = slop_for(smaller_size(a.collider().radius, b.collider().radius));
   constexpr float kLongestTurn = 0.15F;  // In a substep.
   const float spin2 = std::max(a.velocity.angular.length2(), b.velocity.angular.length2());

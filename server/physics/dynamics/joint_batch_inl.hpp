@@ -21,6 +21,8 @@ inline void JointBatch::prepare(std::span<Joint* const> joints, const SolverBodi
     break_moment_[lane] = is_idle ? kUnlimited : settings.break_torque * seconds_;
   }
   gather_mobilities(bodies);
+  crowding_a_ = crowding(a_, bodies);
+  crowding_b_ = crowding(b_, bodies);
   mount_a_ = gather_mount(a_, &Joint::a);
   mount_b_ = gather_mount(b_, &Joint::b);
   centres_apart_ = gather([&](int lane) { return joints_[lane]->centres_apart(); });
@@ -104,8 +106,8 @@ inline void JointBatch::build(const SolverBodies& bodies, const Impulses& impuls
       lost_yield += overlap * share;
     }
     direction.row = row;
-    yields[i].fill(WideTwist());
-    apply(row.along, row.lever_a, row.lever_b, yields[i][0], yields[i][1]);
+    yields[i] = {a_.yield(row.along, row.lever_a, -crowding_a_),
+                 b_.yield(row.along, row.lever_b, crowding_b_)};
     // Axis locks can leave a row nothing of its own to do.
     const Wide yield = row.speed(yields[i][0], yields[i][1]);
     direction.mass = yield > 1e-9F * lost_yield ? 1 / yield : Wide{};
@@ -209,11 +211,8 @@ inline void JointBatch::break_lanes(Mask breaks) {
   break_impulse_ = breaks ? widen(kUnlimited) : break_impulse_;
   break_moment_ = breaks ? widen(kUnlimited) : break_moment_;
   const Wide kept = breaks ? Wide{} : widen(1);
-  for (Side* side : {&a_, &b_}) {
-    side->inverse_mass = side->inverse_mass * kept;
-    side->inverse_inertia = {side->inverse_inertia.diagonal * kept,
-                             side->inverse_inertia.others * kept};
-  }
+  a_ = a_.scaled(kept);
+  b_ = b_.scaled(kept);
 }
 
 }  // namespace tickwire::physics

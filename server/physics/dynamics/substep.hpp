@@ -31,6 +31,7 @@ struct SolverBodies {
   std::vector<Twist> moves;  // Since the step began.
   std::vector<Rotation> rotations;
   std::vector<Mobility> mobilities;
+  std::vector<float> crowdings;
   std::vector<Twist> accelerations;
 };
 

@@ -1,0 +1,41 @@
+#include "physics/dynamics/hubs.hpp"
+
+#include "physics/collision/pair.hpp"
+#include "physics/dynamics/joint.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+// With these, a linear model of a substep is stable for any number and mass of neighbours.
+constexpr float kHarmlessNeighbours = 2.5F;
+constexpr float kTellingMassRatio = 4;
+
+/// A neighbour counts in full, unless it is too light to throw the hub about.
+void add_neighbour(Body& hub, const Body& other) {
+  if (!hub.is_dynamic()) return;
+  const float lever = hub.centre().distance(other.centre()) + other.collider().radius;
+  const Vector& inertia = hub.collider().principal_inertia;
+  const float turning = squared(lever) / inertia[inertia.minAxis()];
+  const float sway = kTellingMassRatio * hub.inverse_mass * (1 + turning);
+  hub.crowding += (sway < other.inverse_mass ? sway / other.inverse_mass : 1) / kHarmlessNeighbours;
+}
+
+}  // namespace
+
+void weigh_hubs(const AwakeBodies& awake, std::span<Pair* const> pairs,
+                std::span<Joint* const> joints) {
+  for (Body* body : awake) body->crowding = 0;
+  for (const Pair* pair : pairs) {
+    if (pair->is_lopsided) add_neighbour(*pair->a, *pair->b);
+  }
+  for (const Joint* joint : joints) {
+    for (Body* body : {joint->a.body, joint->b.body}) {
+      if (static_cast<float>(body->joints.size()) > kHarmlessNeighbours) {
+        add_neighbour(*body, joint->other(*body));
+      }
+    }
+  }
+  for (Body* body : awake) body->crowding = std::max(body->crowding, 1.F);
+}
+
+}  // namespace tickwire::physics
