@@ -83,8 +83,9 @@ struct Body : btCollisionObject {
   Twist velocity;
   Twist acceleration;  // From gravity and forces, for this step.
   float inverse_mass = 0;
-  float crowding = 1;  // A constraint on it may count on its mass divided by this.
-  float arm = 0;       // How far its core reaches from its centre.
+  float crowding = 1;    // A constraint on it may count on its mass divided by this.
+  float neighbours = 0;  // Counted afresh in each step, to find its crowding.
+  float arm = 0;         // How far its core reaches from its centre.
   Bounds bounds;
 
   /// The shift and turn of this step: foreseen until the solver has run, and actual after it.

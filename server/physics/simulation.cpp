@@ -31,7 +31,7 @@ void Simulation::step() {
   space.find_pairs();
   find_contacts();
 
-  weigh_hubs(awake_, active_pairs_, active_joints_);
+  weigh_hubs(awake_, active_pairs_, active_joints_, step_seconds);
   islands_.build(awake_, active_pairs_, active_joints_);
   for (const Group& group : islands_.groups()) solver_.solve(group);
   for (Body* body : islands_.loose()) fly(*body, step_seconds);

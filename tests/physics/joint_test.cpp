@@ -245,6 +245,22 @@ TEST(Joint, AHubCarriesAHundredOfEveryType) {
   EXPECT_NEAR(lab.state(mast).force, 200 * kGravity, 2 * kGravity);
 }
 
+TEST(Joint, AWeldedBlockLandsWithoutBouncing) {
+  Lab lab;
+  lab.add_floor();
+  std::vector<BodyId> cubes;
+  for (int i = 0; i < 64; ++i) {
+    const Vec3 place = 0.5F * Vec3(i % 4, 4 + i / 16, i / 4 % 4);
+    cubes.push_back(lab.spawn({.shape = cube(0.5F), .position = place}));
+    for (const int stride : {1, 4, 16}) {
+      if (i / stride % 4 > 0)
+        lab.add_joint({.a = cubes[i - stride], .b = cubes[i], .anchor = place});
+    }
+  }
+  lab.run(0.7F);
+  lab.run(1, [&] { EXPECT_NEAR(lab.position(cubes[21]).y, 0.75, 0.05); });
+}
+
 TEST(Joint, GoesWithItsBodyAndLeavesTheNextAlone) {
   Lab lab;
   const BodyId hook = lab.spawn({.shape = cube(0.2F), .position = kUp, .properties = kStatic});

@@ -28,6 +28,44 @@ void expect_to_stand(Lab& lab, BodyId top, float tolerance) {
   EXPECT_LT(lab.speed(top), 0.005);
 }
 
+TEST(Rest, ALightTrayHoldsManyCratesThatAreDroppedOnIt) {
+  for (const int across : {3, 4, 8}) {
+    Lab lab;
+    lab.add_floor();
+    const BodyId tray = lab.spawn({.shape = Shape::box({6, 0.1F, 6}), .position = 0.05F * kUp});
+    std::vector<std::pair<BodyId, Vec3>> crates;
+    for (int i = 0; i < across * across; ++i) {
+      const Vec3 place =
+          0.7F * Vec3(i % across - across / 2, 0.5F, i / across - across / 2) + Vec3(0.3F, 0, 0.3F);
+      crates.emplace_back(lab.spawn({.shape = cube(0.5F), .position = place + kUp}), place);
+    }
+    lab.run(3);
+    EXPECT_TRUE(lab.state(tray).asleep) << across;
+    for (const auto& [id, place] : crates) {
+      EXPECT_NEAR(lab.position(id).y, place.y, 0.005) << across;
+      EXPECT_LT(glm::distance(lab.position(id), place), 0.05) << across;
+    }
+  }
+}
+
+TEST(Rest, ALightTubSettlesWhenItIsFilled) {
+  Lab lab;
+  lab.add_floor();
+  std::vector<Shape::Child> sides{{Shape::box({3, 0.1F, 3}), {}}};
+  for (const float out : {-1.5F, 1.5F}) {
+    sides.push_back({Shape::box({0.1F, 1.5F, 3}), {.position = {out, 0.8F, 0}}});
+    sides.push_back({Shape::box({3, 1.5F, 0.1F}), {.position = {0, 0.8F, out}}});
+  }
+  const BodyId tub = lab.spawn({.shape = Shape::compound(sides), .position = 0.05F * kUp});
+  for (int i = 0; i < 100; ++i) {
+    const Vec3 place = 0.5F * Vec3(i % 5 - 2, 2 + i / 25, i / 5 % 5 - 2);
+    lab.spawn({.shape = cube(0.35F), .position = place + 0.04F * std::sin(static_cast<float>(i))});
+  }
+  lab.run(6);
+  EXPECT_TRUE(lab.state(tub).asleep);
+  EXPECT_NEAR(lab.position(tub).y, 0.05, 0.004);
+}
+
 TEST(Rest, EveryShapeRestsAtItsTrueHeight) {
   for (const Shape& floor : {Shape::box({20, 0.01F, 20}), flat_mesh(20, 20)}) {
     for (const float size : {0.05F, 1.F}) {

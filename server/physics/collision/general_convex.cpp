@@ -121,10 +121,17 @@ bool improve(const Placed& a, const Placed& b, Separation& best) {
   const float allowed_error = std::min(5e-4F * longest, size / 8 + std::max(measured(), 0.F) / 4);
   float proven = gap_along(a, b, normal) + allowed_error;
   // Now and then it gives up on a flat simplex, which a start from elsewhere avoids.
-  if (measured() > proven + slop_for(size) &&
-      btGjkEpaSolver3_Distance(cores.b, cores.a, perpendicular_to(found.normal), found)) {
-    normal = b.frame.getBasis() * found.normal;
-    proven = gap_along(a, b, normal) + allowed_error;
+  constexpr int kOtherStarts = 6;  // Along each axis, both ways.
+  for (int i = 0; i < kOtherStarts && measured() > proven + slop_for(size); ++i) {
+    const Vector start = Matrix::getIdentity()[i % 3] * (i < 3 ? 1.F : -1.F);
+    btGjkEpaSolver3::sResults other;
+    if (!btGjkEpaSolver3_Distance(cores.b, cores.a, start, other)) continue;
+    const Vector other_normal = b.frame.getBasis() * other.normal;
+    const float other_proven = gap_along(a, b, other_normal) + allowed_error;
+    if (other_proven <= proven) continue;
+    found = other;
+    normal = other_normal;
+    proven = other_proven;
   }
   const float gap = std::min(measured(), proven);
   const bool is_better = gap > best.gap + 0.1F * slop_for(size);

@@ -8,6 +8,9 @@ namespace tickwire::physics {
 /// The bodies of eight constraints, of which no two share a dynamic one.
 class Batch {
  protected:
+  /// A pass that changes no speed by more than this has settled a blow.
+  static constexpr float kNegligibleSpeed = 0.01F;
+
   struct Side {
     std::array<int, kLanes> places;  // Among the solver's bodies.
     WideVector inverse_mass;

@@ -317,7 +317,6 @@ inline void ContactBatch::grip(SolverBodies& bodies) {
 }
 
 inline bool ContactBatch::is_unsettled() {
-  constexpr float kNegligibleSpeed = 0.01F;
   Wide change{};
   for (int i = 0; i < point_count_; ++i) {
     change += magnitude(points_[i].impulse - impacts_[i].checked_impulse);

@@ -122,7 +122,8 @@ void GroupSolver::repeat(bool until_settled, const Pass& pass) {
   const int size = contacts_.batch_count() + joints_.batch_count();
   for (int left = std::clamp(kBudget / size, 8, 256); left > 0; --left) {
     pass();
-    if (!contacts_.is_unsettled()) return;
+    const bool joints_are_unsettled = joints_.is_unsettled();
+    if (!contacts_.is_unsettled() && !joints_are_unsettled) return;
   }
 }
 
@@ -131,12 +132,13 @@ void GroupSolver::run_substep(int index, const Group& group) {
   const bool has_hit = (group.careful || may_bounce) && contacts_.watch_approach();
   const bool takes_care = has_hit && group.careful;
   if (takes_care && may_bounce) contacts_.defer_bystanders();
+  if (group.careful) joints_.note_load();
 
   accelerate();
   joints_.warm_start();
   contacts_.warm_start();
   repeat(takes_care, [&] {
-    joints_.push();
+    joints_.push(takes_care);
     contacts_.push();
   });
 
@@ -160,6 +162,7 @@ void GroupSolver::run_substep(int index, const Group& group) {
   }
   calm_buried();
   joints_.end_substep();
+  if (takes_care) joints_.drop_jolt();
   contacts_.end_substep();
 }
 

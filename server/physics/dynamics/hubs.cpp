@@ -1,5 +1,7 @@
 #include "physics/dynamics/hubs.hpp"
 
+#include <utility>
+
 #include "physics/collision/pair.hpp"
 #include "physics/dynamics/joint.hpp"
 
@@ -9,6 +11,7 @@ namespace {
 // With these, a linear model of a substep is stable for any number and mass of neighbours.
 constexpr float kHarmlessNeighbours = 2.5F;
 constexpr float kTellingMassRatio = 4;
+constexpr float kFadeRate = 1;  // A second.
 
 /// A neighbour counts in full, unless it is too light to throw the hub about.
 void add_neighbour(Body& hub, const Body& other) {
@@ -17,14 +20,13 @@ void add_neighbour(Body& hub, const Body& other) {
   const Vector& inertia = hub.collider().principal_inertia;
   const float turning = squared(lever) / inertia[inertia.minAxis()];
   const float sway = kTellingMassRatio * hub.inverse_mass * (1 + turning);
-  hub.crowding += (sway < other.inverse_mass ? sway / other.inverse_mass : 1) / kHarmlessNeighbours;
+  hub.neighbours += sway < other.inverse_mass ? sway / other.inverse_mass : 1;
 }
 
 }  // namespace
 
 void weigh_hubs(const AwakeBodies& awake, std::span<Pair* const> pairs,
-                std::span<Joint* const> joints) {
-  for (Body* body : awake) body->crowding = 0;
+                std::span<Joint* const> joints, float step_seconds) {
   for (const Pair* pair : pairs) {
     if (pair->is_lopsided) add_neighbour(*pair->a, *pair->b);
   }
@@ -35,7 +37,12 @@ void weigh_hubs(const AwakeBodies& awake, std::span<Pair* const> pairs,
       }
     }
   }
-  for (Body* body : awake) body->crowding = std::max(body->crowding, 1.F);
+  // It fades slowly, so that a load that has hopped finds the hub as it left it.
+  const float kept = 1 - kFadeRate * step_seconds;
+  for (Body* body : awake) {
+    const float now = std::exchange(body->neighbours, 0) / kHarmlessNeighbours;
+    body->crowding = std::max({now, body->crowding * kept, 1.F});
+  }
 }
 
 }  // namespace tickwire::physics

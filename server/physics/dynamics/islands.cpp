@@ -11,7 +11,9 @@ constexpr float kBudget = 16384;
 constexpr int kLeastChurn = 6;
 constexpr int kSubstepsToWeigh = 4;
 constexpr float kFadeRate = 6;  // A second.
-constexpr int kMostCarefulConstraints = 64;
+constexpr int kMostCarefulContacts = 64;
+constexpr int kMostCarefulJoints = 1024;
+constexpr float kMildCrowding = 2.5F;  // That of a ragdoll's trunk.
 
 /// The square of the rate at which a load that gives this acceleration sinks by less than a slop.
 float rate2_for(float acceleration, float slop) { return acceleration / (1.5F * slop); }
@@ -86,6 +88,7 @@ Islands::Island& Islands::note(const Body& a, const Body& b, bool bears_load) {
   Island& island = island_of(member);
   ++island.constraints;
   island.effort = std::max(island.effort, member.effort);
+  island.crowding = std::max({island.crowding, a.crowding, b.crowding});
   if (!other.is_dynamic() && bears_load) {
     island.anchored = true;
     island.restless |= !other.velocity.is_zero();
@@ -120,6 +123,7 @@ void Islands::note(const Joint& joint) {
   const Body& a = *joint.a.body;
   const Body& b = *joint.b.body;
   Island& island = note(a, b, true);
+  ++island.joints;
   const float load = joint.load.linear.length() * yield(a, b);
   const float slop = slop_for(smaller_size(a.collider().radius, b.collider().radius));
   constexpr float kLongestTurn = 0.15F;  // In a substep.
@@ -132,7 +136,10 @@ void Islands::note(const Joint& joint) {
 }
 
 void Islands::choose_group(Island& island) const {
-  const bool churns = island.sliding > kLeastChurn && 4 * island.sliding > island.constraints;
+  // A hub's constraints are soft, so more substeps only once it has sunk would fling its load off.
+  const float stiffening = static_cast<float>(base_substeps_) * island.crowding / kMildCrowding;
+  const bool churns = island.sliding > kLeastChurn && 4 * island.sliding > island.constraints &&
+                      island.crowding <= kMildCrowding;
   const float needed = std::sqrt(churns ? island.rough_rate2 : island.rate2) * step_seconds_;
   // A new stack knows nothing of its weight, which travels down about a body a substep.
   const bool is_new = island.effort == 0 && !churns;
@@ -141,9 +148,11 @@ void Islands::choose_group(Island& island) const {
   // Each change shifts how deep things rest, so going down takes a clear margin and some time.
   const bool has_margin = needed < 0.35F * island.effort;
   const float kept = churns ? 0 : island.effort * (has_margin ? 1 - kFadeRate * step_seconds_ : 1);
-  const bool relays = island.bouncy_pairs > 1 && island.constraints <= kMostCarefulConstraints;
+  const bool is_small = island.constraints - island.joints <= kMostCarefulContacts &&
+                        island.joints <= kMostCarefulJoints;
+  const bool relays = island.bouncy_pairs > 1 && is_small;
   const float relaying = relays ? std::sqrt(island.relay_rate2) * step_seconds_ : 0;
-  const float wanted = std::max({needed, weighing, kept, relaying});
+  const float wanted = std::max({needed, weighing, kept, relaying, stiffening});
 
   int doublings = 0;
   auto substeps = static_cast<float>(base_substeps_);
@@ -152,8 +161,7 @@ void Islands::choose_group(Island& island) const {
     if (2 * substeps * static_cast<float>(island.constraints) > allowance * kBudget) break;
   }
   island.effort = has_margin && needed < kept ? std::clamp(kept, 1.F, substeps) : substeps;
-  const bool careful = (churns ? island.strikes_tellingly : island.strikes) &&
-                       island.constraints <= kMostCarefulConstraints;
+  const bool careful = (churns ? island.strikes_tellingly : island.strikes) && is_small;
   island.group = 2 * doublings + static_cast<int>(careful);
 }
 

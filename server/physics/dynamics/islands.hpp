@@ -36,6 +36,8 @@ class Islands {
   struct Island {
     int parent = 0;
     int constraints = 0;
+    int joints = 0;
+    float crowding = 1;
     int sliding = 0;       // Of its contacts, those whose bodies move against each other.
     int bouncy_pairs = 0;  // Of two dynamic bodies.
     int group = -1;

@@ -22,6 +22,11 @@ class JointBatch : Batch {
   void relax(SolverBodies& bodies);
   /// Breaks the joints of which the substep asked too much.
   void end_substep(SolverBodies& bodies);
+  /// Around a substep with a blow in it, which is no guess for the next one.
+  void note_load();
+  void drop_jolt();
+  /// Whether the impulses have changed since it was last asked, or since `note_load`.
+  bool is_unsettled();
 
  private:
   using Impulses = WideArray<Joint::kMaxLocks>;
@@ -47,6 +52,8 @@ class JointBatch : Batch {
   [[nodiscard]] Impulses lock_impulses() const;
   /// The sum of all that the joints have done in this substep.
   [[nodiscard]] Row total_impulse() const;
+  /// The speeds that the locks' impulses give, summed.
+  [[nodiscard]] Wide strain() const;
   void apply_row(const Row& row, Wide impulse, WideTwist& a, WideTwist& b) const;
   void solve(SolverBodies& bodies, const Softness* push);
   void break_lanes(Mask breaks);
@@ -69,6 +76,8 @@ class JointBatch : Batch {
   WideVector arm_b_;
   Row free_row_;  // As the joints give it.
   WideTwist step_impulse_;
+  Wide carried_strain_;
+  Wide checked_strain_;
   JointDrive drive_;
   std::array<Direction, Joint::kMaxLocks + 1> directions_;
 };

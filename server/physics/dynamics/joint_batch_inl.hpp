@@ -2,6 +2,8 @@
 
 // Included by the joint solver alone, which inlines all of it once for each instruction set.
 
+#include <utility>
+
 #include "physics/dynamics/joint_batch.hpp"
 
 namespace tickwire::physics {
@@ -203,6 +205,27 @@ inline void JointBatch::end_substep(SolverBodies& bodies) {
     apply_row(total, breaks ? held - 1 : Wide{}, a, b);
   });
   break_lanes(breaks);
+}
+
+inline Wide JointBatch::strain() const {
+  Wide total{};
+  for (const Direction& lock : std::span(directions_).first(lock_count_)) {
+    total += magnitude(lock.impulse) * inverse_or_zero(lock.mass);
+  }
+  return total;
+}
+
+inline void JointBatch::note_load() { carried_strain_ = checked_strain_ = strain(); }
+
+inline bool JointBatch::is_unsettled() {
+  const Wide before = std::exchange(checked_strain_, strain());
+  return any(magnitude(checked_strain_ - before) > kNegligibleSpeed);
+}
+
+inline void JointBatch::drop_jolt() {
+  const Wide now = strain();
+  const Wide share = now > 2 * carried_strain_ ? carried_strain_ / now : widen(1);
+  for (Direction& lock : locks()) lock.impulse *= share;
 }
 
 /// They go idle for the rest of the step.

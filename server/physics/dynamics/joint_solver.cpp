@@ -54,8 +54,9 @@ void JointSolver::warm_start() {
   run([&](JointBatch& batch) { batch.warm_start(bodies_); });
 }
 
-void JointSolver::push() {
-  run([&](JointBatch& batch) { batch.push(bodies_, softness_); });
+void JointSolver::push(bool under_blow) {
+  const Softness softness = under_blow ? Softness{} : softness_;
+  run([&](JointBatch& batch) { batch.push(bodies_, softness); });
 }
 
 void JointSolver::measure() {
@@ -69,6 +70,20 @@ void JointSolver::relax() {
 
 void JointSolver::end_substep() {
   run([&](JointBatch& batch) { batch.end_substep(bodies_); });
+}
+
+void JointSolver::note_load() {
+  run([&](JointBatch& batch) { batch.note_load(); });
+}
+
+void JointSolver::drop_jolt() {
+  run([&](JointBatch& batch) { batch.drop_jolt(); });
+}
+
+bool JointSolver::is_unsettled() {
+  bool unsettled = false;
+  run([&](JointBatch& batch) { unsettled |= batch.is_unsettled(); });
+  return unsettled;
 }
 
 }  // namespace tickwire::physics

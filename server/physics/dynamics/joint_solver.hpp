@@ -22,10 +22,14 @@ class JointSolver {
   [[nodiscard]] int batch_count() const { return static_cast<int>(batch_count_); }
 
   void warm_start();
-  void push();
+  /// Under a blow the joints keep their shape: what they gave way by, they would spring back by.
+  void push(bool under_blow);
   void measure();
   void relax();
   void end_substep();
+  void note_load();
+  void drop_jolt();
+  bool is_unsettled();
 
  private:
   template <typename Pass>
