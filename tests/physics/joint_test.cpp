@@ -261,6 +261,29 @@ TEST(Joint, AWeldedBlockLandsWithoutBouncing) {
   lab.run(1, [&] { EXPECT_NEAR(lab.position(cubes[21]).y, 0.75, 0.05); });
 }
 
+TEST(Joint, ATautBridgeCalmsDownAfterABlow) {
+  Lab lab;
+  std::vector<BodyId> planks;
+  for (int i = 0; i < 20; ++i) {
+    planks.push_back(
+        lab.spawn({.shape = Shape::box({0.45F, 0.1F, 2}), .position = {0.5 * i, 0, 0}}));
+  }
+  for (int gap = 0; gap <= 20; ++gap) {
+    for (const float side : {-0.9F, 0.9F}) {
+      const Vec3 middle(0.5 * gap - 0.25, 0, side);
+      const Vec3 toward_a(gap == 0 ? 0.05 : -0.05, 0, 0);
+      lab.add_joint({.type = JointType::kDistance,
+                     .a = planks[std::max(gap - 1, 0)],
+                     .b = gap % 20 == 0 ? BodyId{} : planks[gap],
+                     .anchor = middle + toward_a,
+                     .anchor_b = middle - toward_a});
+    }
+  }
+  lab.spawn({.shape = cube(0.8F), .position = {4, 5, 0}});
+  lab.run(8);
+  for (const BodyId plank : planks) EXPECT_LT(lab.speed(plank), 1);
+}
+
 TEST(Joint, GoesWithItsBodyAndLeavesTheNextAlone) {
   Lab lab;
   const BodyId hook = lab.spawn({.shape = cube(0.2F), .position = kUp, .properties = kStatic});

@@ -124,6 +124,7 @@ void Islands::note(const Joint& joint) {
   const Body& b = *joint.b.body;
   Island& island = note(a, b, true);
   ++island.joints;
+  island.tethered |= !a.is_dynamic() || !b.is_dynamic();
   const float load = joint.load.linear.length() * yield(a, b);
   const float slop = slop_for(smaller_size(a.collider().radius, b.collider().radius));
   constexpr float kLongestTurn = 0.15F;  // In a substep.
@@ -136,10 +137,13 @@ void Islands::note(const Joint& joint) {
 }
 
 void Islands::choose_group(Island& island) const {
-  // A hub's constraints are soft, so more substeps only once it has sunk would fling its load off.
+  // What sags under its load, as a hub or a rope bridge does, would be flung up by each rise in
+  // substeps. So it gets enough beforehand, and keeps them.
   const float stiffening = static_cast<float>(base_substeps_) * island.crowding / kMildCrowding;
-  const bool churns = island.sliding > kLeastChurn && 4 * island.sliding > island.constraints &&
-                      island.crowding <= kMildCrowding;
+  const bool sags =
+      island.crowding > kMildCrowding || (island.tethered && 2 * island.joints > island.sliding);
+  const bool churns =
+      !sags && island.sliding > kLeastChurn && 4 * island.sliding > island.constraints;
   const float needed = std::sqrt(churns ? island.rough_rate2 : island.rate2) * step_seconds_;
   // A new stack knows nothing of its weight, which travels down about a body a substep.
   const bool is_new = island.effort == 0 && !churns;

@@ -41,14 +41,14 @@ class Islands {
     int sliding = 0;       // Of its contacts, those whose bodies move against each other.
     int bouncy_pairs = 0;  // Of two dynamic bodies.
     int group = -1;
-    float rate2 = 0;  // The square of the substeps a second that its loads ask for.
-    float rough_rate2 =
-        0;  // The same while it is being stirred, when a little sinking goes unseen.
+    float rate2 = 0;        // The square of the substeps a second that its loads ask for.
+    float rough_rate2 = 0;  // The same while it is stirred, when a little sinking goes unseen.
     float relay_rate2 = 0;  // The same for passing on a bounce.
     float effort = 0;
     bool strikes = false;
     bool strikes_tellingly = false;  // With a bounce, or between very different masses.
     bool anchored = false;           // It leans or hangs on something that cannot move.
+    bool tethered = false;           // By a joint.
     bool restless = false;
   };
 
