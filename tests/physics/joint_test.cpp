@@ -274,7 +274,7 @@ TEST(Joint, ATautBridgeCalmsDownAfterABlow) {
       const Vec3 toward_a(gap == 0 ? 0.05 : -0.05, 0, 0);
       lab.add_joint({.type = JointType::kDistance,
                      .a = planks[std::max(gap - 1, 0)],
-                     .b = gap % 20 == 0 ? BodyId{} : planks[gap],
+                     .b = gap % 20 == 0 ? std::nullopt : std::optional(planks[gap]),
                      .anchor = middle + toward_a,
                      .anchor_b = middle - toward_a});
     }
