@@ -146,7 +146,10 @@ export class Client {
   /** In a room with a view radius: the middle of the view, while the client has no avatar. */
   setCamera([x, y, z]: Iterable<number>): void {
     const { hello } = this.reconnection;
-    const camera = [x, y, z];
+    const camera = [x, y, z].map(Math.fround);
+    if (!camera.every(Number.isFinite)) {
+      throw new RangeError("setCamera: a position takes three finite numbers");
+    }
     this.cameraMoved ||= camera.some((value, axis) => value !== hello.camera?.[axis]);
     hello.camera = camera;
   }

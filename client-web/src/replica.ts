@@ -1,4 +1,5 @@
-import { GameState } from "./game-state.js";
+import { Chronicle } from "./chronicle.js";
+import type { GameState } from "./game-state.js";
 import type * as pb from "./generated/pb.js";
 import { type BodyState, type Pose, blend } from "./pose.js";
 import { type Interpolation, RenderClock } from "./render-clock.js";
@@ -43,8 +44,6 @@ export class Replica {
   toTick = 0;
   renderTick = 0;
   readonly bodies = new Map<number, Body>();
-  /** Players and replicated values, as of the picture. */
-  readonly game = new GameState();
 
   /** What the last update changed. Handle `removed`, `defined` and `moved` in that order. */
   removed: number[] = [];
@@ -64,12 +63,17 @@ export class Replica {
   private clock?: RenderClock;
   private newEpoch = false; // The bodies are still those of the epoch before.
   private ahead: Update[] = []; // Of the picture.
-  private eventsAhead: pb.Event[] = [];
+  private readonly chronicle = new Chronicle();
   private moving: Body[] = []; // Between the two ticks, by rising id.
   private displaced?: Body;
   private advances = 0;
 
   constructor(public interpolation: Interpolation = "latest") {}
+
+  /** Players and replicated values, as of the picture. */
+  get game(): GameState {
+    return this.chronicle.game;
+  }
 
   get alpha(): number {
     const span = this.toTick - this.fromTick;
@@ -92,7 +96,7 @@ export class Replica {
       this.epoch = update.epoch;
       this.newEpoch = true;
       this.ahead = [];
-      this.eventsAhead = [];
+      this.chronicle.dropAhead();
     }
     this.clock.arrive(update.tick, update.arrival);
     this.ahead.push(update);
@@ -106,7 +110,6 @@ export class Replica {
     this.outOfView = [];
     this.defined = [];
     this.moved = [];
-    this.events = [];
     this.missedEvents = false;
     for (const body of this.moving) this.listAsMoved(body);
     if (this.displaced) this.listAsMoved(this.displaced);
@@ -122,8 +125,10 @@ export class Replica {
 
     const alpha = this.alpha;
     for (const body of this.moved) blend(body.pose, body.from, body.state, alpha);
-    this.releaseEvents(this.renderTick);
-    this.game.remove(this.removed.filter((id) => !this.bodies.has(id)));
+    this.events = this.chronicle.advance(this.renderTick);
+    // A body can come and go between two frames, and leave nothing behind but its values.
+    const owners = this.events.flatMap(({ state }) => state?.body?.id ?? []);
+    this.game.remove(this.removed.concat(owners).filter((id) => !this.bodies.has(id)));
   }
 
   /** @internal Draws a body elsewhere until the next `advance`, for prediction. */
@@ -142,8 +147,9 @@ export class Replica {
     for (const body of this.moving) body.from = body.state;
     this.removeBodies(update);
     this.moveBodies(update);
-    if (update.first) this.restartGame(update);
-    else for (const event of update.events) this.eventsAhead.push(event);
+    if (update.first) this.chronicle.restart(update, this.newEpoch);
+    else this.chronicle.add(update.events);
+    if (update.first && this.ready) this.missedEvents = true;
     this.fromTick = this.newEpoch ? update.tick : this.toTick;
     this.toTick = update.tick;
     this.newEpoch = false;
@@ -201,31 +207,6 @@ export class Replica {
       body.state = state;
       this.moving.push(body);
       this.listAsMoved(body);
-    }
-  }
-
-  /** After a welcome the server tells how things stand. The game hears who came and went. */
-  private restartGame({ events, tick }: Update): void {
-    this.releaseEvents(Infinity);
-    this.missedEvents ||= this.ready;
-    const before = new Map(this.game.players);
-    const stayed = (event: pb.Event): boolean =>
-      !this.newEpoch && event.joined !== undefined && before.delete(event.joined.id);
-    const news = events.filter((event) => !stayed(event));
-    for (const player of before.values()) {
-      const left = { player, reason: "left while the link was down" };
-      this.events.push({ tick, left, whole: false });
-    }
-    this.game.clear();
-    for (const event of events) this.game.apply(event);
-    for (const event of news) this.events.push(event);
-  }
-
-  private releaseEvents(tick: number): void {
-    const early = this.eventsAhead.findIndex((event) => event.tick > tick);
-    for (const event of this.eventsAhead.splice(0, early < 0 ? Infinity : early)) {
-      this.game.apply(event);
-      this.events.push(event);
     }
   }
 }

@@ -67,6 +67,7 @@ for (const encoding of ["packed", "plain"]) {
     await eventually(() => world.ready);
     assert.deepEqual(world.game.bodyValues(2), {});
 
+    assert.throws(() => client.setCamera([0, NaN, 0]), RangeError);
     client.setCamera(new Vector3(500, 0, 0));
     await eventually(() => world.game.bodyValues(2).hp === 3);
     await client.send({ remove: { name: "abroad" } });

@@ -30,6 +30,13 @@ test("the game is told once that a reconnect cost it events", () => {
   assert.equal(drawn([update(91, [])], 0, world).missedEvents, false);
 });
 
+test("a body that comes and goes between two frames leaves no values behind", () => {
+  const set = (id) => ({ tick: 12, state: { player: 0, body: { id }, values: { hp: 1 } } });
+  const updates = [update(10, [state(1, 0)], FIRST), update(14, [], { events: [set(1), set(2)] })];
+  const { game } = drawn(updates, 100);
+  assert.deepEqual([game.bodyValues(1), game.bodyValues(2)], [{ hp: 1 }, {}]);
+});
+
 test("rotations go the short way at an even rate", () => {
   const turned = (angle, sign) => [0, sign * Math.sin(angle / 2), 0, sign * Math.cos(angle / 2)];
   const to = state(1, 0, { rotation: turned(2, -1) });

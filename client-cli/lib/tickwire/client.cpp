@@ -55,6 +55,11 @@ PlayerId Client::player() const {
   return PlayerId{status_.welcome ? status_.welcome->player() : 0};
 }
 
+void Client::set_camera(Vec3 position) {
+  if (glm::any(glm::isnan(position)) || glm::any(glm::isinf(position))) return;
+  reconnection_.set_camera(position);
+}
+
 void Client::send_message(std::string type, google::protobuf::Value data) {
   pb::ClientMessage message;
   message.mutable_message()->set_type(std::move(type));

@@ -55,8 +55,9 @@ class Client {
 
   /// What the player is doing from now on. Call it before `update`, each frame or on a change.
   void set_input(const Input& input) { input_.set(input, world_.render_tick()); }
-  /// In a room with a view radius: the middle of the view, while the client has no avatar.
-  void set_camera(Vec3 position) { reconnection_.set_camera(position); }
+  /// In a room with a view radius: the middle of the view, while the client has no avatar. A
+  /// position that is not finite is ignored.
+  void set_camera(Vec3 position);
   /// To the room's rules. Needs a seat. One that is sent while the link is down may be lost.
   void send_message(std::string type, google::protobuf::Value data = {});
   /// Needs the admin role. `on_result` is called once, from `update`; if the connection ends first,

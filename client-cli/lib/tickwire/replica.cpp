@@ -92,10 +92,16 @@ void Replica::apply(Update& update) {
   for (Body* body : moving_) body->pose = body->from = pose_of(body->state);
   std::vector<BodyId> gone = remove_bodies(update);
   move_bodies(update);
+  // Bodies that are gone may be back: in a new epoch, or in an update that has absorbed another.
+  std::erase_if(gone, [this](BodyId id) { return bodies_.contains(id); });
+  // A body can come and go between two frames, and leave nothing behind but its values.
+  for (const pb::Event& event : update.events) {
+    const BodyId owner{event.state().body().id()};
+    if (event.state().has_body() && !bodies_.contains(owner)) gone.push_back(owner);
+  }
+  std::ranges::sort(gone);
   if (update.first) chronicle_.restart(update.events, new_epoch_);
-  // A new epoch's bodies may have the ids of those that it replaces.
-  chronicle_.add(update.tick, std::move(update.events),
-                 new_epoch_ ? std::vector<BodyId>() : std::move(gone));
+  chronicle_.add(update.tick, std::move(update.events), std::move(gone));
   for (const auto& [id, definition] : update.defined) {
     if (update.partial && update.has_state(id)) chronicle_.keep(id);
   }
