@@ -31,15 +31,23 @@ class RecordedSource final : public TickSource {
 
   std::shared_ptr<const Snapshot> step() override {
     if (!playing_) return nullptr;
-    if (rest_.ended() && !std::exchange(ended_, true)) {
+    if (!rest_.ended()) {
+      auto next = rest_.take();
+      if (next) tick_ = next->tick;
+      return next;
+    }
+    if (!std::exchange(ended_, true)) {
       spdlog::info("the recording has ended, and stays on its last tick");
     }
-    return rest_.take();
+    // A view moves only with a frame, so a large world goes on with ticks in which nothing happens.
+    return first_->view_radius > 0 ? std::make_shared<Snapshot>(Snapshot{.tick = ++tick_})
+                                   : nullptr;
   }
 
  private:
   std::shared_ptr<const Snapshot> first_;
   ReadAhead rest_;
+  Tick tick_ = first_->tick;
   std::atomic<bool> playing_ = false;
   bool ended_ = false;
 };
