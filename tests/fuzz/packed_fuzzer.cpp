@@ -19,6 +19,7 @@ std::vector<std::string> seeds() {
     if (tick >= 4) chains[1] += with_length(tick == 4 ? encoder.keyframe() : block);
     if (tick == 5) room.apply(from_json<pb::Command>(R"({"remove":{"name":"bob"}})"));
   }
+  chains.push_back(with_length(encoder.bare_keyframe()));
   return chains;
 }
 

@@ -13,12 +13,14 @@ namespace {
 using namespace std::chrono_literals;
 
 struct RoomSource : TickSource {
+  explicit RoomSource(const pb::Scene& scene) : room(scene, 60) {}
+
   [[nodiscard]] std::shared_ptr<const Snapshot> first() const override { return room.snapshot(); }
   pb::Result apply(const pb::Command& command) override { return room.apply(command); }
   void feed(PlayerId player, const pb::Input& input) override { room.feed(player, input); }
   std::shared_ptr<const Snapshot> step() override { return room.step(); }
 
-  Room room{workshop(), 60};
+  Room room;
 };
 
 class Server : Workers {
@@ -62,13 +64,22 @@ class Server : Workers {
   }
 
   static std::shared_ptr<TickSource> open(const std::string& /*room*/, bool /*listed*/) {
-    return std::make_shared<RoomSource>();
+    return std::make_shared<RoomSource>(workshop());
+  }
+
+  static std::shared_ptr<TickSource> open_large(const std::string& /*room*/, bool /*listed*/) {
+    pb::Scene scene = workshop();
+    scene.set_view_radius(8);
+    // Enough definitions to be worth a probe.
+    (*scene.mutable_bodies(0)->mutable_data()->mutable_fields())["notes"].set_string_value(
+        std::string(2000, 'x'));
+    return std::make_shared<RoomSource>(scene);
   }
 
   Simulation::TimePoint now_;
   std::deque<std::function<void()>> background_;
   std::list<std::pair<std::shared_ptr<Simulation>, std::function<void()>>> running_;
-  Lobby lobby_{{.scenes = {{"ball", 4, open}}, .max_rooms = 3}, *this};
+  Lobby lobby_{{.scenes = {{"ball", 4, open}, {"large", 4, open_large}}, .max_rooms = 3}, *this};
   std::list<Connection> connections_;
 };
 
@@ -88,6 +99,11 @@ std::vector<std::string> seeds() {
       say(R"({"hello":{"version":1,"role":"admin","token":"xy","play":true,"room":"bob"}})") +
           say(R"({"request":{"id":1,"command":{"spawn":{"prefab":"ball","position":[0,1,0]}}}})") +
           say(R"({"request":{"id":2,"command":{"leave":{"player":1}}}})"),
+      say(R"({"hello":{"version":1,"room":"far","scene":"large","encoding":"packed",
+                       "answersProbes":true,"maxRate":30,"camera":[0,0,9],"viewRadius":5}})") +
+          say("{}") + say(R"({"receipt":{"seconds":0.5,"bytes":100}})") +
+          say(R"({"camera":{"position":[20,0,0]}})") + say(R"({"ping":{"checksum":true}})") +
+          say("{}") + say("{}") + say("{}") + say("{}"),
       say(R"({"hello":{"version":1,"mode":"quick"}})") + say(R"({"ping":{"id":1}})") +
           say(R"({"listRooms":{}})") + say(R"({"hello":{"version":1,"resume":"default:1"}})")};
 }

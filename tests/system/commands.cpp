@@ -65,7 +65,8 @@ std::string change_to_bodies(Dice& dice, const client::Replica& world) {
     case 3:
       return format(R"({{"teleport": {{"id": {}, "position": {}}}}})", id, place(dice, 3));
     case 4:
-      return format(R"({{"set": {{"id": {}, "data": {}}}}})", id, values(dice));
+      return format(R"({{"set": {{"id": {}, "data": {}, "alwaysVisible": {}}}}})", id, values(dice),
+                    dice.one_in(4));
     case 5:
       return format(R"({{"set": {{"id": {}, "shape": {}, "motion": "{}"}}}})", id, shape(dice),
                     dice.any_of({"dynamic", "dynamic", "static", "kinematic"}));
@@ -109,18 +110,19 @@ std::string change(Dice& dice, const client::Replica& world) {
 
 }  // namespace
 
-std::string random_scene(Dice& dice) {
+std::string random_scene(Dice& dice, bool with_view_radius) {
   std::string bodies = R"(
-    {"motion": "static", "shape": {"box": {"size": [100, 1, 100]}}, "position": [0, -0.5, 0]},
+    {"motion": "static", "shape": {"box": {"size": [100, 1, 100]}}, "position": [0, -0.5, 0],
+     "alwaysVisible": true},
     {"motion": "static", "shape": {"box": {"size": [3, 3, 3]}}, "trigger": true},
     {"motion": "kinematic", "shape": {"sphere": {"radius": 1}}, "position": [-40, 1, 5],
      "path": {"repeat": "bounce", "speed": 15,
               "waypoints": [{"position": [-40, 1, 5]}, {"position": [40, 1, 5], "wait": 1}]}})";
   for (int i = 0; i < kFirstBodies; ++i) bodies += "," + body(dice);
-  return format(R"({{"seats": 4, "avatar": "hero", "bodies": [{}],
+  return format(R"({{"seats": 4, "avatar": "hero", "bodies": [{}], {}
                      "prefabs": {{"hero": {{"character": {{}}, "position": [6, 0.9, 0]}}}},
                      "bounds": {{"min": [-99, -9, -99], "max": [99, 99, 99]}}}})",
-                bodies);
+                bodies, with_view_radius ? R"("viewRadius": 15,)" : "");
 }
 
 pb::Command command_of(const std::string& json) {

@@ -11,8 +11,8 @@ namespace tickwire::test {
 /// Joints are named "joint0" and so on, up to this.
 inline constexpr int kJointNames = 8;
 
-/// As JSON. Its first body is a floor that no command removes.
-std::string random_scene(Dice& dice);
+/// As JSON. Its first body is a floor that no command removes, and that every client sees.
+std::string random_scene(Dice& dice, bool with_view_radius);
 
 pb::Command command_of(const std::string& json);
 

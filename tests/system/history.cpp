@@ -5,6 +5,7 @@
 
 #include "proto/checksum.hpp"
 #include "proto/json.hpp"
+#include "proto/packed.hpp"
 #include "tests/system/commands.hpp"
 
 namespace tickwire::test {
@@ -20,6 +21,12 @@ std::string text_of(const BodyState& state) {
   return fmt::format("body {} at {} {} {}, turned {}, {} teleports, {}", number(state.id), at.x,
                      at.y, at.z, state.rotation.w, state.teleports,
                      state.asleep ? "asleep" : "awake");
+}
+
+bool is_encoding_of(const BodyState& held, const BodyState& real, pb::Encoding encoding) {
+  const std::uint64_t sum = checksum(held);
+  if (encoding == pb::PLAIN) return sum == checksum(real);
+  return sum == checksum(as_packed(real)) || sum == checksum(as_packed(real, kJunctionCoarseness));
 }
 
 template <class Values>
@@ -53,14 +60,20 @@ const History* Archive::of(const client::Replica& world) const {
   return &histories_.at(std::stoul(world.bodies().begin()->second.name()));
 }
 
-void expect_same_bodies(const client::Replica& world, pb::Encoding encoding,
+bool is_local(const pb::Event& event) {
+  return event.has_contact_begin() || event.has_contact_end() || event.has_trigger_enter() ||
+         event.has_trigger_exit() || event.has_left_world() || event.state().has_body();
+}
+
+void expect_same_bodies(const client::Replica& world, pb::Encoding encoding, const Sight& sight,
                         const History& history) {
   if (world.to_tick() == 0) return;
   const std::map<BodyId, BodyState>& real = history.bodies.at(world.to_tick());
   for (const auto& [id, state] : real) {
     const client::Body* const held = world.find(id);
+    if (held == nullptr && !sight.reaches(state.position)) continue;
     ASSERT_NE(held, nullptr) << "it lacks " << text_of(state);
-    ASSERT_EQ(checksum(held->state), checksum(encoding == pb::PACKED ? as_packed(state) : state))
+    ASSERT_TRUE(is_encoding_of(held->state, state, encoding))
         << "it holds " << text_of(held->state) << ", and the room " << text_of(state);
   }
   for (const auto& [id, held] : world.bodies()) {
@@ -75,10 +88,16 @@ void expect_same_world(const client::Replica& world, Room& room) {
     const std::optional<BodyView> real = room.find(name);
     ASSERT_TRUE(real) << "it still holds " << text_of(held.state);
     EXPECT_EQ(to_json(*held.definition), to_json(*real->definition));
-    EXPECT_LT(glm::distance(held.pose.position, real->state.position), 0.001)
+    const bool may_be_coarse = !real->state.asleep && world.to_tick() >= world.from_tick() + 4;
+    const double most = may_be_coarse ? 0.008 : 0.001;
+    EXPECT_LT(glm::distance(held.pose.position, real->state.position), most)
         << "it draws " << text_of(real->state) << " elsewhere";
     expect_same_values(world.game().values(id), room,
                        fmt::format(R"("body": {{"id": {}}})", number(id)));
+  }
+  for (const pb::Event& values : world.game().as_events()) {
+    EXPECT_TRUE(!values.state().has_body() || world.find(BodyId{values.state().body().id()}))
+        << "it still holds " << to_json(values);
   }
 
   pb::Result held;

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "room/room.hpp"
@@ -35,8 +36,21 @@ class Archive {
   std::deque<History> histories_;
 };
 
+/// Whether a room with a view radius tells of it only those who are near.
+bool is_local(const pb::Event& event);
+
+/// What a client must hold of a room with a view radius.
+struct Sight {
+  std::optional<Vec3> from;  // Unless that is not known.
+  float radius = 0;          // Zero for the whole world.
+
+  [[nodiscard]] bool reaches(Vec3 position) const {
+    return radius == 0 || (from && glm::distance(*from, position) < radius);
+  }
+};
+
 /// These fail the test unless the replica holds what the room held at the replica's tick,
-void expect_same_bodies(const client::Replica& world, pb::Encoding encoding,
+void expect_same_bodies(const client::Replica& world, pb::Encoding encoding, const Sight& sight,
                         const History& history);
 /// and what a room holds now that has long stood still.
 void expect_same_world(const client::Replica& world, Room& room);

@@ -1,5 +1,7 @@
 #include "tests/system/visitor.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <google/protobuf/util/message_differencer.h>
 #include <gtest/gtest.h>
@@ -69,6 +71,11 @@ void Visitor::act() {
                        .buttons = static_cast<std::uint32_t>(dice_.below(4))});
     if (dice_.one_in(3)) client_.send_message("chat");
   }
+  if (dice_.one_in(40)) {
+    const double reach = dice_.any_of({5, 50});
+    camera_ = Vec3(dice_.between(-reach, reach), 0, dice_.between(-reach, reach));
+    client_.set_camera(camera_);
+  }
   if (!dice_.one_in(options_.role == pb::ADMIN ? 8 : 300)) return;
   const bool is_bad = dice_.one_in(6);
   const bool must_fail = is_bad || options_.role != pb::ADMIN;
@@ -133,12 +140,13 @@ void Visitor::check_picture() {
   }
   for (const pb::Event& event : world.events()) check_event(event);
   if (!dice_.one_in(4)) return;
-  expect_same_bodies(world, options_.encoding, *history);
+  expect_same_bodies(world, options_.encoding, sight(), *history);
   ++coverage_.pictures;
 }
 
 void Visitor::check_event(const pb::Event& event) {
   if (event.tick() == 0) return;  // It sums up the past.
+  if (may_miss(event)) return check_local_event(event);
   const auto& all = history_->events;
   for (std::size_t i = next_event_; i < all.size() && all[i].event.tick() <= event.tick(); ++i) {
     if (all[i].event.tick() < event.tick() || !is_for_it(all[i])) continue;
@@ -153,10 +161,26 @@ void Visitor::check_event(const pb::Event& event) {
   ADD_FAILURE() << "repeated, out of order or not meant for it: " << to_json(event);
 }
 
+// The events of different regions come in no order within a tick.
+void Visitor::check_local_event(const pb::Event& event) {
+  const auto tick_of = [](const History::Happening& happening) { return happening.event.tick(); };
+  for (const History::Happening& real :
+       std::ranges::equal_range(history_->events, event.tick(), {}, tick_of)) {
+    if (MessageDifferencer::Equals(real.event, event) && local_events_.insert(&real).second) return;
+  }
+  if (client_.world().missed_events() && next_event_ == 0) return;
+  ADD_FAILURE() << "repeated, or it never happened: " << to_json(event);
+}
+
+bool Visitor::may_miss(const pb::Event& event) const {
+  return client_.status().welcome.value().view_radius() > 0 && is_local(event);
+}
+
 void Visitor::pass_events_before(std::size_t end) {
   for (; next_event_ < end; ++next_event_) {
     const History::Happening& missed = history_->events[next_event_];
-    ASSERT_TRUE(missed.event.tick() <= excused_until_ || !is_for_it(missed))
+    ASSERT_TRUE(missed.event.tick() <= excused_until_ || !is_for_it(missed) ||
+                may_miss(missed.event))
         << "it was never told of " << to_json(missed.event);
   }
 }
@@ -166,13 +190,26 @@ bool Visitor::is_for_it(const History::Happening& happening) const {
          (happening.event.has_message() && players_.contains(happening.event.message().player()));
 }
 
+// A camera's moves take an unknown time to reach the server, so only an avatar's place is known.
+Sight Visitor::sight() const {
+  Sight sight{.radius = client_.status().welcome.value().view_radius()};
+  if (player() == PlayerId{} || client_.status().welcome->epoch() != client_.world().epoch()) {
+    return sight;
+  }
+  for (const auto& [id, body] : client_.world().bodies()) {
+    if (PlayerId{body.definition->player()} == player()) sight.from = body.state.position;
+  }
+  return sight;
+}
+
 void Visitor::check_against_room() {
   SCOPED_TRACE(description());
   Room& real = network_.room(room());
   ASSERT_TRUE(history_ != nullptr && !client_.status().reconnecting) << "it has not got in";
   EXPECT_EQ(awaited_, 0) << "commands have had no result";
-  expect_same_bodies(client_.world(), options_.encoding, *history_);
-  EXPECT_EQ(client_.world().bodies().size(), real.bodies().size());
+  Sight settled = sight();
+  if (player() == PlayerId{}) settled.from = camera_;
+  expect_same_bodies(client_.world(), options_.encoding, settled, *history_);
   expect_same_world(client_.world(), real);
   pass_events_before(history_->events.size());
   ++coverage_.survivors;

@@ -49,8 +49,11 @@ class Visitor : client::Network {
   void check_close(const client::Closed& closed) const;
   void check_picture();
   void check_event(const pb::Event& event);
+  void check_local_event(const pb::Event& event);
+  [[nodiscard]] bool may_miss(const pb::Event& event) const;
   void pass_events_before(std::size_t end);
   [[nodiscard]] bool is_for_it(const History::Happening& happening) const;
+  [[nodiscard]] Sight sight() const;
   [[nodiscard]] std::string description() const;
 
   VirtualNetwork& network_;
@@ -62,12 +65,14 @@ class Visitor : client::Network {
   Client client_;
 
   TimePoint busy_until_;  // Its game draws no frames before then.
+  Vec3 camera_{0};
   bool sent_garbage_ = false;
   int awaited_ = 0;  // Results of commands.
 
   const History* history_ = nullptr;
   std::set<std::uint32_t> players_;  // That it has been, in this opening.
   std::size_t next_event_ = 0;
+  std::set<const History::Happening*> local_events_;  // That it has been told of.
   Tick excused_until_ = 0;  // It joined then, or was told that it had missed events.
 };
 
