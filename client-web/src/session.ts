@@ -10,6 +10,8 @@ const ACK_DELAY = 0.2;
 const PING_INTERVAL = 1;
 // Silence while this page was stopped for longer, as in a hidden tab, is not the server's.
 const STOPPED = 1;
+// A page that draws stamps arrivals up to this late. One that is held up for longer is busy.
+const STAMP_ERROR = 0.08;
 // A welcome or a refusal is small, so anything larger is another protocol.
 const MAX_FIRST_MESSAGE = 64 << 10;
 const MAX_MESSAGE = 1 << 30;
@@ -41,7 +43,7 @@ export class Session {
   private newestTick?: number;
   private ackDue = Infinity;
   private pingDue = 0;
-  private probedAt = 0;
+  private probedAt?: number; // Unless the page has been busy since.
   private bytesSinceProbe = 0;
   private lastHeard: number;
   private lastExpired: number;
@@ -83,6 +85,7 @@ export class Session {
   }
 
   expire(now: number): void {
+    if (now - this.lastExpired > STAMP_ERROR && now !== this.probedAt) this.probedAt = undefined;
     if (now - this.lastExpired > STOPPED) this.lastHeard = now;
     this.lastExpired = now;
     if (now - this.lastHeard > this.timeout) {
@@ -107,7 +110,11 @@ export class Session {
   }
 
   private takeInProbe({ last }: pb.Probe, now: number): void {
-    if (last) this.send({ receipt: { seconds: now - this.probedAt, bytes: this.bytesSinceProbe } });
+    if (last) {
+      const seconds = now - (this.probedAt ?? now);
+      const tells = seconds > STAMP_ERROR && now - this.lastExpired <= STAMP_ERROR;
+      this.send({ receipt: tells ? { seconds, bytes: this.bytesSinceProbe } : {} });
+    }
     this.probedAt = now;
     this.bytesSinceProbe = 0;
   }

@@ -25,6 +25,19 @@ function start() {
   return { sent, session: new Session({}, write, 10, 0) };
 }
 
+test("a receipt times the definitions, unless the page was too busy to", () => {
+  for (const busy of [false, true]) {
+    const { sent, session } = start();
+    const hear = (now, ...messages) => [...session.receive(fromServer(...messages), now)];
+    const rest = [{ body: { name: "x".repeat(900) } }, { probe: { last: true } }];
+    hear(0, WELCOME, { probe: {} });
+    for (let now = busy ? 0.25 : 0; now < 0.5; now += 1 / 32) session.expire(now);
+    hear(0.5, ...rest);
+    const timed = { seconds: 0.5, bytes: fromServer(...rest).length };
+    assert.deepEqual(sent.at(-1).receipt, busy ? { seconds: 0, bytes: 0 } : timed);
+  }
+});
+
 test("the protocol page's example messages give its example bytes, and back", () => {
   const page = readFileSync(`${ROOT}/docs/protocol.md`, "utf8");
   const examples = [...page.matchAll(/^(client|server) +(\{.*)\n((?: +[\da-f ]+\n)+)/gm)];

@@ -122,8 +122,9 @@ struct PackedDecoder::State {
     block.keyframe = kind != BlockKind::kDelta;
     const int before = std::exchange(block.coarseness, static_cast<int>(coarseness));
     if (before != block.coarseness) {
-      for (Track& track : tracks)
+      for (Track& track : tracks) {
         track.body.point = rescaled(track.body.point, before, block.coarseness);
+      }
     }
     block.spacing = skipped + 1;
     return kind;

@@ -22,6 +22,8 @@ using boost::system::error_code;
 
 // Bounds the copy that a client holds while its socket is full.
 constexpr std::size_t kMaxMessage = 32 << 10;
+// A page sees only whole messages, and times its link from the welcome to the last definition.
+constexpr std::size_t kMaxFirstMessage = 1400;
 
 /// What all the WebSockets of a thread share. Each call leaves nothing behind in it.
 struct Scratch {
@@ -141,6 +143,7 @@ class WebSocket::State {
 
   bool ended = false;
   bool got_text = false;
+  bool has_sent = false;
 
  private:
   void read() {
@@ -171,7 +174,7 @@ std::string_view WebSocket::receive(std::string_view bytes) {
 }
 
 std::size_t WebSocket::send(std::span<const std::string_view> parts, std::size_t limit) {
-  limit = std::min(limit, kMaxMessage);
+  limit = std::min(limit, std::exchange(state_->has_sent, true) ? kMaxMessage : kMaxFirstMessage);
   thread_local std::vector<asio::const_buffer> taken;
   taken.clear();
   std::size_t size = 0;

@@ -62,12 +62,17 @@ void Chain::extend(const Snapshot& snapshot, const EventLog::Entry& events) {
   if (spacing_ == 1) {
     append_link({snapshot.tick, snapshot.states, snapshot.removed});
   } else if (snapshot.tick / spacing_ != tick_ / spacing_) {
-    std::ranges::sort(removed_);
-    append_link({snapshot.tick, states_, removed_});
-    states_.clear();
-    born_.clear();
-    removed_.clear();
+    flush();
   }
+}
+
+void Chain::flush() {
+  if (tick_ == mirror_.tick()) return;
+  std::ranges::sort(removed_);
+  append_link({mirror_.tick(), states_, removed_});
+  states_.clear();
+  born_.clear();
+  removed_.clear();
 }
 
 void Chain::append_definitions(std::string& out) {

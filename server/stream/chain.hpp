@@ -36,6 +36,8 @@ class Chain {
   /// Give it each snapshot twice: before the mirror has it, and after.
   void gather(const Snapshot& snapshot);
   void extend(const Snapshot& snapshot, const EventLog::Entry& events);
+  /// Makes a frame now of the ticks since the last, if there are any.
+  void flush();
 
   /// Of the newest frame.
   [[nodiscard]] Tick tick() const { return tick_; }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <utility>
 
 #include <google/protobuf/arena.h>
@@ -32,15 +31,7 @@ constexpr std::ptrdiff_t kRoomListCost = 8 << 10;
 constexpr std::size_t kMaxAnswers = 256 << 10;
 constexpr std::size_t kMaxAdminAnswers = 64 << 20;
 
-// Unacknowledged time at which frames are held back, and at which they flow again. The first
-// covers a round trip of a second, the wait for an acknowledgement and a burst of catch-up ticks.
-constexpr auto kHoldAt = 1500ms;
-constexpr auto kResumeAt = 500ms;
-
-bool is_finite_list(const google::protobuf::RepeatedField<float>& list, int max_size) {
-  return list.size() <= max_size &&
-         std::ranges::all_of(list, [](float value) { return std::isfinite(value); });
-}
+bool is_pair_at_most(const Floats& list) { return list.size() <= 2 && are_finite(list); }
 
 std::string in_words(std::chrono::seconds time) { return std::to_string(time.count()) + " s"; }
 
@@ -109,11 +100,11 @@ void Connection::handle(std::string_view bytes) {
 void Connection::on_hello(const pb::Hello& hello) {
   if (auto reason = refusal(hello, host_.admin_token)) return close(std::move(*reason));
   role_ = hello.role() == pb::SPECTATOR && wants_seat(hello) ? pb::PLAYER : hello.role();
-  encoding_ = hello.encoding();
-  max_rate_ = hello.max_rate();
-  camera_ = to_vec3(hello.camera());
-  view_radius_ = hello.view_radius();
-  probe_ = Probe(hello.answers_probes());
+  wishes_ = {.encoding = hello.encoding(),
+             .max_rate = hello.max_rate(),
+             .answers_probes = hello.answers_probes(),
+             .camera = to_vec3(hello.camera()),
+             .view_radius = hello.view_radius()};
   if (role_ == pb::ADMIN) reader_.set_limit(kMaxAdminMessage);
   progressed_ = true;
   membership_ = host_.admit(*this, hello);
@@ -122,18 +113,18 @@ void Connection::on_hello(const pb::Hello& hello) {
 
 void Connection::welcome(pb::Welcome welcome, Stream& stream) {
   stream_ = &stream;
-  cursor_ = stream.start({.player = PlayerId{welcome.player()}, .admin = role_ == pb::ADMIN},
-                         camera_, view_radius_);
-  pacer_ = Pacer(stream.tick_rate(), max_rate_);
-  cursor_.first_coarse = pacer_.first_coarse();
-  if (cursor_.view) welcome.set_view_radius(cursor_.view->radius());
-  if (encoding_ == pb::NO_FRAMES) cursor_.view.reset();
-  if (encoding_ != pb::NO_FRAMES) ++host_.counts.viewers;
+  has_seat_ = welcome.player() != 0;
+  if (wishes_.encoding != pb::NO_FRAMES) {
+    const Audience audience{.player = PlayerId{welcome.player()}, .admin = role_ == pb::ADMIN};
+    frames_.emplace(stream, audience, wishes_, host_.counts.resyncs);
+    welcome.set_view_radius(frames_->view_radius());
+    ++host_.counts.viewers;
+  }
 
   welcome.set_version(kProtocolVersion);
   welcome.set_tick_rate(stream.tick_rate());
   welcome.set_role(role_.value_or(pb::SPECTATOR));
-  welcome.set_encoding(encoding_);
+  welcome.set_encoding(wishes_.encoding);
   welcome.set_tick(stream.tick());
   if (host_.trouble) welcome.set_trouble(host_.trouble());
   std::string bytes;
@@ -144,7 +135,7 @@ void Connection::welcome(pb::Welcome welcome, Stream& stream) {
 }
 
 bool Connection::require_seat() {
-  if (cursor_.audience.player != PlayerId{}) return true;
+  if (has_seat_) return true;
   fail(pb::Close::UNAUTHORIZED,
        role_ == pb::ADMIN ? "input and messages need a seat: set `play` in the hello"
                           : "a spectator cannot send input or messages: join as a player");
@@ -153,7 +144,7 @@ bool Connection::require_seat() {
 
 void Connection::on_input(const pb::Input& input) {
   if (!require_seat()) return;
-  if (!is_finite_list(input.move(), 2) || !is_finite_list(input.look(), 2)) {
+  if (!is_pair_at_most(input.move()) || !is_pair_at_most(input.look())) {
     return fail(pb::Close::BAD_MESSAGE, "input: move and look each take up to two finite numbers");
   }
   ++host_.counts.inputs;
@@ -166,7 +157,7 @@ void Connection::on_message(const pb::GameMessage& message) {
 }
 
 void Connection::on_leave() {
-  if (cursor_.audience.player != PlayerId{}) membership_->leave();
+  if (has_seat_) membership_->leave();
   fail(pb::Close::LEFT, "the client asked to leave");
 }
 
@@ -177,22 +168,21 @@ void Connection::on_ping(const pb::Ping& ping) {
   pong.set_paused(stream_->game().paused());
   pong.set_tick(stream_->tick());
   answer(Message::kPongFieldNumber, pong);
-  if (ping.checksum()) owes_checksum_ = true;
+  if (ping.checksum() && frames_) frames_->ask_for_checksum();
 }
 
 void Connection::on_camera(const pb::Camera& camera) {
   if (auto problem = camera_problem(camera.position())) {
     return fail(pb::Close::BAD_MESSAGE, std::move(*problem));
   }
-  if (cursor_.view) cursor_.view->set_camera(to_vec3(camera.position()));
+  if (frames_) frames_->set_camera(to_vec3(camera.position()));
 }
 
 void Connection::on_receipt(const pb::Receipt& receipt) {
-  if (!probe_.awaits_receipt()) return fail(pb::Close::BAD_MESSAGE, "receipt: no probe awaits one");
-  if (const auto link = probe_.finish(receipt)) {
-    const double share = link->bytes_a_second / stream_->full_bandwidth(encoding_, cursor_);
-    pacer_.start(share, link->or_more, stream_->tick());
+  if (!frames_ || !frames_->awaits_receipt()) {
+    return fail(pb::Close::BAD_MESSAGE, "receipt: no probe awaits one");
   }
+  frames_->take_receipt(receipt);
   progressed_ = true;
 }
 
@@ -206,15 +196,11 @@ void Connection::on_request(const pb::Request& request) {
 }
 
 void Connection::on_ack(Tick tick) {
-  if (tick > cursor_.frame.value_or(0)) {
+  if (!frames_ || tick > frames_->newest_frame()) {
     return fail(pb::Close::BAD_MESSAGE,
                 "ack: the frame of tick " + std::to_string(tick) + " has not been sent");
   }
-  if (tick <= acked_) return;
-  if (!acked_) pacer_.remeasure();
-  acked_ = tick;
-  if (stream_ != nullptr) pacer_.delivered(tick, stream_->tick());
-  progressed_ = true;
+  if (frames_->acknowledge(tick)) progressed_ = true;
 }
 
 void Connection::reply(const pb::Reply& reply) { answer(Message::kReplyFieldNumber, reply); }
@@ -244,65 +230,22 @@ void Connection::refill() {
 
 void Connection::pull_frames() {
   close_if_events_were_lost();
-  if (stream_ == nullptr || encoding_ == pb::NO_FRAMES || awaits_acks()) return;
-  const Tick now = stream_->tick();
-  if (cursor_.frame && !cursor_.adrift) {
-    // Without acknowledgements, the only sign of lag is a socket that was slow to take the last.
-    if (!acked_ && *cursor_.frame < now) pacer_.delivered(*cursor_.frame, now);
-    stream_->follow(encoding_, pacer_.tier(), cursor_, outbox_);
-    if (cursor_.adrift) {
-      pacer_.fell_behind(now);
-      ++host_.counts.resyncs;
-    }
-  }
-  if (cursor_.adrift) catch_up();
-  if (cursor_.frame && !cursor_.adrift) pacer_.sent(*cursor_.frame, cursor_.tier);
-  if (owes_checksum_) answer_checksum();
-}
-
-void Connection::catch_up() {
-  if (!stream_->has_budget()) return probe_.spoil();
-  const std::size_t before = outbox_.size();
-  if (probe_.advance(*stream_, cursor_, outbox_)) {
-    stream_->restart(encoding_, pacer_.tier(), cursor_, outbox_);
-  }
-  stream_->spend(outbox_.size() - before);
-}
-
-void Connection::answer_checksum() {
-  if (checksum_tick_ == cursor_.frame) return;
-  if (const std::optional<pb::Checksum> checksum = stream_->checksum(encoding_, cursor_)) {
-    owes_checksum_ = false;
-    checksum_tick_ = cursor_.frame;
+  if (!frames_) return;
+  frames_->pull(outbox_);
+  if (const auto checksum = frames_->take_checksum()) {
     answer(Message::kChecksumFieldNumber, *checksum);
   }
 }
 
-// Kernel buffers hold many seconds of small frames, so a full socket would tell of lag too late.
-bool Connection::awaits_acks() {
-  if (!acked_ || !cursor_.frame) return false;
-  // The ticks that a keyframe skipped were never sent, and so are not waited for.
-  const auto unacked =
-      static_cast<std::int64_t>(*cursor_.frame - std::max(*acked_, cursor_.keyframe));
-  held_ = unacked * 1s > (held_ ? kResumeAt : kHoldAt) * stream_->tick_rate();
-  return held_;
-}
-
-bool Connection::lags() const {
-  if (stream_ == nullptr || !cursor_.frame) return false;
-  return held_ || pacer_.slowed() ||
-         2 * (stream_->tick() - *cursor_.frame) > static_cast<Tick>(stream_->tick_rate());
-}
-
 void Connection::close_if_events_were_lost() {
-  if (stream_ != nullptr && stream_->lost_events(cursor_)) {
+  if (frames_ && frames_->lost_events()) {
     fail(pb::Close::TOO_SLOW, "the client fell so far behind that it would have missed events");
   }
 }
 
 void Connection::expire(TimePoint now) {
   allowance_ = std::min(allowance_ + kReadAllowance, kReadAllowance);
-  const bool awaits_client = held_ || probe_.awaits_receipt();
+  const bool awaits_client = frames_ && frames_->awaits_client();
   const bool has_nothing_to_do = stream_ != nullptr && !awaits_client && outbox_.empty();
   if (std::exchange(progressed_, false) || has_nothing_to_do) last_progress_ = now;
   const auto waited = now - last_progress_;
@@ -328,10 +271,7 @@ void Connection::fail(pb::Close::Code code, std::string reason) {
 
 void Connection::dismiss(pb::Close reason) {
   pull_frames();
-  // A slower chain would leave out the room's last words.
-  if (stream_ != nullptr && cursor_.tier > 0 && cursor_.frame < stream_->tick()) {
-    stream_->restart(encoding_, 0, cursor_, outbox_);
-  }
+  if (frames_) frames_->pull_last_ticks(outbox_);  // They hold the room's last words.
   close(std::move(reason));
 }
 
@@ -342,7 +282,7 @@ void Connection::close(pb::Close reason) {
   close_ = std::move(reason);
   requests_.clear();
   stream_ = nullptr;
-  cursor_.view.reset();
+  frames_.reset();
   membership_.reset();
   progressed_ = true;
   notify();

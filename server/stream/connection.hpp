@@ -15,8 +15,8 @@
 #include "proto/wire.pb.h"
 #include "stream/host.hpp"
 #include "stream/outbox.hpp"
-#include "stream/probe.hpp"
 #include "stream/stream.hpp"
+#include "stream/subscription.hpp"
 
 namespace tickwire {
 
@@ -61,7 +61,7 @@ class Connection {
   [[nodiscard]] bool finished() const { return finished_; }
   [[nodiscard]] bool said_hello() const { return role_.has_value(); }
   /// Whether it is too far behind to be sent every frame.
-  [[nodiscard]] bool lags() const;
+  [[nodiscard]] bool lags() const { return frames_ && frames_->lags(); }
 
  private:
   void parse(std::string_view bytes);
@@ -82,9 +82,6 @@ class Connection {
   [[nodiscard]] bool awaits_welcome() const { return role_ && stream_ == nullptr && !close_; }
   void refill();
   void pull_frames();
-  void catch_up();
-  void answer_checksum();
-  bool awaits_acks();
   void close_if_events_were_lost();
 
   Host& host_;
@@ -92,24 +89,18 @@ class Connection {
   MessageReader reader_{kMaxClientMessage};
   std::ptrdiff_t allowance_;      // Below zero, it is a debt.
   std::optional<pb::Role> role_;  // Once it has said hello.
-  pb::Encoding encoding_ = pb::NO_FRAMES;
-  std::uint32_t max_rate_ = 0;
-  Vec3 camera_{0};
-  float view_radius_ = 0;
+  Subscription::Wishes wishes_;
   std::unique_ptr<Membership> membership_;
   std::string early_;                // What followed the hello, until the welcome.
   std::list<pb::Request> requests_;  // Oldest first. Nothing is read while any wait.
 
-  Stream* stream_ = nullptr;  // From the welcome to the close.
-  Cursor cursor_;
-  Probe probe_;
-  Pacer pacer_;
+  // From the welcome to the close.
+  Stream* stream_ = nullptr;
+  std::optional<Subscription> frames_;  // Unless it has asked for none.
+  bool has_seat_ = false;
+
   Outbox outbox_;
   std::string answers_;  // This client's own messages, which join the next batch.
-  std::optional<Tick> acked_;
-  bool held_ = false;  // Frames are held back until acknowledgements catch up.
-  bool owes_checksum_ = false;
-  std::optional<Tick> checksum_tick_;  // Of the last one sent.
 
   TimePoint last_progress_;
   bool progressed_ = false;  // Since `expire`, which spares the steady path from reading a clock.

@@ -14,8 +14,8 @@ void append_destroyed(std::map<RegionId, std::string>& local, const Snapshot& sn
   std::map<RegionId, pb::Destroyed> destroyed;
   for (const BodyId body : snapshot.removed) {
     const RegionId place = regions.place_of(body);
-    if (regions.watched().contains(place))
-      destroyed[place].add_ids(static_cast<std::uint32_t>(body));
+    if (!regions.watched().contains(place)) continue;
+    destroyed[place].add_ids(static_cast<std::uint32_t>(body));
   }
   for (const auto& [place, message] : destroyed) {
     append_server_message(local[place], pb::ServerMessage::kDestroyedFieldNumber, message);

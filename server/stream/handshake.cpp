@@ -43,9 +43,12 @@ std::optional<std::string> room_name_problem(std::string_view name) {
          R"( ASCII letters, digits, "-", "_" and ".")";
 }
 
-std::optional<std::string> camera_problem(const google::protobuf::RepeatedField<float>& position) {
-  const auto is_finite = [](float number) { return std::isfinite(number); };
-  if (position.size() == 3 && std::ranges::all_of(position, is_finite)) return std::nullopt;
+bool are_finite(const Floats& numbers) {
+  return std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); });
+}
+
+std::optional<std::string> camera_problem(const Floats& position) {
+  if (position.size() == 3 && are_finite(position)) return std::nullopt;
   return "camera: a position takes three finite numbers";
 }
 

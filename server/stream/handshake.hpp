@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "proto/vectors.hpp"
 #include "proto/wire.pb.h"
 
 namespace tickwire {
@@ -17,8 +18,9 @@ bool matches_in_constant_time(std::string_view guess, std::string_view secret);
 std::optional<std::string> player_name_problem(std::string_view name);
 std::optional<std::string> room_name_problem(std::string_view name);
 
+bool are_finite(const Floats& numbers);
 /// Why a camera cannot be there, if it cannot.
-std::optional<std::string> camera_problem(const google::protobuf::RepeatedField<float>& position);
+std::optional<std::string> camera_problem(const Floats& position);
 
 /// Whether the client asks to be a player.
 bool wants_seat(const pb::Hello& hello);

@@ -10,6 +10,13 @@ void Outbox::push(const SharedBytes& bytes, Slice slice) {
       std::string_view(*bytes).substr(slice.start, slice.end - slice.start);
   if (part.empty()) return;
   size_ += part.size();
+  // Neighbouring regions' parts often lie side by side.
+  if (!chunks_.empty() && chunks_.back().owner == bytes) {
+    if (std::string_view& last = chunks_.back().bytes; last.end() == part.begin()) {
+      last = {last.begin(), part.end()};
+      return;
+    }
+  }
   chunks_.push_back({bytes, part});
 }
 

@@ -13,8 +13,9 @@ constexpr double kCoarseBelow = 20;
 // A link with less than this share of what the full rate needs starts slowly.
 constexpr double kAmpleShare = 1.2;
 constexpr double kHopelessShare = 0.8;
-// The weight of each frame in the usual age and the jitter.
+// The weight of each frame in the usual age and the jitter, and in the usual age on a new tier.
 constexpr double kAgeWeight = 0.05;
+constexpr double kSettlingWeight = 0.1;
 // Jitter alone spreads the ages over less than this many times their mean change.
 constexpr double kJitterSpread = 5;
 
@@ -35,9 +36,14 @@ constexpr double kCalmBeforeAStep = 1.5;
 constexpr double kTrial = 8;
 constexpr double kFirstWait = 4;
 constexpr double kLongestWait = 64;
-// Frames that usually take this much longer than the link's delay have it nearly full.
+// A link is nearly full if frames usually take this much longer than its delay,
 constexpr double kBusy = 0.05;
-constexpr double kWaitWhenBusy = 120;
+// or if a junction, which is large, took this much longer than they do,
+constexpr double kLaboured = 0.1;
+// and they have not got this much quicker since they settled.
+constexpr double kQuicker = 0.02;
+constexpr double kSettling = 4;
+constexpr double kWaitWhenFull = 180;
 // A tier that has held this long has its failures forgotten.
 constexpr double kProven = 30;
 // Two falls this close together are a link that is too thin, and not two stalls.
@@ -70,12 +76,8 @@ Tier Pacer::first_coarse() const {
   return tier;
 }
 
-void Pacer::start(double share, bool or_more, Tick now) {
+void Pacer::start(double share, Tick now) {
   if (share >= kAmpleShare) return;
-  if (or_more) {
-    on_trial_ = tier_ < refuge();
-    return;
-  }
   choose(std::max(refuge(), fastest_));
   // Fewer frames save little until they are coarse too.
   for (Tier tier = 0; share < kHopelessShare && tier < std::min(first_coarse(), slowest_); ++tier) {
@@ -94,7 +96,8 @@ void Pacer::delivered(Tick frame, Tick now) {
   const double age = seconds(now - frame);
   link_delay_ = std::min(link_delay_, age);
   if (!begun_ || frame < *begun_) return;
-  usual_age_ += kAgeWeight * (age - usual_age_);
+  if (stepped_up_ && !first_age_) first_age_ = age;
+  usual_age_ += (settled_age_ ? kAgeWeight : kSettlingWeight) * (age - usual_age_);
   // All that is sure is that the next frame had not arrived.
   const double queue = age - seconds(spacing_of(tier_)) - link_delay_;
   const double change = std::abs(age - std::exchange(last_age_, age));
@@ -111,6 +114,7 @@ void Pacer::remeasure() {
   jitter_ = kFirstJitter;
   ever_calm_ = false;
   queue_.reset();
+  settled_age_.reset();
 }
 
 void Pacer::on_calm(double queue, Tick now) {
@@ -118,19 +122,27 @@ void Pacer::on_calm(double queue, Tick now) {
   ever_calm_ = true;
   if (!calm_since_) calm_since_ = now;
   const double calm = seconds(now - *calm_since_);
+  if (calm >= kSettling && !settled_age_) settled_age_ = usual_age_;
   if (calm >= kTrial) on_trial_ = false;
   if (calm >= kProven) backoffs_[tier_] = {};
   if (!slowed() || calm < kCalmBeforeAStep || queue > kDrained) return;
   if (!may_step_up(now)) return;
   choose(tier_ - 1);
+  stepped_up_ = true;
   on_trial_ = tier_ < refuge();
+}
+
+bool Pacer::nearly_full() const {
+  if (usual_age_ - link_delay_ > kBusy) return true;
+  const double settled = settled_age_.value_or(usual_age_);
+  return first_age_ > settled + kLaboured && usual_age_ > settled - kQuicker;
 }
 
 // A trial that fails leaves the picture stale for a moment, so hopeless ones are rare.
 bool Pacer::may_step_up(Tick now) const {
   const Backoff& backoff = backoffs_[tier_ - 1];
-  const bool hopeless = backoff.wait > 0 && tier_ <= refuge() && usual_age_ - link_delay_ > kBusy;
-  return seconds(now) - backoff.since >= (hopeless ? kWaitWhenBusy : backoff.wait);
+  const bool hopeless = backoff.wait > 0 && tier_ <= refuge() && nearly_full();
+  return seconds(now) - backoff.since >= (hopeless ? kWaitWhenFull : backoff.wait);
 }
 
 void Pacer::on_queue(double length, Tick now) {
@@ -151,12 +163,10 @@ void Pacer::on_queue(double length, Tick now) {
 }
 
 void Pacer::slow_down(Tick now) {
-  const bool was_on_trial = std::exchange(on_trial_, false);
+  on_trial_ = false;
   Backoff& backoff = backoffs_[tier_];
   backoff.wait = std::clamp(4 * backoff.wait, kFirstWait, kLongestWait);
   backoff.since = seconds(now);
-  // The coarse tier that it came from has room to spare, and a frame due sooner than the refuge.
-  if (was_on_trial && tier_ + 1 == first_coarse() && tier_ < refuge()) return choose(tier_ + 1);
   // Half the frames are far more than half the bytes, and there is a queue to drain.
   choose(tier_ < refuge() ? refuge() : slowest_);
 }
@@ -173,6 +183,9 @@ void Pacer::fell_behind(Tick now) {
 void Pacer::choose(Tier tier) {
   tier_ = tier;
   begun_.reset();
+  stepped_up_ = false;
+  first_age_.reset();
+  settled_age_.reset();
 }
 
 }  // namespace tickwire

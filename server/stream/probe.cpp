@@ -8,8 +8,11 @@ namespace {
 
 // Definitions that fit a packet or so arrive all at once, and are not worth a round trip.
 constexpr std::size_t kLeastWorthProbing = 1600;
-// In seconds. Anything quicker may be no more than jitter.
-constexpr float kLeastTelling = 0.06F;
+// In seconds. Jitter can hold up the last few bytes for a while, but it seldom parts packets that
+// were sent together.
+constexpr float kLongEnough = 0.06F;
+constexpr float kLongEnoughForAPacket = 0.002F;
+constexpr std::size_t kSmallPacket = 512;
 
 SharedBytes probe_message(bool last) {
   pb::Probe probe;
@@ -26,22 +29,18 @@ bool Probe::advance(Stream& stream, Cursor& cursor, Outbox& outbox) {
     step_ = stream.definitions_size() < kLeastWorthProbing ? Step::kOver : Step::kSending;
     if (step_ == Step::kSending) outbox.push(probe_message(false));
   }
-  if (step_ == Step::kSending) {
-    const std::size_t before = outbox.size();
-    if (stream.define(cursor, outbox)) step_ = Step::kSent;
-    sent_ += outbox.size() - before;
-    if (step_ == Step::kSent) outbox.push(probe_message(true));
+  if (step_ == Step::kSending && stream.define(cursor, outbox)) {
+    step_ = Step::kSent;
+    outbox.push(probe_message(true));
   }
   return step_ == Step::kOver;
 }
 
-std::optional<Probe::Bandwidth> Probe::finish(const pb::Receipt& receipt) {
+std::optional<double> Probe::finish(const pb::Receipt& receipt) {
   step_ = Step::kOver;
-  if (spoiled_) return std::nullopt;
-  if (!(receipt.seconds() >= kLeastTelling)) {
-    return Bandwidth{static_cast<double>(sent_) / kLeastTelling, true};
-  }
-  return Bandwidth{static_cast<double>(receipt.bytes()) / receipt.seconds(), false};
+  const float least = receipt.bytes() >= kSmallPacket ? kLongEnoughForAPacket : kLongEnough;
+  if (spoiled_ || !(receipt.seconds() >= least)) return std::nullopt;
+  return static_cast<double>(receipt.bytes()) / receipt.seconds();
 }
 
 }  // namespace tickwire

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 
@@ -13,12 +12,6 @@ namespace tickwire {
 /// does not grow old behind them, and learns from them how fast the link is.
 class Probe {
  public:
-  struct Bandwidth {
-    double bytes_a_second;
-    bool or_more;  // They came too fast to tell.
-  };
-
-  Probe() = default;
   explicit Probe(bool wanted) : step_(wanted ? Step::kDue : Step::kOver) {}
 
   /// Adds what it has to send. Returns true once the frames may begin.
@@ -26,13 +19,13 @@ class Probe {
   /// The definitions have had to wait for the server, so their speed says nothing of the link.
   void spoil() { spoiled_ = spoiled_ || step_ == Step::kSending; }
   [[nodiscard]] bool awaits_receipt() const { return step_ == Step::kSent; }
-  std::optional<Bandwidth> finish(const pb::Receipt& receipt);
+  /// Returns the link's bytes a second, unless the definitions came too fast to tell.
+  std::optional<double> finish(const pb::Receipt& receipt);
 
  private:
   enum class Step : std::uint8_t { kDue, kSending, kSent, kOver };
 
-  Step step_ = Step::kOver;
-  std::size_t sent_ = 0;
+  Step step_;
   bool spoiled_ = false;
 };
 

@@ -102,11 +102,6 @@ void Regions::move(BodyId body, Resident& resident, Pointer to) {
 }
 
 void Regions::note_values(const pb::Event& event) {
-  if (event.has_reset()) {
-    for (auto& [body, resident] : residents_) {
-      if (resident.has_had_values) touch(resident);
-    }
-  }
   if (!event.state().has_body()) return;
   if (const auto found = residents_.find(BodyId{event.state().body().id()});
       found != residents_.end()) {
@@ -232,8 +227,9 @@ Introduction Regions::introduce(std::span<const BodyId> bodies) const {
     const Definitions::Body& definition = mirror_.definitions().of(body);
     if (definition.slot) shapes.push_back(definition.slot);
     definitions += *definition.message;
-    if (residents_.at(body).has_had_values)
+    if (residents_.at(body).has_had_values) {
       append_values(values, body, mirror_.game().values(body));
+    }
   }
   std::ranges::sort(shapes, {}, [](const auto& slot) { return slot->number; });
   shapes.erase(std::unique(shapes.begin(), shapes.end()), shapes.end());

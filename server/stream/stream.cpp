@@ -16,10 +16,6 @@ constexpr std::ptrdiff_t kBudget = 64 << 20;
 constexpr double kPackedBytesABody = 1.2;
 constexpr double kPlainBytesABody = 65;
 
-Format format_of(pb::Encoding encoding, Tier tier, const Cursor& cursor) {
-  return {.encoding = encoding, .coarse = encoding == pb::PACKED && tier >= cursor.first_coarse};
-}
-
 std::size_t index_of(Format format) { return format.encoding + (format.coarse ? 1 : 0); }
 
 void send_events(const TickEvents& events, const Cursor& cursor, Outbox& outbox) {
@@ -56,6 +52,9 @@ void Stream::publish(const Snapshot& snapshot) {
 
 void Stream::stand_still() {
   if (views_) views_->close_unused();
+  for (std::optional<Chain>& chain : chains_) {
+    if (chain) chain->flush();
+  }
   renew_budget();
 }
 
@@ -65,48 +64,49 @@ std::vector<BodyState> Stream::states(const Cursor& cursor) const {
   return cursor.view ? cursor.view->states(*regions()) : mirror_.states();
 }
 
-std::optional<pb::Checksum> Stream::checksum(pb::Encoding encoding, const Cursor& cursor) {
+std::optional<pb::Checksum> Stream::checksum(const Cursor& cursor) {
   if (cursor.frame != tick() || tick() % spacing_of(slowest_tier(tick_rate_)) != 0) return {};
-  const Format format = format_of(encoding, cursor.tier, cursor);
+  const Format format = cursor.format_at(cursor.tier);
   std::optional<pb::Checksum>& kept = checksums_.at(index_of(format));
   if (kept && kept->tick() == tick() && !cursor.view) return kept;
+  const bool packed = format.encoding == pb::PACKED;
   std::uint64_t sum = 0;
   for (const BodyState& state : states(cursor)) {
-    sum +=
-        tickwire::checksum(encoding == pb::PACKED ? as_packed(state, format.coarseness()) : state);
+    sum += tickwire::checksum(packed ? as_packed(state, format.coarseness()) : state);
   }
   kept.emplace().set_tick(tick());
   kept->set_sum(sum);
   return kept;
 }
 
-double Stream::full_bandwidth(pb::Encoding encoding, const Cursor& cursor) const {
+double Stream::full_bandwidth(const Cursor& cursor) const {
   const auto awake = std::ranges::count(states(cursor), false, &BodyState::asleep);
   return static_cast<double>(awake + 1) * tick_rate_ *
-         (encoding == pb::PACKED ? kPackedBytesABody : kPlainBytesABody);
+         (cursor.encoding == pb::PACKED ? kPackedBytesABody : kPlainBytesABody);
 }
 
-Cursor Stream::start(Audience audience, Vec3 camera, float view_radius) {
+Cursor Stream::start(Audience audience, pb::Encoding encoding, Vec3 camera, float view_radius) {
   const bool joined_on_this_tick = audience.player != PlayerId{} && tick() > 0;
   return {.audience = audience,
+          .encoding = encoding,
           .view = views_ ? views_->open(audience.player, camera, view_radius) : nullptr,
           .events = joined_on_this_tick ? tick() - 1 : tick()};
 }
 
-Chain& Stream::use_chain(pb::Encoding encoding, Tier tier, const Cursor& cursor) {
-  const Format format = format_of(encoding, tier, cursor);
+Chain& Stream::use_chain(Tier tier, const Cursor& cursor) {
+  const Format format = cursor.format_at(tier);
   std::optional<Chain>& chain = chains_.at(tier * kFormats + index_of(format));
   if (!chain) chain.emplace(format, spacing_of(tier), tick_rate_, mirror_, regions());
   chain->mark_used();
   return *chain;
 }
 
-void Stream::follow(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox) {
+void Stream::follow(Tier tier, Cursor& cursor, Outbox& outbox) {
   while (cursor.frame && !cursor.adrift && !outbox.full()) {
     const Tick frame = *cursor.frame;
-    const Chain& chain = use_chain(encoding, cursor.tier, cursor);
+    const Chain& chain = use_chain(cursor.tier, cursor);
     if (tier != cursor.tier) {
-      Chain& wanted = use_chain(encoding, tier, cursor);
+      Chain& wanted = use_chain(tier, cursor);
       if (const auto* link = wanted.link_after(frame); link != nullptr && link->junction) {
         cursor.tier = tier;
         continue;
@@ -150,8 +150,8 @@ bool Stream::define(Cursor& cursor, Outbox& outbox) {
 }
 
 // A large world takes many pulls and moves on meanwhile, so the keyframe is chosen last.
-void Stream::restart(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox) {
-  Chain& chain = use_chain(encoding, tier, cursor);
+void Stream::restart(Tier tier, Cursor& cursor, Outbox& outbox) {
+  Chain& chain = use_chain(tier, cursor);
   if (!define(cursor, outbox)) return;
   if (chain.tick() != tick()) return;  // A slower chain is between two frames.
   if (!cursor.frame) introduce(cursor, outbox);

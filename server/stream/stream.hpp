@@ -21,14 +21,19 @@ namespace tickwire {
 /// How far along the stream a client has been sent. It is all that the stream knows of a client.
 struct Cursor {
   Audience audience;
-  std::shared_ptr<View> view;  // Null in a world without a view radius.
-  std::optional<Tick> frame;   // The newest one.
-  Tick keyframe = 0;           // The newest one.
-  Tick events = 0;             // Those up to this tick.
+  pb::Encoding encoding = pb::PLAIN;  // Or PACKED.
+  std::shared_ptr<View> view;         // Null in a world without a view radius.
+  std::optional<Tick> frame;          // The newest one.
+  Tick keyframe = 0;                  // The newest one.
+  Tick events = 0;                    // Those up to this tick.
   Definitions::Revision definitions = 0;
   Tier tier = 0;                                         // Of the chain that it follows.
   Tier first_coarse = std::numeric_limits<Tier>::max();  // Packed frames are, from this tier on.
   bool adrift = true;                                    // It follows none, and needs a keyframe.
+
+  [[nodiscard]] Format format_at(Tier at) const {
+    return {.encoding = encoding, .coarse = encoding == pb::PACKED && at >= first_coarse};
+  }
 };
 
 /// One world's ticks, encoded once for every encoding and rate in use. Nothing is queued for a
@@ -41,17 +46,18 @@ class Stream {
   Stream(const Stream&) = delete;
 
   void publish(const Snapshot& snapshot);
-  /// For a tick's time that passes without a snapshot.
+  /// For a tick's time that passes without a snapshot. Slower chains come up to the present.
   void stand_still();
 
   /// For a client that comes in now. The camera and the radius are as in its hello.
-  [[nodiscard]] Cursor start(Audience audience, Vec3 camera = Vec3(0), float view_radius = 0);
+  [[nodiscard]] Cursor start(Audience audience, pb::Encoding encoding, Vec3 camera = Vec3(0),
+                             float view_radius = 0);
   /// Adds what follows the cursor to the outbox, until that is full, and moves the cursor on. It
   /// changes to `tier` at the first junction, and is left adrift if its chain has gone on too far.
-  /// The encoding is PLAIN or PACKED, and the cursor must not have lost events.
-  void follow(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox);
+  /// The cursor must not have lost events.
+  void follow(Tier tier, Cursor& cursor, Outbox& outbox);
   /// Likewise for a cursor that is adrift, up to a keyframe. That may take several calls.
-  void restart(pb::Encoding encoding, Tier tier, Cursor& cursor, Outbox& outbox);
+  void restart(Tier tier, Cursor& cursor, Outbox& outbox);
   /// The start of that: the definitions. Returns whether they are all sent.
   bool define(Cursor& cursor, Outbox& outbox);
   /// Whether events that the cursor has yet to pass are no longer kept.
@@ -67,9 +73,9 @@ class Stream {
 
   /// Of the cursor's newest frame. It takes a pass over every body, so there is one only while that
   /// frame is the present, on the few ticks a second that all chains share.
-  std::optional<pb::Checksum> checksum(pb::Encoding encoding, const Cursor& cursor);
+  std::optional<pb::Checksum> checksum(const Cursor& cursor);
   /// Roughly what the client needs at the full rate, in bytes a second. It takes such a pass too.
-  [[nodiscard]] double full_bandwidth(pb::Encoding encoding, const Cursor& cursor) const;
+  [[nodiscard]] double full_bandwidth(const Cursor& cursor) const;
 
   [[nodiscard]] Tick tick() const { return mirror_.tick(); }
   [[nodiscard]] int tick_rate() const { return tick_rate_; }
@@ -80,7 +86,7 @@ class Stream {
  private:
   static constexpr std::size_t kFormats = 3;
 
-  Chain& use_chain(pb::Encoding encoding, Tier tier, const Cursor& cursor);
+  Chain& use_chain(Tier tier, const Cursor& cursor);
   void send(const Chain::Link& link, Cursor& cursor, Outbox& outbox) const;
   void renew_budget();
   void introduce(Cursor& cursor, Outbox& outbox);

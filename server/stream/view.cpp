@@ -1,6 +1,8 @@
 #include "stream/view.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 namespace tickwire {
 namespace {

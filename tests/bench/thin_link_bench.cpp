@@ -44,8 +44,6 @@ void measure(const std::filesystem::path& scene, double share) {
     }
     const auto now = static_cast<double>(network.room().snapshot()->tick);
     ages.push_back((now - client.world().render_tick()) * kTickMs);
-    if (getenv("TRACE") && ages.size() % 30 == 1)
-      fmt::print("{:.0f}/{} ", ages.back(), client.world().to_tick() - client.world().from_tick());
   });
   if (ages.empty()) throw std::runtime_error(scene.string() + ": nothing was drawn");
   std::ranges::sort(ages);

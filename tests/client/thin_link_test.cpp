@@ -48,7 +48,6 @@ Seen watch(VirtualNetwork& network, Client& client, Seconds time) {
     if (!client.world().ready()) return;
     const auto now = static_cast<double>(network.room().snapshot()->tick);
     ages.push_back((now - client.world().render_tick()) / 60);
-    if (getenv("TRACE") && ages.size() % 12 == 1 && ages.size() < 2400) fmt::print("{:.0f}/{} ", ages.back()*1000, client.world().to_tick() - client.world().from_tick());
     snapshots += std::exchange(newest, client.world().to_tick()) != client.world().to_tick();
   });
   std::ranges::sort(ages);

@@ -1,7 +1,6 @@
 // The server's stream joined straight to the client's parts, in a seeded world with a view radius.
 #include <array>
 #include <random>
-#include <set>
 
 #include <gtest/gtest.h>
 
@@ -58,8 +57,9 @@ class RestlessWorld {
     if (redefined) define(body.id);
     if (dice_.one_in(30)) set_value(body.id);
     if (dice_.one_in(100)) body.asleep = !body.asleep;
-    if (dice_.one_in(20) && !body.asleep)
+    if (dice_.one_in(20) && !body.asleep) {
       body.velocity = dice_.vector(1.5F) - body.position / 100.F;
+    }
     if (!body.asleep) body.position += body.velocity;
     if (dice_.one_in(300)) {
       body.position = dice_.vector(kHalfWorld);
@@ -98,7 +98,7 @@ class RestlessWorld {
 };
 
 struct Follower {
-  Follower(Stream& stream, pb::Encoding format) : encoding(format), cursor(stream.start({})) {
+  Follower(Stream& stream, pb::Encoding encoding) : cursor(stream.start({}, encoding)) {
     cursor.first_coarse = 2;
     pb::ServerMessage message;
     message.mutable_welcome()->set_tick_rate(60);
@@ -111,8 +111,8 @@ struct Follower {
     const Tick before = world.to_tick();
     for (bool more = true; more;) {
       Outbox outbox;
-      stream.follow(encoding, wanted, cursor, outbox);
-      if (cursor.adrift) stream.restart(encoding, wanted, cursor, outbox);
+      stream.follow(wanted, cursor, outbox);
+      if (cursor.adrift) stream.restart(wanted, cursor, outbox);
       more = !outbox.empty();
       for (std::array<std::string_view, 1> views; !outbox.empty();
            outbox.consume(views[0].size())) {
@@ -136,7 +136,6 @@ struct Follower {
     }
   }
 
-  pb::Encoding encoding;
   Cursor cursor;
   Tier wanted = 0;
   Vec3 camera{0};
@@ -164,6 +163,9 @@ void expect_true_picture(const Follower& follower, const RestlessWorld& truth) {
     ASSERT_EQ(seen.name(), definition.name());
     ASSERT_EQ(seen.definition->shape().SerializeAsString(), definition.shape().SerializeAsString());
     ASSERT_EQ(text_of(follower.world.game().values(id)), text_of(truth.game.values(id)));
+  }
+  for (const pb::Event& values : follower.world.game().as_events()) {
+    ASSERT_NE(follower.world.find(BodyId{values.state().body().id()}), nullptr);
   }
   for (const BodyId id : follower.world.removed()) {
     const bool left = std::ranges::binary_search(follower.world.out_of_view(), id);
@@ -199,7 +201,7 @@ TEST(ViewStream, KeepsEveryPictureTrueThroughRateChangesStallsAndJumps) {
         const int keyframes_before = follower->keyframes;
         if (tick >= follower->stalled_until && follower->pull(stream)) {
           ASSERT_NO_FATAL_FAILURE(expect_true_picture(*follower, truth));
-          if (const auto expected = stream.checksum(follower->encoding, follower->cursor)) {
+          if (const auto expected = stream.checksum(follower->cursor)) {
             std::uint64_t sum = 0;
             for (const auto& [id, body] : follower->world.bodies()) sum += checksum(body.state);
             ASSERT_EQ(sum, expected->sum());
@@ -208,8 +210,9 @@ TEST(ViewStream, KeepsEveryPictureTrueThroughRateChangesStallsAndJumps) {
         }
         keyframes += keyframes_before > 0 && follower->keyframes > keyframes_before;
         switches += follower->cursor.tier != before;
-        if (dice.one_in(80))
+        if (dice.one_in(80)) {
           follower->wanted = static_cast<Tier>(dice.random() % 5 * (dice.random() % 2));
+        }
         if (dice.one_in(120)) follower->stalled_until = tick + dice.random() % 70;
         if (dice.one_in(25)) {
           follower->camera =

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "proto/vectors.hpp"
 #include "tests/client/virtual_network.hpp"
 
 namespace tickwire::test {
@@ -104,8 +105,8 @@ TEST(View, DoesNotFlickerWhenTheCameraOrABodyWaversAnywhere) {
       move(x + (swing % 2 == 0 ? 0.F : 2.F));
       network.run(250ms, 30, [&] {
         client.update();
-        if (swing >= 2)
-          changes += client.world().defined().size() + client.world().removed().size();
+        if (swing < 2) return;
+        changes += client.world().defined().size() + client.world().removed().size();
       });
     }
     return changes;
@@ -223,15 +224,39 @@ TEST(View, CostsTheSameBytesHoweverMuchHappensElsewhere) {
   EXPECT_EQ(bytes_with(300), bytes_with(0));
 }
 
+TEST(View, MovesTenTimesASecondHoweverOftenItIsAskedTo) {
+  VirtualNetwork network(world_of(ball("home", 0) + "," + ball("abroad", 500)));
+  Client client({.name = "restless"}, network);
+  network.run(200ms, client);
+  std::size_t entries = 0;
+  network.run(2s, 500, [&] {
+    pb::ClientMessage message;
+    const float x = client.world().find("home") != nullptr ? 500 : 0;
+    assign(message.mutable_camera()->mutable_position(), Vec3(x, 0, 0));
+    network.inject("restless", framed(message));
+    client.update();
+    entries += client.world().defined().size();
+  });
+  EXPECT_GE(entries, 15);
+  EXPECT_LE(entries, 20);
+}
+
 TEST(View, RefusesACameraThatIsNowhere) {
   VirtualNetwork network(world_of(ball("home", 0)));
   Client early({.camera = {NAN, 0, 0}}, network);
-  Client late({}, network);
-  late.set_camera({0, INFINITY, 0});
+  Client late({.name = "late"}, network);
+  Client careless({}, network);
+  network.pass(100ms);
+  pb::ClientMessage message;
+  assign(message.mutable_camera()->mutable_position(), Vec3(0, INFINITY, 0));
+  network.inject("late", framed(message));
+  careless.set_camera({0, NAN, 0});
   Client distant({.camera = {3e38, -3e38, 0}}, network);
-  for (Client* client : {&early, &late, &distant}) network.run(200ms, *client);
+  for (Client* client : {&early, &late, &careless, &distant}) network.run(200ms, *client);
   EXPECT_EQ(early.status().closed.value().code(), pb::Close::BAD_MESSAGE);
   EXPECT_EQ(late.status().closed.value().code(), pb::Close::BAD_MESSAGE);
+  EXPECT_EQ(names(careless), Names{"home"});
+  EXPECT_FALSE(careless.status().closed);
   EXPECT_TRUE(distant.world().ready() && names(distant).empty());
 }
 

@@ -1,5 +1,6 @@
 #include <random>
 #include <set>
+#include <utility>
 
 #include "tests/stream/virtual_server.hpp"
 
@@ -34,6 +35,33 @@ TEST(Rates, GiveADismissedClientTheLastEvents) {
   client.connection.dismiss(make_close(pb::Close::LEFT, "kicked"));
   client.exchange();
   EXPECT_EQ(client.viewer.last_event, 1);
+  EXPECT_TRUE(client.viewer.shows(server.world));
+}
+
+TEST(Rates, ComeUpToThePresentWhenTheWorldStandsStill) {
+  VirtualServer server;
+  VirtualClient& early = join_at(server, 4);
+  server.world.emit(1);
+  server.run(3);
+  VirtualClient& late = join_at(server, 4);
+  server.stream.stand_still();
+  for (VirtualClient* client : {&early, &late}) {
+    client->exchange();
+    EXPECT_TRUE(client->viewer.shows(server.world));
+  }
+  EXPECT_EQ(early.viewer.last_event, 1);
+  server.run(13);
+  EXPECT_TRUE(early.viewer.shows(server.world));
+}
+
+TEST(Probe, DoesNotCostADismissedClientTheLastEvents) {
+  VirtualServer server(500);
+  VirtualClient& client = server.connect();
+  client.send(say(R"({"hello": {"answersProbes": true}})"));
+  server.run(3);
+  ASSERT_EQ(client.viewer.frames, 0);
+  client.connection.dismiss(make_close(pb::Close::LEFT, "kicked"));
+  client.exchange();
   EXPECT_TRUE(client.viewer.shows(server.world));
 }
 
@@ -73,6 +101,29 @@ TEST(Rates, SpareAThinLinkALoopOfKeyframesThatEachTakeSeconds) {
   }
 }
 
+TEST(Pacer, SparesAFullLinkItsTrialsUntilFramesGetQuicker) {
+  Pacer pacer(kSecond, 0);
+  pacer.start(0.6, 0);
+  Tick now = 0;
+  Tick arrival = 0;
+  Tier last = pacer.tier();
+  // Returns the fastest tier. A frame takes `age` ticks to arrive, and a junction takes
+  // `first_age`.
+  const auto run = [&](int seconds, Tick age, Tick first_age) {
+    Tier fastest = last;
+    for (const Tick end = now + Tick{kSecond} * seconds; now < end; now += spacing_of(last)) {
+      const bool is_junction = std::exchange(last, pacer.tier()) != pacer.tier();
+      pacer.sent(now, last);
+      arrival = std::max(arrival, now + (is_junction ? first_age : age));
+      pacer.delivered(now, arrival);
+      fastest = std::min(fastest, last);
+    }
+    return fastest;
+  };
+  EXPECT_EQ(run(100, 9, 17), 2);
+  EXPECT_EQ(run(6, 6, 6), 0);
+}
+
 TEST(Junctions, LeadFromAnyChainToAnyOtherWhateverTheWorldDoes) {
   for (const pb::Encoding encoding : {pb::PLAIN, pb::PACKED}) {
     std::mt19937 random(1);
@@ -85,16 +136,19 @@ TEST(Junctions, LeadFromAnyChainToAnyOtherWhateverTheWorldDoes) {
       Viewer viewer;
     };
     std::array<Follower, 6> followers;
-    for (Follower& follower : followers) follower.viewer.welcome.emplace().set_encoding(encoding);
+    for (Follower& follower : followers) {
+      follower.cursor.encoding = encoding;
+      follower.viewer.welcome.emplace().set_encoding(encoding);
+    }
 
     int switches = 0;
     for (int tick = 0; tick < 60 * kSecond; ++tick) {
       for (auto& [cursor, wanted, viewer] : followers) {
         Outbox outbox;
-        if (cursor.adrift) stream.restart(encoding, wanted, cursor, outbox);
+        if (cursor.adrift) stream.restart(wanted, cursor, outbox);
         if (one_in(100)) wanted = static_cast<Tier>(random() % 5);
         const Tier before = cursor.tier;
-        stream.follow(encoding, wanted, cursor, outbox);
+        stream.follow(wanted, cursor, outbox);
         switches += cursor.tier != before;
         std::array<std::string_view, Outbox::kMaxChunks> views;
         for (const std::string_view bytes : outbox.peek(views)) viewer.receive(bytes);
