@@ -45,6 +45,21 @@ const BIO_METHOD* wire_method() {
   return method;
 }
 
+// A new key costs as much as dozens of messages, and an honest peer needs one in many gigabytes.
+bool has_too_many_chores(BIO* bio) {
+  constexpr std::uint64_t kFree = 64;
+  constexpr std::uint64_t kBytesForEachMore = 1 << 20;
+  const std::uint64_t carried = BIO_number_read(bio) + BIO_number_written(bio);
+  return wire_of(bio).chores > kFree + carried / kBytesForEachMore;
+}
+
+void count_chore(int, int, int content_type, const void*, std::size_t, SSL* ssl, void*) {
+  if (content_type != SSL3_RT_HANDSHAKE && content_type != SSL3_RT_ALERT) return;
+  BIO* bio = SSL_get_rbio(ssl);
+  ++wire_of(bio).chores;
+  if (has_too_many_chores(bio)) wire_of(bio).input = {};
+}
+
 }  // namespace
 
 TlsContext make_tls_context() {
@@ -107,7 +122,8 @@ void Tls::shake_hands(std::string_view& bytes) {
   const int result = SSL_do_handshake(ssl_.get());
   bytes = std::exchange(wire_.input, {});
   established_ = result == 1;
-  if (!established_) check(result);
+  if (!established_) return check(result);
+  SSL_set_msg_callback(ssl_.get(), count_chore);
 }
 
 void Tls::receive(std::string_view bytes, std::string& plain) {
@@ -119,6 +135,9 @@ void Tls::receive(std::string_view bytes, std::string& plain) {
     const int count = SSL_read(ssl_.get(), record.data(), record.size());
     if (count > 0) plain.append(record.data(), count);
     if (count <= 0) check(count);
+  }
+  if (has_too_many_chores(SSL_get_rbio(ssl_.get()))) {
+    throw TlsError("TLS failed: the peer changes its keys too often");
   }
 }
 

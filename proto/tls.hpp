@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -55,6 +56,7 @@ class Tls {
   struct Wire {
     std::string_view input;
     std::string output;
+    std::uint64_t chores = 0;  // Changes of key and warnings, since the handshake.
   };
 
  private:

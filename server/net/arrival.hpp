@@ -8,6 +8,9 @@
 
 namespace tickwire {
 
+inline constexpr const char* kHasNoTls =
+    "the client speaks TLS, but the server was started without --tls-cert";
+
 /// A new connection, on its way to whoever will serve it.
 struct Arrival {
   Descriptor socket;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "net/arrival.hpp"
 #include "stream/connection.hpp"
 #include "stream/handshake.hpp"
 
@@ -11,6 +12,18 @@ namespace {
 
 // Only a client that sends WebSocket pings and reads no pongs gets this far.
 constexpr std::size_t kMaxHeld = 256 << 10;
+// A WebSocket's step takes as long as this many bytes of messages.
+constexpr std::size_t kStepCost = 64;
+constexpr const char* kIsGamePort =
+    "this is the game port: pages and WebSocket are on the HTTP port, 7778 by default";
+
+/// A new socket has room for it.
+void answer_browser(Socket& socket, const std::string& reason) {
+  const std::string response = "HTTP/1.1 400 Bad Request\r\nConnection: close\r\nContent-Length: " +
+                               std::to_string(reason.size()) + "\r\n\r\n" + reason;
+  const std::string_view text = response;
+  socket.write({&text, 1}, text.size());
+}
 
 }  // namespace
 
@@ -22,14 +35,21 @@ std::size_t Channel::deliver(Connection& connection) {
     connection.close(make_close(pb::Close::BAD_MESSAGE, reason));
   };
   std::string_view bytes = fetched_;
+  std::size_t cost = on_wire_;
   if (websocket_) {
-    bytes = websocket_->receive(bytes);
+    const WebSocket::Received received = websocket_->receive(bytes);
+    bytes = received.payload;
+    cost += kStepCost * received.extra_steps;
     flush();
     if (websocket_->got_text()) refuse("WebSocket messages must be binary");
-  } else if (!bytes.empty() && !std::exchange(heard_, true) && starts_like_tls(bytes)) {
-    refuse("the client speaks TLS, but the server was started without --tls-cert");
+  } else if (!bytes.empty() && !std::exchange(heard_, true)) {
+    if (starts_like_tls(bytes)) refuse(kHasNoTls);
+    if (bytes.starts_with("GET ")) {
+      answer_browser(socket_, kIsGamePort);
+      refuse(kIsGamePort);
+    }
   }
-  connection.receive(bytes, on_wire_ - std::min(on_wire_, bytes.size()));
+  connection.receive(bytes, cost - std::min(cost, bytes.size()));
   consume(fetched_, fetched_.size());
   return std::exchange(on_wire_, 0);
 }

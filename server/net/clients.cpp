@@ -15,6 +15,15 @@ constexpr std::size_t kMaxBytesATurn = 256 << 10;
 // Closed clients that may be waiting to read why, if --max-clients is no higher.
 constexpr std::size_t kClosingAtLeast = 1024;
 
+/// A tick's system calls leave no client in the cache. Asked for early, it comes during the next.
+template <class Object>
+void prefetch(const Object* object) {
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t at = 0; at < sizeof(Object); at += kCacheLine) {
+    __builtin_prefetch(reinterpret_cast<const char*>(object) + at);
+  }
+}
+
 }  // namespace
 
 struct Clients::Client {
@@ -85,6 +94,7 @@ pb::Close Clients::full() const {
 void Clients::sweep() {
   const std::span<const epoll_event> events = poller_.ready(clients_.size());
   crew_.share(events.size(), [&events](std::size_t i) {
+    if (i + 1 < events.size()) prefetch(static_cast<Client*>(events[i + 1].data.ptr));
     if ((events[i].events & EPOLLIN) != 0) fetch(*static_cast<Client*>(events[i].data.ptr));
   });
   for (const epoll_event& event : events) {
@@ -183,6 +193,7 @@ void Clients::send() {
   // By index, since serving one client can be news for another.
   for (std::size_t i = 0, written = 0; i < with_news_.size(); ++i) {
     if (i == written) write_together(i, written = with_news_.size());
+    if (i + 1 < with_news_.size()) prefetch(with_news_[i + 1]);
     Client& client = *with_news_[i];
     client.has_news = false;
     serve(client);
@@ -193,8 +204,10 @@ void Clients::send() {
 
 void Clients::expire() {
   const auto now = std::chrono::steady_clock::now();
+  lagging_ = 0;
   for (const auto& client : clients_) {
     client->connection.expire(now);
+    if (client->connection.lags()) ++lagging_;
     if (client->connection.finished()) drop(*client);
     serve(*client);
   }
@@ -204,11 +217,6 @@ void Clients::expire() {
 void Clients::close_all(const pb::Close& reason) {
   for (const auto& client : clients_) client->connection.close(reason);
   send();
-}
-
-std::size_t Clients::lagging() const {
-  return std::ranges::count_if(clients_,
-                               [](const auto& client) { return client->connection.lags(); });
 }
 
 // It is removed later, because the sweep under way may still point to it.

@@ -45,7 +45,8 @@ class Clients {
 
   [[nodiscard]] Poller& poller() { return poller_; }
   [[nodiscard]] std::size_t size() const { return clients_.size(); }
-  [[nodiscard]] std::size_t lagging() const;
+  /// As of the last `expire`.
+  [[nodiscard]] std::size_t lagging() const { return lagging_; }
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
 
  private:
@@ -78,10 +79,11 @@ class Clients {
   Poller poller_;
   std::vector<std::unique_ptr<Client>> clients_;
   std::vector<Client*> with_news_;
-  std::list<Client*>
-      silent_;  // Those that have yet to say hello. Both lists have the oldest first.
+  // Those that have yet to say hello, and to hang up. The oldest are first.
+  std::list<Client*> silent_;
   std::list<Client*> closing_;
   std::size_t gone_ = 0;
+  std::size_t lagging_ = 0;
   Traffic traffic_;
   LogThrottle close_log_;
   Crew crew_;

@@ -1,19 +1,21 @@
 #include "net/handshaker.hpp"
 
-#include <pthread.h>
 #include <sys/socket.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
 #include <mutex>
+#include <optional>
+#include <span>
 #include <thread>
-#include <tuple>
 #include <utility>
 
 #include "net/certificate.hpp"
 #include "net/log_throttle.hpp"
 #include "net/poller.hpp"
+#include "net/priority.hpp"
+#include "net/socket.hpp"
 
 namespace tickwire {
 namespace {
@@ -26,8 +28,6 @@ constexpr std::size_t kMaxHandshakes = 2048;
 constexpr auto kRenewalInterval = 1s;
 // How late a deadline or the order to stop may be noticed.
 constexpr auto kPatience = 100ms;
-// On a core that the game keeps busy, this leaves handshakes a tenth of the time.
-constexpr int kNiceness = 10;
 constexpr std::size_t kReadyAtOnce = 64;
 
 struct Handshake : Arrival {
@@ -37,8 +37,16 @@ struct Handshake : Arrival {
   bool awaits_room = false;
 };
 
-bool has_failed(ssize_t result) {
-  return result == 0 || (result < 0 && errno != EAGAIN && errno != EINTR);
+/// Leaves the bytes in the socket, for whoever takes that over. None if the link has failed.
+std::optional<std::string_view> peek(const Arrival& arrival, std::span<char> space) {
+  const ssize_t count =
+      recv(arrival.socket.get(), space.data(), space.size(), MSG_PEEK | MSG_DONTWAIT);
+  if (link_has_ended(count)) return std::nullopt;
+  return std::string_view(space.data(), std::max<ssize_t>(count, 0));
+}
+
+bool is_plain(std::string_view start) {
+  return !start.empty() && start != "\x16" && !starts_like_tls(start);
 }
 
 /// Writes as much of the output as the socket takes, and returns false if the link has failed.
@@ -47,7 +55,7 @@ bool write(Handshake& handshake) {
   if (output.empty()) return true;
   const ssize_t count =
       send(handshake.socket.get(), output.data(), output.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-  if (count < 0) return !has_failed(count);
+  if (count < 0) return !link_has_ended(count);
   output.erase(0, count);
   output.shrink_to_fit();
   return true;
@@ -73,8 +81,7 @@ class Handshaker::State {
 
  private:
   void run(const std::stop_token& stop) {
-    pthread_setname_np(pthread_self(), "handshakes");
-    std::ignore = nice(kNiceness);  // On Linux, that is this thread alone.
+    yield_to_the_game("handshakes");
     for (auto renewal = Clock::now() + kRenewalInterval; !stop.stop_requested();) {
       const auto events = poller_.ready(kReadyAtOnce, kPatience);
       take_arrivals();
@@ -96,19 +103,18 @@ class Handshaker::State {
 
   /// Returns whether it goes on.
   bool proceed(Handshake& handshake) try {
-    // What follows the handshake is left in the socket, for whoever takes that over.
     const int socket = handshake.socket.get();
-    const ssize_t count = recv(socket, buffer_.data(), buffer_.size(), MSG_PEEK | MSG_DONTWAIT);
-    if (has_failed(count)) return false;
-    std::string_view bytes(buffer_.data(), std::max<ssize_t>(count, 0));
+    const std::optional<std::string_view> waiting = peek(handshake, buffer_);
+    if (!waiting) return false;
+    std::string_view bytes = *waiting;
     if (!handshake.tls) {
       if (bytes.empty()) return true;
-      if (bytes != "\x16" && !starts_like_tls(bytes)) return hand_over(handshake);
+      if (is_plain(bytes)) return hand_over(handshake);
       handshake.tls = std::make_unique<Tls>(certificate_.context());
     }
     if (!bytes.empty()) {
       handshake.tls->shake_hands(bytes);
-      recv(socket, buffer_.data(), count - bytes.size(), MSG_DONTWAIT);
+      recv(socket, buffer_.data(), waiting->size() - bytes.size(), MSG_DONTWAIT);
     }
     if (!write(handshake)) return false;
     if (handshake.tls->established()) return hand_over(handshake);
@@ -157,6 +163,9 @@ Handshaker::Handshaker(const TlsSetup& setup) : state_(std::make_unique<State>(s
 Handshaker::~Handshaker() = default;
 
 void Handshaker::greet(Arrival arrival, OnDone on_done) {
+  // A health check must not wait behind a flood of handshakes.
+  std::array<char, 2> start{};
+  if (is_plain(peek(arrival, start).value_or(""))) return on_done(std::move(arrival));
   state_->greet(std::move(arrival), std::move(on_done));
 }
 

@@ -19,14 +19,15 @@ struct TlsSetup {
 /// game's. One handshake costs as much as a hundred snapshots, and anyone may start one.
 class Handshaker {
  public:
-  /// It is called on that thread. A client that does not speak TLS is left plain, and unread.
+  /// It is called on that thread, or at once. A client that does not speak TLS is left plain, and
+  /// unread.
   using OnDone = std::function<void(Arrival)>;
 
   /// Throws InputError if the certificate or the key cannot be used.
   explicit Handshaker(const TlsSetup& setup);
   ~Handshaker();
 
-  /// A client that fails or takes too long is dropped, and logged.
+  /// From any thread. A client that fails or takes too long is dropped, and logged.
   void greet(Arrival arrival, OnDone on_done);
 
  private:

@@ -1,5 +1,7 @@
 #include "net/http.hpp"
 
+#include <netinet/tcp.h>
+
 #include <algorithm>
 #include <array>
 #include <sstream>
@@ -21,6 +23,8 @@
 #include "net/log_throttle.hpp"
 #include "net/origins.hpp"
 #include "net/site.hpp"
+#include "net/spare_descriptors.hpp"
+#include "net/turns.hpp"
 #include "proto/input_error.hpp"
 #include "stream/handshake.hpp"
 
@@ -40,16 +44,24 @@ using Response = http::response<http::string_body>;
 constexpr int kMaxSessions = 1024;
 constexpr std::chrono::seconds kTimeout{10};  // For a request, and for each piece of an answer.
 constexpr std::uint32_t kMaxRequestPart = 16 << 10;  // For the header, and for the body.
+constexpr std::size_t kMaxWireBytes = 64 << 10;  // With what frames them: chunks and TLS records.
+constexpr int kMaxFields = 100;                  // Each takes some 70 bytes, however short it is.
 constexpr std::uintmax_t kFilePiece = 64 << 10;
 constexpr int kDiskThreads = 2;
-// Requests are answered between the game's sweeps, so a flood of them would make gaps in every
-// room. Accepting paces the first on each connection, and the rest take turns.
+// What the kernel may hold unsent. It would take megabytes for each download that nobody reads.
+constexpr int kMaxUnsent = 128 << 10;
+// The handler runs between the game's sweeps, so a flood of requests would make gaps in every room.
 constexpr std::chrono::microseconds kTurn{500};
+constexpr std::chrono::milliseconds kMetricsTurn{5};
 constexpr auto kLongestQueue = 2 * kMaxSessions * kTurn;
 
-/// A session's socket, in the order of when each last got anywhere.
+/// What a session may be waiting on. They are listed in the order of when each last got anywhere.
 struct Waiting : intrusive::list_base_hook<intrusive::link_mode<intrusive::auto_unlink>> {
-  beast::tcp_stream* stream = nullptr;
+  Waiting(beast::tcp_stream& its_stream, asio::steady_timer& its_turn)
+      : stream(its_stream), turn(its_turn) {}
+
+  beast::tcp_stream& stream;
+  asio::steady_timer& turn;
 };
 
 template <class Message>
@@ -62,12 +74,28 @@ asio::ip::tcp::socket adopt(asio::io_context& io, Descriptor& descriptor) {
   asio::ip::tcp::socket socket(io, asio::ip::tcp::v4(), descriptor.get());
   descriptor.release();
   socket.set_option(asio::ip::tcp::no_delay(true));
+  setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMaxUnsent,
+             sizeof kMaxUnsent);
   return socket;
+}
+
+/// Runs the work on another thread, and comes back.
+awaitable<void> run_on(asio::any_io_executor other, std::function<void()> work) {
+  const auto start = [](auto resume, const asio::any_io_executor& there,
+                        std::function<void()> job) {
+    asio::post(there, [job = std::move(job), resume = std::move(resume)]() mutable {
+      job();
+      asio::post(std::move(resume));
+    });
+  };
+  return asio::async_initiate<decltype(use_awaitable), void()>(start, use_awaitable,
+                                                               std::move(other), std::move(work));
 }
 
 }  // namespace
 
 struct HttpService::Shared {
+  asio::io_context& game;
   OriginPolicy origins;
   Site site;
   HttpHandler handler;
@@ -75,7 +103,8 @@ struct HttpService::Shared {
   bool tls;
   std::optional<std::string> metrics_token;
   int sessions = 0;
-  std::chrono::steady_clock::time_point next_turn;
+  Turns turns{kTurn, kLongestQueue};
+  Turns metrics_turns{kMetricsTurn, kLongestQueue};
   intrusive::list<Waiting, intrusive::constant_time_size<false>> waiting;
   LogThrottle log;
   asio::thread_pool disk{kDiskThreads};
@@ -86,12 +115,13 @@ class HttpService::Session {
  public:
   static awaitable<void> run(Shared& shared, asio::io_context& io, Arrival arrival) {
     Session session(shared, io, std::move(arrival));
-    for (bool goes_on = true; goes_on;) {
+    for (bool goes_on = true, is_first = true; goes_on; is_first = false) {
       if (!co_await session.read_request()) co_return;
+      const bool is_urgent = is_first && (session.is_probe() || session.path() == "/ws");
+      if (!is_urgent) co_await session.take_turn();
       co_await session.answer();
       if (!session.stream_.socket().is_open()) co_return;
       goes_on = session.request_.keep_alive();
-      if (goes_on) goes_on = co_await session.take_turn();
     }
     if (session.tls_) session.tls_->close();
     co_await session.write({});
@@ -102,9 +132,7 @@ class HttpService::Session {
       : shared_(shared),
         stream_(adopt(io, arrival.socket)),
         address_(std::move(arrival.address)),
-        tls_(std::move(arrival.tls)) {
-    waiting_.stream = &stream_;
-  }
+        tls_(std::move(arrival.tls)) {}
 
   void start_waiting() {
     stream_.expires_after(kTimeout);
@@ -112,29 +140,27 @@ class HttpService::Session {
     shared_.waiting.push_back(waiting_);
   }
 
-  /// Returns false if the queue is too long, as sessions that have given way still hold places in
-  /// it.
-  awaitable<bool> take_turn() {
-    const auto now = std::chrono::steady_clock::now();
-    const auto turn = std::max(shared_.next_turn, now);
-    if (turn - now > kLongestQueue) co_return false;
-    shared_.next_turn = turn + kTurn;
-    asio::steady_timer timer(stream_.get_executor(), turn);
-    co_await timer.async_wait(use_awaitable);
-    co_return true;
+  /// Throws if the queue is too long, as sessions that have given way still hold places in it.
+  awaitable<void> take_turn() {
+    Turns& turns =
+        path() == "/metrics" && may_read_metrics() ? shared_.metrics_turns : shared_.turns;
+    const auto turn = turns.take(std::chrono::steady_clock::now());
+    if (!turn) throw boost::system::system_error(asio::error::timed_out);
+    turn_.expires_at(*turn);
+    co_await turn_.async_wait(use_awaitable);
   }
 
   /// Returns false if no more are to come.
   awaitable<bool> read_request() {
     start_waiting();
+    wire_bytes_ = 0;
     http::request_parser<http::string_body> parser;
     parser.header_limit(kMaxRequestPart);
     parser.body_limit(kMaxRequestPart);
     for (bool starved = unread_.empty(); !parser.is_done();) {
       if (starved) co_await read();
       if (!tls_ && starts_like_tls(unread_)) {
-        co_await send_text(
-            refuse(400, "the client speaks TLS, but the server was started without --tls-cert"));
+        co_await send_text(refuse(400, kHasNoTls));
         co_return false;
       }
       beast::error_code error;
@@ -143,6 +169,7 @@ class HttpService::Session {
       starved = error == http::error::need_more || unread_.empty();
       if (error && error != http::error::need_more) co_return false;
       if (starved && unread_.size() > kMaxRequestPart) co_return false;
+      if (std::distance(parser.get().begin(), parser.get().end()) > kMaxFields) co_return false;
     }
     request_ = parser.release();
     co_return true;
@@ -153,6 +180,8 @@ class HttpService::Session {
     for (const std::size_t before = unread_.size(); unread_.size() == before;) {
       const std::size_t count =
           co_await stream_.async_read_some(asio::buffer(bytes), use_awaitable);
+      wire_bytes_ += count;
+      if (wire_bytes_ > kMaxWireBytes) throw boost::system::system_error(asio::error::message_size);
       if (!tls_) unread_.append(bytes.data(), count);
       if (tls_) tls_->receive({bytes.data(), count}, unread_);
       if (tls_ && tls_->closed() && unread_.size() == before) throw TlsError("closed");
@@ -171,19 +200,21 @@ class HttpService::Session {
 
   awaitable<void> answer() {
     std::optional<HttpResponse> text = refusal();
-    if (!text && path() == "/ws") co_return upgrade();
-    if (!text) text = shared_.handler(path());
+    if (!text && path() == "/ws") co_return co_await upgrade();
+    if (!text) co_await in_game([&] { text = shared_.handler(path()); });
     if (text) co_return co_await send_text(std::move(*text));
 
-    std::variant<OpenFile, HttpResponse> found;
-    co_await on_disk([&] { found = shared_.site.open(path()); });
+    std::variant<OpenFile, HttpResponse> found = HttpResponse{503, "too many files are open\n"};
+    co_await on_disk([&] {
+      if (has_descriptor_to_spare()) found = shared_.site.open(path());
+    });
     if (auto* file = std::get_if<OpenFile>(&found)) co_return co_await send_file(*file);
     co_await send_text(std::get<HttpResponse>(std::move(found)));
   }
 
   std::optional<HttpResponse> refusal() {
     // A probe knows neither the certificate's name nor its authority, and is told no secret.
-    if (shared_.tls && !tls_ && path() != "/healthz" && path() != "/readyz") {
+    if (shared_.tls && !tls_ && !is_probe()) {
       return refuse(400, "this port speaks TLS: use https:// or wss://");
     }
     if (!shared_.origins.allows_host(header(http::field::host))) {
@@ -220,7 +251,7 @@ class HttpService::Session {
     return {status, reason + "\n"};
   }
 
-  void upgrade() {
+  awaitable<void> upgrade() {
     // Beast takes the request as text, of which it holds only 1.5 kB: less than cookies can be.
     http::request_header<> essence;
     essence.method(request_.method());
@@ -229,8 +260,9 @@ class HttpService::Session {
                              http::field::sec_websocket_key, http::field::sec_websocket_version}) {
       if (request_.count(field) != 0) essence.set(field, request_[field]);
     }
-    shared_.on_upgrade({Descriptor(stream_.socket().release()), address_, std::move(tls_)},
-                       text_of(essence));
+    const std::string request = text_of(essence);
+    Arrival arrival{Descriptor(stream_.socket().release()), address_, std::move(tls_)};
+    co_await in_game([&] { shared_.on_upgrade(std::move(arrival), request); });
   }
 
   awaitable<void> send_text(HttpResponse text) {
@@ -278,21 +310,19 @@ class HttpService::Session {
     return response;
   }
 
-  /// Runs the work on another thread, so that a slow disk holds up no game.
+  awaitable<void> in_game(std::function<void()> work) {
+    return run_on(shared_.game.get_executor(), std::move(work));
+  }
+
+  /// So that a slow disk holds up no health check.
   awaitable<void> on_disk(std::function<void()> work) {
-    const auto start = [this](auto resume, std::function<void()> job) {
-      asio::post(shared_.disk, [job = std::move(job), resume = std::move(resume)]() mutable {
-        job();
-        asio::post(std::move(resume));
-      });
-    };
-    return asio::async_initiate<decltype(use_awaitable), void()>(start, use_awaitable,
-                                                                 std::move(work));
+    return run_on(shared_.disk.get_executor(), std::move(work));
   }
 
   [[nodiscard]] std::string_view header(http::field field) const { return request_[field]; }
   [[nodiscard]] std::string_view target() const { return request_.target(); }
   [[nodiscard]] std::string_view path() const { return target().substr(0, target().find('?')); }
+  [[nodiscard]] bool is_probe() const { return path() == "/healthz" || path() == "/readyz"; }
   [[nodiscard]] bool is_head() const { return request_.method() == http::verb::head; }
   [[nodiscard]] bool page_is_allowed() const {
     return shared_.origins.allows_origin(header(http::field::origin), header(http::field::host));
@@ -302,14 +332,17 @@ class HttpService::Session {
   beast::tcp_stream stream_;
   std::string address_;
   std::unique_ptr<Tls> tls_;
-  Waiting waiting_;
+  asio::steady_timer turn_{stream_.get_executor()};
+  Waiting waiting_{stream_, turn_};
   std::string unread_;
+  std::size_t wire_bytes_ = 0;  // Of this request.
   Request request_;
 };
 
-HttpService::HttpService(const WebOptions& options, Port port, HttpHandler handler,
-                         OnUpgrade on_upgrade)
-    : shared_(new Shared{.origins = OriginPolicy(options.allowed_origins, port.loopback),
+HttpService::HttpService(asio::io_context& game, const WebOptions& options, Port port,
+                         HttpHandler handler, OnUpgrade on_upgrade)
+    : shared_(new Shared{.game = game,
+                         .origins = OriginPolicy(options.allowed_origins, port.loopback),
                          .site = Site(options.user_folder, options.viewer_folder),
                          .handler = std::move(handler),
                          .on_upgrade = std::move(on_upgrade),
@@ -320,7 +353,8 @@ HttpService::~HttpService() = default;
 
 void HttpService::serve(asio::io_context& io, Arrival arrival) {
   if (++shared_->sessions > kMaxSessions && !shared_->waiting.empty()) {
-    shared_->waiting.front().stream->close();
+    shared_->waiting.front().stream.close();
+    shared_->waiting.front().turn.cancel();
     shared_->waiting.pop_front();
   }
   asio::co_spawn(io, Session::run(*shared_, io, std::move(arrival)),
@@ -332,6 +366,8 @@ void HttpService::serve(asio::io_context& io, Arrival arrival) {
                      // The peer hung up, went quiet or does not speak HTTP.
                    } catch (const TlsError&) {
                      // The same, of TLS.
+                   } catch (const std::exception& error) {
+                     shared_->log.warn(std::string("an HTTP request failed: ") + error.what());
                    }
                  });
 }

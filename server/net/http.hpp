@@ -11,7 +11,8 @@
 
 namespace tickwire {
 
-/// Serves the connections of the HTTP port. It must last as long as their event loop runs.
+/// Serves the connections of the HTTP port, on an event loop apart from the game's, since anyone
+/// can keep it busy. It must last as long as either loop runs.
 class HttpService {
  public:
   /// Takes over a socket whose `request` asks for the game over WebSocket, and is yet unanswered.
@@ -22,10 +23,12 @@ class HttpService {
     bool tls = false;       // Plain connections get only the health checks.
   };
 
-  /// Throws InputError for a bad option.
-  HttpService(const WebOptions& options, Port port, HttpHandler handler, OnUpgrade on_upgrade);
+  /// Both callbacks run on the `game` loop. Throws InputError for a bad option.
+  HttpService(boost::asio::io_context& game, const WebOptions& options, Port port,
+              HttpHandler handler, OnUpgrade on_upgrade);
   ~HttpService();
 
+  /// Call it on the thread of `io`.
   void serve(boost::asio::io_context& io, Arrival arrival);
 
  private:

@@ -1,14 +1,13 @@
 #include "net/listener.hpp"
 
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <unistd.h>
+#include <netinet/tcp.h>
 
 #include <algorithm>
 #include <sstream>
 #include <stdexcept>
 #include <utility>
 
+#include "net/spare_descriptors.hpp"
 #include "proto/input_error.hpp"
 
 namespace tickwire {
@@ -25,24 +24,17 @@ constexpr int kMaxAcceptsATurn = 128;
 Tcp::endpoint resolve(asio::io_context& io, const std::string& host, std::uint16_t port) {
   error_code error;
   const auto found = Tcp::resolver(io).resolve(host, std::to_string(port), {}, error);
-  if (error) throw InputError("--bind " + quote(host), error.message());
+  if (error) {
+    const bool has_port = std::ranges::count(host, ':') == 1 || host.starts_with('[');
+    throw InputError("--bind " + quote(host),
+                     has_port ? "give a bare address, and the ports as --port and --http-port"
+                              : error.message());
+  }
   // Clients look for "localhost" on 127.0.0.1 unless told otherwise.
   const auto v4 = std::find_if(found.begin(), found.end(), [](const auto& entry) {
     return entry.endpoint().address().is_v4();
   });
   return *(v4 == found.end() ? found.begin() : v4);
-}
-
-/// The kernel hands out the lowest free descriptor. Sockets never get the highest few, so that no
-/// crowd can keep a checkpoint or a recording from opening its file.
-bool has_descriptor_to_spare(int any_open) {
-  constexpr rlim_t kKeptForFiles = 32;
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  const int next = fcntl(any_open, F_DUPFD_CLOEXEC, 0);
-  if (next < 0) return false;
-  close(next);
-  return static_cast<rlim_t>(next) < limit.rlim_cur - std::min(kKeptForFiles, limit.rlim_cur / 4);
 }
 
 }  // namespace
@@ -66,6 +58,11 @@ Listener::Listener(asio::io_context& io, const std::string& host, std::uint16_t 
   }
 }
 
+void Listener::await_first_bytes() {
+  const int seconds = 1;
+  setsockopt(acceptor_.native_handle(), IPPROTO_TCP, TCP_DEFER_ACCEPT, &seconds, sizeof seconds);
+}
+
 void Listener::start(OnAccept on_accept) {
   on_accept_ = std::move(on_accept);
   accept();
@@ -75,13 +72,12 @@ void Listener::start(OnAccept on_accept) {
 error_code Listener::accept_waiting() {
   error_code error;
   for (int i = 0; i < kMaxAcceptsATurn && !error; ++i) {
-    if (!has_descriptor_to_spare(acceptor_.native_handle()))
-      return boost::asio::error::no_descriptors;
+    if (!has_descriptor_to_spare()) return asio::error::no_descriptors;
     Tcp::endpoint peer;
     Tcp::socket socket = acceptor_.accept(peer, error);
-    if (!error) on_accept_(std::move(socket), peer);
+    if (!error) on_accept_({Descriptor(socket.release()), to_string(peer)});
   }
-  return error == boost::asio::error::would_block ? error_code() : error;
+  return error == asio::error::would_block ? error_code() : error;
 }
 
 void Listener::accept() {

@@ -8,6 +8,7 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "net/arrival.hpp"
 #include "net/log_throttle.hpp"
 
 namespace tickwire {
@@ -19,12 +20,14 @@ std::string to_string(const boost::asio::ip::tcp::endpoint& endpoint);
 class Listener {
  public:
   using Tcp = boost::asio::ip::tcp;
-  using OnAccept = std::function<void(Tcp::socket, const Tcp::endpoint&)>;
+  using OnAccept = std::function<void(Arrival)>;
 
   /// Throws if it cannot listen, naming the address and `flag`, which would choose another port.
   Listener(boost::asio::io_context& io, const std::string& host, std::uint16_t port,
            const std::string& flag);
 
+  /// Leaves a newcomer with the kernel until it has sent something, or for a second.
+  void await_first_bytes();
   void start(OnAccept on_accept);
   void stop() { acceptor_.close(); }
   [[nodiscard]] Tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <thread>
 #include <utility>
 
 #include <spdlog/spdlog.h>
@@ -11,6 +12,7 @@
 
 #include "net/http.hpp"
 #include "net/listener.hpp"
+#include "net/priority.hpp"
 #include "net/threads.hpp"
 #include "stream/handshake.hpp"
 
@@ -38,8 +40,9 @@ constexpr Clock::duration kFarewell = 1s;
 
 struct Server::State {
   State(const std::string& bind, std::uint16_t game_port, std::uint16_t http_port)
-      : game(io, bind, game_port, "--port"), http(io, bind, http_port, "--http-port") {}
+      : game(io, bind, game_port, "--port"), http(http_io, bind, http_port, "--http-port") {}
 
+  asio::io_context http_io{1};  // It outlasts the other, in whose queue its sessions may wait.
   asio::io_context io{1};
   asio::signal_set signals{io, SIGTERM, SIGINT};
   Listener game;
@@ -54,7 +57,7 @@ class Server::Loop {
       : state_(state),
         service_(service),
         handshaker_(service.tls ? std::make_unique<Handshaker>(*service.tls) : nullptr),
-        http_(service.web,
+        http_(state.io, service.web,
               {.loopback = state.http.endpoint().address().is_loopback(),
                .tls = service.tls.has_value()},
               service.http, std::bind_front(&Loop::upgrade, this)),
@@ -70,6 +73,7 @@ class Server::Loop {
   Loop(const Loop&) = delete;
 
   ~Loop() {
+    state_.http_io.stop();
     threads_.stop_ticking({});
     threads_.stop_offloading();
   }
@@ -112,19 +116,23 @@ class Server::Loop {
   }
 
   void listen() {
-    accept_on(state_.game, &Loop::serve_game);
-    accept_on(state_.http, &Loop::serve_http);
+    if (handshaker_) state_.http.await_first_bytes();  // Which tell a probe from a handshake.
+    accept_on(state_.game, state_.io, &Loop::serve_game);
+    accept_on(state_.http, state_.http_io, &Loop::serve_http);
     spdlog::info("listening on {}{} (game) and {}://{}", handshaker_ ? "tls://" : "",
                  to_string(state_.game.endpoint()), handshaker_ ? "https" : "http",
                  to_string(state_.http.endpoint()));
+    http_thread_ = std::jthread([this] {
+      yield_to_the_game("http");
+      state_.http_io.run();
+    });
   }
 
-  void accept_on(Listener& listener, void (Loop::*serve)(Arrival)) {
-    listener.start([this, serve](Listener::Tcp::socket socket, const auto& peer) {
-      Arrival arrival{Descriptor(socket.release()), to_string(peer)};
+  void accept_on(Listener& listener, asio::io_context& io, void (Loop::*serve)(Arrival)) {
+    listener.start([this, &io, serve](Arrival arrival) {
       if (!handshaker_) return (this->*serve)(std::move(arrival));
-      handshaker_->greet(std::move(arrival), [this, serve](Arrival greeted) {
-        asio::post(state_.io, [this, serve, ready = std::move(greeted)]() mutable {
+      handshaker_->greet(std::move(arrival), [this, &io, serve](Arrival greeted) {
+        asio::post(io, [this, serve, ready = std::move(greeted)]() mutable {
           (this->*serve)(std::move(ready));
         });
       });
@@ -139,7 +147,7 @@ class Server::Loop {
     add_client(std::move(arrival), nullptr, std::move(refusal));
   }
 
-  void serve_http(Arrival arrival) { http_.serve(state_.io, std::move(arrival)); }
+  void serve_http(Arrival arrival) { http_.serve(state_.http_io, std::move(arrival)); }
 
   void upgrade(Arrival arrival, std::string_view request) {
     add_client(std::move(arrival), std::make_unique<WebSocket>(request), {});
@@ -225,6 +233,7 @@ class Server::Loop {
   Clock::time_point last_sweep_before_tick_;
   std::optional<Clock::time_point> drain_ends_;
   std::optional<Clock::time_point> farewell_ends_;
+  std::jthread http_thread_;  // Last, so that it ends first.
 };
 
 Server::Server(const std::string& bind, std::uint16_t port, std::uint16_t http_port)

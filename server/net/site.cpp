@@ -62,12 +62,6 @@ std::optional<std::string> percent_decoded(std::string_view text) {
   return decoded;
 }
 
-/// Such as ".git", ".env" and "..".
-bool has_dotted_part(const fs::path& path) {
-  return std::ranges::any_of(path,
-                             [](const fs::path& part) { return part.native().starts_with('.'); });
-}
-
 /// Where the path leads once links are followed, if that is a visible place in the folder.
 std::optional<fs::path> resolve(const fs::path& folder, const fs::path& relative) {
   if (folder.empty()) return std::nullopt;
@@ -91,6 +85,11 @@ std::optional<OpenFile> open_file(const fs::path& path, std::string_view content
 }
 
 }  // namespace
+
+bool has_dotted_part(const fs::path& path) {
+  return std::ranges::any_of(path,
+                             [](const fs::path& part) { return part.native().starts_with('.'); });
+}
 
 Site::Site(const fs::path& user_folder, fs::path viewer_folder)
     : user_folder_(user_folder), viewer_folder_(std::move(viewer_folder)) {

@@ -18,6 +18,9 @@ struct OpenFile {
   std::string version;  // Changes when the file does.
 };
 
+/// Such as ".git", ".env" and "..". A site gives nothing by such a path.
+bool has_dotted_part(const std::filesystem::path& path);
+
 /// The files of the HTTP port: the user's folder, and behind it the viewer's.
 class Site {
  public:

@@ -21,8 +21,6 @@ constexpr int kKeepAliveSeconds = 60;
 constexpr std::size_t kMaxRead = 64 << 10;
 // The text of one TLS record.
 constexpr std::size_t kRecord = 16 << 10;
-// Only a client that asks for new TLS keys and reads no answers gets this far.
-constexpr std::size_t kMaxHeld = 256 << 10;
 constexpr std::size_t kKeptCapacity = 4 << 10;
 // Up to this size, copying the parts together costs less than having the kernel gather them.
 constexpr std::size_t kSmallWrite = 2 << 10;
@@ -56,6 +54,10 @@ ssize_t send_gathered(const Descriptor& socket, std::span<const std::string_view
 
 }  // namespace
 
+bool link_has_ended(ssize_t result) {
+  return result == 0 || (result < 0 && errno != EAGAIN && errno != EINTR);
+}
+
 void consume(std::string& buffer, std::size_t count) {
   buffer.erase(0, count);
   if (buffer.empty() && buffer.capacity() > kKeptCapacity) buffer.shrink_to_fit();
@@ -70,9 +72,8 @@ Socket::Socket(Descriptor descriptor, std::unique_ptr<Tls> tls)
 }
 
 std::size_t Socket::count_of(ssize_t result) {
-  if (result > 0) return result;
-  if (result == 0 || (errno != EAGAIN && errno != EINTR)) ended_ = true;
-  return 0;
+  if (link_has_ended(result)) ended_ = true;
+  return std::max<ssize_t>(result, 0);
 }
 
 std::size_t Socket::send_bytes(std::string_view bytes) {
@@ -89,7 +90,7 @@ std::size_t Socket::read(std::size_t limit, std::string& into) {
   }
   try {
     tls_->receive({buffer.data(), count}, into);
-    if (tls_->closed() || tls_->output().size() > kMaxHeld) ended_ = true;
+    if (tls_->closed()) ended_ = true;
   } catch (const TlsError&) {
     flush();  // The alert tells the client why.
     ended_ = true;

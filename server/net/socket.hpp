@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -42,6 +44,9 @@ class Socket {
   bool ended_ = false;
   std::unique_ptr<Tls> tls_;
 };
+
+/// What `send` or `recv` means by this result, and by errno.
+bool link_has_ended(ssize_t result);
 
 /// Drops the front of a client's buffer, and gives back its memory if it is then empty and large.
 void consume(std::string& buffer, std::size_t count);

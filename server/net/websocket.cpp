@@ -122,12 +122,14 @@ class WebSocket::State {
 
   Pipe& pipe() { return stream_.next_layer(); }
 
-  void receive(std::string_view bytes) {
+  std::size_t receive(std::string_view bytes) {
+    std::size_t steps = 0;
     while (!ended && !bytes.empty() && pipe().is_read()) {
       pipe().feed(bytes);
       // Polling is a system call, and the usual read, of one whole message, puts nothing off.
-      if (closing_ || !pipe().is_read()) scratch().steps.poll();
+      if (closing_ || !pipe().is_read()) steps += scratch().steps.poll();
     }
+    return steps;
   }
 
   void send(const std::vector<asio::const_buffer>& parts) {
@@ -167,10 +169,10 @@ WebSocket::WebSocket(std::string_view request) : state_(std::make_unique<State>(
 
 WebSocket::~WebSocket() = default;
 
-std::string_view WebSocket::receive(std::string_view bytes) {
+WebSocket::Received WebSocket::receive(std::string_view bytes) {
   scratch().payload.clear();
-  state_->receive(bytes);
-  return scratch().payload;
+  const std::size_t steps = state_->receive(bytes);
+  return {scratch().payload, steps};
 }
 
 std::size_t WebSocket::send(std::span<const std::string_view> parts, std::size_t limit) {

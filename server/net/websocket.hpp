@@ -17,9 +17,13 @@ class WebSocket {
   explicit WebSocket(std::string_view request);
   ~WebSocket();
 
-  /// Takes bytes from the socket, and returns the payload in them, which lasts until the next call
-  /// on any WebSocket. Pings and closes are answered.
-  std::string_view receive(std::string_view bytes);
+  struct Received {
+    std::string_view payload;  // It lasts until the next call on any WebSocket.
+    std::size_t extra_steps;   // A lone message takes none; pings and bursts of tiny ones do.
+  };
+
+  /// Takes bytes from the socket. Pings and closes are answered.
+  Received receive(std::string_view bytes);
   /// Adds one binary message to the output, and returns how many of the bytes it took.
   std::size_t send(std::span<const std::string_view> parts, std::size_t limit);
   /// Adds a close to the output, once.

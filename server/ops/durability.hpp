@@ -3,7 +3,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "checkpoint/keeper.hpp"
 #include "lobby/lobby.hpp"

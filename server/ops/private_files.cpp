@@ -1,7 +1,6 @@
 #include "ops/private_files.hpp"
 
-#include <algorithm>
-
+#include "net/site.hpp"
 #include "proto/input_error.hpp"
 
 namespace tickwire {
@@ -19,10 +18,7 @@ fs::path real_path(const fs::path& path) {
 void require_private(const fs::path& path, const std::string& source, const fs::path& web_folder) {
   if (path.empty() || web_folder.empty()) return;
   const fs::path inside = real_path(path).lexically_relative(real_path(web_folder));
-  const auto is_hidden = [](const fs::path& part) {  // So is "..".
-    return part != "." && part.native().starts_with('.');
-  };
-  if (inside.empty() || std::ranges::any_of(inside, is_hidden)) return;
+  if (inside.empty() || (inside != "." && has_dotted_part(inside))) return;
   throw InputError(source,
                    "is inside the folder of --web, where anybody could download it: move it out, "
                    "or start its name with a dot");

@@ -51,6 +51,19 @@ TEST(WebSocket, ReadsTheStreamHoweverItIsCut) {
   EXPECT_THAT(page.control_frames, ElementsAre(Pair(Opcode::kPong, "alive?")));
 }
 
+TEST(WebSocket, ChargesPingsForTheirWorkAndNotJustTheirBytes) {
+  const TestServer server;
+  WebSocketClient page(server.http_port());
+  std::string pings;
+  for (int i = 0; i < 1000; ++i) pings += websocket_frame("", Opcode::kPing);
+  const auto start = std::chrono::steady_clock::now();
+  page.send(pings);
+  page.read_until([&] { return page.control_frames.size() == 1000; });
+  page.send(websocket_frame(hello()));
+  page.read_until([&] { return page.tick.has_value(); });
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(200));
+}
+
 TEST(WebSocket, CarriesMessagesFarLargerThanItsBuffers) {
   const TestServer server;
   pb::ClientMessage spawn;

@@ -236,6 +236,17 @@ TEST(Server, NamesTheFlagOfAPortInUse) {
                   AllOf(HasSubstr(std::to_string(first.port())), HasSubstr("--http-port"))));
 }
 
+TEST(Server, SaysWhereAPortBelongs) {
+  EXPECT_THAT([] { Server("127.0.0.1:7777", 0, 0); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("--port")));
+}
+
+TEST(Server, TellsABrowserThatItHasTheWrongPort) {
+  const RunningServer running;
+  EXPECT_THAT(http_get(running.port, "/"),
+              AllOf(StartsWith("HTTP/1.1 400"), HasSubstr("this is the game port")));
+}
+
 TEST(Http, AnswersGetAndHeadOnOneConnectionAndRefusesTheRest) {
   const RunningServer running;
   const std::uint16_t port = running.server.http_port();
@@ -264,6 +275,38 @@ TEST(Http, AnswersAFloodOfRequestsNoFasterThanItsLimit) {
   EXPECT_THAT(http_exchange(running.server.http_port(), flood + "GET /last HTTP/1.0\r\n\r\n"),
               EndsWith("/last"));
   EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(200));
+}
+
+TEST(Http, PacesMetricsThoughEachRequestHasAConnectionOfItsOwn) {
+  const RunningServer running;
+  const auto start = std::chrono::steady_clock::now();
+  for (int i = 0; i <= 20; ++i) http_get(running.server.http_port(), "/metrics");
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(100));
+}
+
+TEST(Http, TakesAHundredFieldsAndNoMore) {
+  const RunningServer running;
+  std::string request = "GET / HTTP/1.0\r\n";
+  for (int i = 0; i < 100; ++i) request += "a:\r\n";
+  EXPECT_THAT(http_exchange(running.server.http_port(), request + "\r\n"), HasSubstr(" 200 "));
+  EXPECT_EQ(http_exchange(running.server.http_port(), request + "a:\r\n\r\n"), "");
+}
+
+TEST(Http, ReadsAndRefusesWhileTheGamesLoopIsBusy) {
+  std::promise<void> entered;
+  std::promise<void> released;
+  const RunningServer running(3, 1, [&](Service& service) {
+    service.http = [&](std::string_view) {
+      entered.set_value();
+      released.get_future().wait();
+      return HttpResponse{};
+    };
+  });
+  SocketClient waiting(running.server.http_port(), "GET / HTTP/1.0\r\n\r\n");
+  entered.get_future().wait();
+  EXPECT_NO_THROW(EXPECT_THAT(http_get(running.server.http_port(), "/ws"), HasSubstr(" 426 ")));
+  released.set_value();
+  EXPECT_THAT(waiting.read(), HasSubstr(" 200 "));
 }
 
 TEST(Http, KeepsMetricsForTheBearerOfTheirToken) {

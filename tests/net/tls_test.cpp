@@ -1,7 +1,13 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <filesystem>
 #include <list>
 
 #include <gmock/gmock.h>
+#include <openssl/ssl.h>
 
+#include "net/certificate.hpp"
 #include "tests/net/running_server.hpp"
 #include "tests/support/authority.hpp"
 #include "tickwire/trust.hpp"
@@ -41,7 +47,7 @@ class TlsClient : public SocketClient {
 struct TlsServer {
   explicit TlsServer(int bodies = 3, std::chrono::milliseconds handshake_time = 60s)
       : running(bodies, 1000, [&](Service& service) {
-          const Credentials pair = authority.issue();
+          pair = authority.issue();
           service.tls = {pair.chain, pair.key, handshake_time};
           service.io_threads = 3;
         }) {}
@@ -51,6 +57,7 @@ struct TlsServer {
   }
 
   Authority authority;
+  Credentials pair;
   client::Trust trust{"localhost", {.ca_file = authority.root()}};
   RunningServer running;
 };
@@ -109,6 +116,46 @@ TEST(TlsPort, DropsAClientWhoseRecordWasAlteredAndNoOther) {
   EXPECT_THROW(altered.read_to_close(), TlsError);
   EXPECT_TRUE(altered.pongs.empty());
   server.running.step(healthy);
+}
+
+TEST(Tls, EndsWhenThePeerChangesItsKeysOverAndOver) {
+  Authority authority;
+  const Credentials pair = authority.issue();
+  Tls server(Certificate(pair.chain, pair.key).context());
+  const std::unique_ptr<SSL, void (*)(SSL*)> client(SSL_new(make_tls_context().get()), SSL_free);
+  SSL_set_bio(client.get(), BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+  std::string plain;
+  const auto exchange = [&] {
+    SSL_connect(client.get());
+    std::string bytes(BIO_pending(SSL_get_wbio(client.get())), 0);
+    BIO_read(SSL_get_wbio(client.get()), bytes.data(), static_cast<int>(bytes.size()));
+    server.receive(bytes, plain);
+    bytes = std::exchange(server.output(), {});
+    BIO_write(SSL_get_rbio(client.get()), bytes.data(), static_cast<int>(bytes.size()));
+  };
+  const auto change_keys = [&](int times) {
+    for (int i = 0; i < times; ++i) {
+      SSL_key_update(client.get(), SSL_KEY_UPDATE_NOT_REQUESTED);
+      SSL_write(client.get(), "x", 1);
+      exchange();
+    }
+  };
+  for (int flight = 0; flight < 2; ++flight) exchange();
+  change_keys(64);
+  EXPECT_EQ(plain, std::string(64, 'x'));
+  EXPECT_THROW(change_keys(1), TlsError);
+}
+
+TEST(TlsPort, AnswersAPlainProbeWhileHandshakesAreHeldUp) {
+  TlsServer server;
+  server.join();
+  // The handshakes' thread waits at this pipe when it next rereads the key.
+  const std::string pipe = server.pair.key + ".pipe";
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  std::filesystem::rename(pipe, server.pair.key);
+  const Descriptor writer(open(server.pair.key.c_str(), O_WRONLY | O_CLOEXEC));
+  std::filesystem::remove(server.pair.key);
+  EXPECT_THAT(http_get(server.running.server.http_port(), "/healthz"), testing::HasSubstr(" 200 "));
 }
 
 TEST(TlsPort, GivesItsReasonAndThenEndsTlsInOrder) {
