@@ -8,9 +8,9 @@ target_link_libraries(tickwire_load_schema PUBLIC protobuf::libprotobuf)
 
 tickwire_library(client_commands
   SOURCES health.cpp interrupt.cpp rooms.cpp send.cpp token.cpp
-          load/bot.cpp load/crowd.cpp load/histogram.cpp load/load.cpp load/plan.cpp
-          load/report.cpp load/results.cpp load/saved.cpp load/sockets.cpp load/summary.cpp
-          load/tally.cpp load/verdict.cpp load/verifier.cpp load/websocket.cpp
+          load/bot.cpp load/crowd.cpp load/histogram.cpp load/load.cpp load/measure.cpp
+          load/plan.cpp load/report.cpp load/results.cpp load/saved.cpp load/sockets.cpp
+          load/summary.cpp load/tally.cpp load/verdict.cpp load/verifier.cpp load/websocket.cpp
           play/controls.cpp play/play.cpp
           proxy/proxy.cpp
           watch/camera.cpp watch/frames.cpp watch/json_line.cpp watch/palette.cpp watch/picture.cpp

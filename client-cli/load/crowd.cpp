@@ -99,7 +99,7 @@ void Crowd::pump() {
   send_inputs(now);
   churn(now);
   if (now >= next_ping_) ping_rooms(now);
-  if (now >= next_expiry_) expire(now);
+  expire(now);
 }
 
 void Crowd::dial(std::size_t index, TimePoint due) {
@@ -180,11 +180,8 @@ void Crowd::dial_more(TimePoint now) {
 }
 
 void Crowd::send_inputs(TimePoint now) {
-  // Real players do not send in unison, so the bots take turns, evenly spread over the period.
   const double rate = plan_.input_rate * static_cast<double>(places_.size());
-  const auto due = static_cast<std::uint64_t>(Seconds(now - start_).count() * rate);
-  if (due > inputs_ + places_.size()) inputs_ = due - places_.size();
-  for (; inputs_ < due; ++inputs_) {
+  for (const std::uint64_t due = turns_due(inputs_, rate, now); inputs_ < due; ++inputs_) {
     const std::size_t index = inputs_ % places_.size();
     with_bot(index, [&](Bot& bot) {
       if (!bot.joined()) return;
@@ -199,8 +196,8 @@ void Crowd::send_inputs(TimePoint now) {
 }
 
 void Crowd::churn(TimePoint now) {
-  const auto due = static_cast<std::uint64_t>(Seconds(now - start_).count() * plan_.churn);
-  for (; churned_ < due; ++churned_) {
+  for (const std::uint64_t due = turns_due(churned_, plan_.churn, now); churned_ < due;
+       ++churned_) {
     const std::size_t index = random_() % places_.size();
     with_bot(index, [&](const Bot& bot) {
       if (!bot.joined()) return;
@@ -228,13 +225,21 @@ void Crowd::ping_rooms(TimePoint now) {
 }
 
 void Crowd::expire(TimePoint now) {
-  next_expiry_ = now + client::Session::kExpireInterval;
-  for (std::size_t index = 0; index < dialled_; ++index) {
+  const double rate =
+      static_cast<double>(places_.size()) / Seconds(client::Session::kExpireInterval).count();
+  for (const std::uint64_t due = turns_due(expired_, rate, now); expired_ < due; ++expired_) {
+    const std::size_t index = expired_ % places_.size();
     with_bot(index, [&](Bot& bot) {
       bot.expire(now);
       if (!places_[index].awaits_room) write(index, bot);
     });
   }
+}
+
+std::uint64_t Crowd::turns_due(std::uint64_t& taken, double rate, TimePoint now) const {
+  const auto due = static_cast<std::uint64_t>(Seconds(now - start_).count() * rate);
+  if (due > taken + places_.size()) taken = due - places_.size();
+  return due;
 }
 
 TimePoint Crowd::after(double seconds) const {

@@ -50,6 +50,9 @@ class Crowd {
   void churn(client::TimePoint now);
   void ping_rooms(client::TimePoint now);
   void expire(client::TimePoint now);
+  /// Real clients do not act in unison, so the bots take turns, at `rate` a second. Returns how
+  /// many should have been taken, and skips those that are over a round late.
+  std::uint64_t turns_due(std::uint64_t& taken, double rate, client::TimePoint now) const;
   [[nodiscard]] client::TimePoint after(double seconds) const;
 
   const CrowdPlan& plan_;
@@ -68,9 +71,9 @@ class Crowd {
   std::size_t dialled_ = 0;
   std::uint64_t inputs_ = 0;
   std::uint64_t churned_ = 0;
+  std::uint64_t expired_ = 0;
   client::TimePoint round_start_ = start_;
   client::TimePoint next_ping_ = start_;
-  client::TimePoint next_expiry_ = start_;
 };
 
 }  // namespace tickwire::cli

@@ -62,6 +62,9 @@ void add_load(CLI::App& app, Arguments& given) {
                "How long to hold them once all have joined")
       ->required()
       ->check(from_to(0.001, kYear));
+  add_duration(command, "--warm-up", given.load.warm_up, 1,
+               "Hold them this long first, and measure only what follows")
+      ->check(from_to(0, kYear));
   add_room(command, given, false);
   add_number(command, "--rooms", crowd.rooms, 1, 1e6,
              "Spread them over load-1 to load-N, or --room's name")
@@ -71,8 +74,8 @@ void add_load(CLI::App& app, Arguments& given) {
   add_number(command, "--churn", crowd.churn, 0, 1e5, "How many leave and come back each second");
   add_behaviour(command, given.load);
   add_number(command, "--websocket", crowd.websocket, 0, 1, "The share, from 0 to 1, on WebSocket");
-  add_number(command, "--http-port", crowd.http_port, 1, 65535, "For those (default 7778)")
-      ->needs("--websocket");
+  add_number(command, "--http-port", crowd.http_port, 0, 65535, "For those (default 7778)")
+      ->envname("TICKWIRE_HTTP_PORT");
   add_number(command, "--decode", crowd.decoding, 0, 1,
              "The share that decode all and check it against the server");
   add_number(command, "--stalled", crowd.stalled, 0, 1,

@@ -1,9 +1,6 @@
 #include "client-cli/load/load.hpp"
 
-#include <unistd.h>
-
 #include <cstring>
-#include <ctime>
 #include <fstream>
 #include <set>
 #include <sstream>
@@ -12,97 +9,20 @@
 #include <fmt/core.h>
 
 #include "client-cli/interrupt.hpp"
-#include "client-cli/load/crowd.hpp"
+#include "client-cli/load/measure.hpp"
 #include "client-cli/load/report.hpp"
 #include "client-cli/load/saved.hpp"
+#include "client-cli/load/sockets.hpp"
 #include "client-cli/output.hpp"
-#include "client-cli/waiting.hpp"
 #include "proto/input_error.hpp"
 
 namespace tickwire::cli {
 namespace {
 
-using client::Clock;
 using client::Seconds;
-using client::TimePoint;
 
-constexpr Seconds kLogInterval{5};
 // For the server to see the last crowd off before the next one comes.
 constexpr Seconds kBetweenTrials{0.5};
-
-/// One line that keeps changing on a terminal, and a line now and then in a log.
-class Progress {
- public:
-  explicit Progress(TimePoint start) : start_(start), logged_(start) {}
-  ~Progress() {
-    if (terminal_) std::fputs("\r\x1b[K", stderr);
-  }
-
-  void show(const Stretch& stretch, std::size_t clients, TimePoint now) {
-    if (stretch.client_time.count() == 0 || (!terminal_ && now - logged_ < kLogInterval)) return;
-    logged_ = now;
-    fmt::print(stderr, "{}{:.0f} s: {} clients, {:.1f} snapshots a second, p99 gap {:.1f} ms{}",
-               terminal_ ? "\r\x1b[K" : "", Seconds(now - start_).count(), clients,
-               static_cast<double>(stretch.snapshots) / Seconds(stretch.client_time).count(),
-               stretch.durations[kGap].quantile_ms(0.99), terminal_ ? "" : "\n");
-  }
-
- private:
-  bool terminal_ = isatty(STDERR_FILENO) != 0;
-  TimePoint start_;
-  TimePoint logged_;
-};
-
-struct Target {
-  client::Options connection;
-  client::Address peer;
-  double tick_rate;
-};
-
-Target find_target(const client::Options& connection, const CrowdPlan& plan) {
-  client::Options scout{.address = connection.address, .timeout = connection.timeout};
-  // A join token is good only for the crowd's own room and role.
-  if (!connection.token.empty()) {
-    scout = connection;
-    scout.room = plan.room_of(0, connection.room);
-    scout.role = plan.input_rate > 0 ? pb::PLAYER : pb::SPECTATOR;
-  }
-  const client::Status server = probe(scout);
-  return {connection, server.peer.value_or(connection.address),
-          static_cast<double>(server.welcome.value_or(pb::Welcome{}).tick_rate())};
-}
-
-/// Holds the crowd for the given time from when all have joined or failed to, which each does
-/// within its timeout.
-LoadResults measure(const Target& target, const CrowdPlan& plan, Seconds hold) {
-  const std::clock_t cpu_before = std::clock();
-  const TimePoint start = Clock::now();
-  Tally tally({.clients = plan.clients,
-               .tick_interval = Seconds(1 / target.tick_rate),
-               .input_interval = Seconds(plan.input_rate > 0 ? 1 / plan.input_rate : 0),
-               .expected_length = plan.ramp + hold,
-               .start = start,
-               .unix_start = std::chrono::floor<Microseconds>(
-                   std::chrono::system_clock::now().time_since_epoch())});
-  Crowd crowd(plan, target.connection, target.peer, tally);
-  Progress progress(start);
-  TimePoint last_join = start;
-  for (std::size_t most_connected = 0; !interrupted();) {
-    crowd.pump();
-    const TimePoint now = Clock::now();
-    if (const Stretch* ended = tally.advance(now)) progress.show(*ended, tally.connected(), now);
-    if (tally.connected() > most_connected || now - start < plan.ramp) last_join = now;
-    most_connected = std::max(most_connected, tally.connected());
-
-    const bool settled = tally.settled() == plan.clients;
-    if (settled && tally.connected() == 0) break;
-    if (now - last_join >= hold + (settled ? Seconds{0} : target.connection.timeout)) break;
-  }
-  LoadResults results = tally.finish(
-      Clock::now(), Seconds(static_cast<double>(std::clock() - cpu_before) / CLOCKS_PER_SEC));
-  results.address = target.connection.address.text();
-  return results;
-}
 
 /// The findings are those of the largest crowd that passed, or else of the last that was tried.
 Findings search(const Target& target, LoadOptions options, Thresholds thresholds) {
@@ -114,7 +34,7 @@ Findings search(const Target& target, LoadOptions options, Thresholds thresholds
   const Capacity capacity = find_capacity(options.crowd.clients, [&](std::size_t clients) {
     if (kept) std::this_thread::sleep_for(kBetweenTrials);
     options.crowd.clients = clients;
-    LoadResults results = measure(target, options.crowd, options.hold);
+    LoadResults results = measure(target, options);
     const Verdict verdict = judge(results, thresholds);
     if (interrupted()) return std::optional<Verdict>();
     fmt::print(stderr, "{} clients: {}{}\n", clients,
@@ -173,7 +93,7 @@ void load(const client::Options& connection, LoadOptions options, const OutcomeO
   catch_interrupts();
 
   if (options.find_capacity) return conclude(search(target, options, outcome.thresholds), outcome);
-  LoadResults results = measure(target, options.crowd, options.hold);
+  LoadResults results = measure(target, options);
   Verdict verdict = judge(results, outcome.thresholds);
   conclude({std::move(results), std::move(verdict)}, outcome);
 }

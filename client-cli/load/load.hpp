@@ -21,6 +21,7 @@ struct OutcomeOptions {
 struct LoadOptions {
   CrowdPlan crowd;
   std::string replay;  // A file for the crowd's `replayed`.
+  client::Seconds warm_up{};
   client::Seconds hold{};
   bool find_capacity = false;  // Up to the crowd's size.
 };

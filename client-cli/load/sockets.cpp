@@ -5,7 +5,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -29,17 +28,21 @@ addrinfo* socket_address(const client::Address& peer) {
 
 }  // namespace
 
-void allow_sockets(std::size_t count) {
+std::size_t raise_file_limit() {
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
-  if (count + kOtherFiles > files.rlim_max) {
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+  return files.rlim_max;
+}
+
+void allow_sockets(std::size_t count) {
+  if (const std::size_t most = raise_file_limit(); count + kOtherFiles > most) {
     throw std::runtime_error(
         fmt::format("{} clients need {} open files, but the hard limit (ulimit -Hn) is {}: raise "
                     "it, or split them among several generators",
-                    count, count + kOtherFiles, files.rlim_max));
+                    count, count + kOtherFiles, most));
   }
-  files.rlim_cur = std::max<rlim_t>(files.rlim_cur, count + kOtherFiles);
-  setrlimit(RLIMIT_NOFILE, &files);
 }
 
 Closed socket_failure() {

@@ -32,7 +32,7 @@ Tally::Tally(const TallyOptions& options)
   while (results_.stretch_length * kMostStretches < options.expected_length) {
     results_.stretch_length *= 2;
   }
-  stretch_ = &results_.timeline[results_.start - results_.start % results_.stretch_length];
+  stretch_ = &stretch_at(results_.start);
 }
 
 void Tally::dialled(std::size_t index, TimePoint due) { members_[index].visit = {.dialled = due}; }
@@ -104,11 +104,25 @@ void Tally::failed(std::size_t index, const std::string& reason, TimePoint now) 
 const Stretch* Tally::advance(TimePoint now) {
   for (; next_beat_ <= now; next_beat_ += kBeat) record(kGeneratorLag, now - next_beat_);
   const Microseconds time = unix_time(now);
-  stretch_->client_time += reading_ * (time - unix_time(std::exchange(advanced_to_, now)));
+  const Microseconds passed = time - unix_time(std::exchange(advanced_to_, now));
+  const Microseconds in_newest = std::min(passed, time % results_.stretch_length);
+  Stretch* const before = std::exchange(stretch_, &stretch_at(time));
+  before->client_time += reading_ * (passed - in_newest);
+  stretch_->client_time += reading_ * in_newest;
+  return before == stretch_ ? nullptr : before;
+}
 
-  const Microseconds start = time - time % results_.stretch_length;
-  if (start == results_.timeline.rbegin()->first) return nullptr;
-  return std::exchange(stretch_, &results_.timeline[start]);
+void Tally::end_warm_up() {
+  Histogram joins = results_.total().durations[kJoin];
+  results_.timeline.clear();
+  results_.start = unix_time(advanced_to_);
+  stretch_ = &stretch_at(results_.start);
+  stretch_->durations[kJoin] = std::move(joins);
+  for (Member& member : members_) {
+    member.intervals = 0;
+    member.span = {};
+    if (member.visit) member.visit->first = member.visit->last;
+  }
 }
 
 LoadResults Tally::finish(TimePoint now, Seconds cpu) {
@@ -128,6 +142,10 @@ LoadResults Tally::finish(TimePoint now, Seconds cpu) {
   return std::move(results_);
 }
 
+Stretch& Tally::stretch_at(Microseconds time) {
+  return results_.timeline[time - time % results_.stretch_length];
+}
+
 void Tally::record(Measure measure, Seconds duration) {
   const Seconds sane = duration > Seconds{0} ? duration : Seconds{0};
   stretch_->durations[measure].add(std::chrono::round<std::chrono::nanoseconds>(sane));
@@ -136,8 +154,8 @@ void Tally::record(Measure measure, Seconds duration) {
 void Tally::record_gap(Seconds gap) {
   record(kRawGap, gap);
   record(kGap, gap);
-  const Seconds tick = options_.tick_interval;
-  for (Seconds rest = gap - tick; rest >= tick; rest -= tick) record(kGap, rest);
+  const Seconds usual = options_.snapshot_interval;
+  for (Seconds rest = gap - usual; rest >= usual; rest -= usual) record(kGap, rest);
 }
 
 void Tally::record_inputs(Visit& visit, std::uint32_t through, TimePoint now) {
@@ -154,7 +172,7 @@ void Tally::end_visit(Member& member, TimePoint now) {
   --reading_;
   member.span += visit->last - visit->first;
   record_inputs(*visit, visit->inputs, now);
-  const Seconds overdue = now - visit->last - options_.tick_interval;
+  const Seconds overdue = now - visit->last - options_.snapshot_interval;
   if (overdue <= Seconds{0}) return;
   member.span += overdue;
   record_gap(now - visit->last);

@@ -19,7 +19,8 @@ struct TallyOptions {
   client::Seconds input_interval{};
   client::Seconds expected_length{};
   client::TimePoint start;
-  Microseconds unix_start{};  // The same moment.
+  Microseconds unix_start{};                          // The same moment.
+  client::Seconds snapshot_interval = tick_interval;  // Longer if the clients ask for fewer.
 };
 
 /// Turns what happens to a crowd into results. It has no sockets and no clock.
@@ -50,6 +51,8 @@ class Tally {
 
   /// Call it every millisecond or two. Returns a stretch of the timeline that has just ended.
   const Stretch* advance(client::TimePoint now);
+  /// Forgets the rates and durations up to the last `advance`, except for the times to join.
+  void end_warm_up();
   /// `cpu` is what the generator has used.
   LoadResults finish(client::TimePoint now, client::Seconds cpu);
 
@@ -79,6 +82,7 @@ class Tally {
     client::Seconds span{};       // over this long.
   };
 
+  Stretch& stretch_at(Microseconds time);
   void record(Measure measure, client::Seconds duration);
   void record_gap(client::Seconds gap);
   void record_inputs(Visit& visit, std::uint32_t through, client::TimePoint now);

@@ -16,10 +16,11 @@ constexpr std::size_t kResolution = 20;
 
 Verdict judge(const LoadResults& results, const Thresholds& thresholds) {
   Verdict verdict;
-  const double worst_rate = results.rates.empty() ? 0 : results.rates.front();
-  if (thresholds.min_rate && worst_rate < *thresholds.min_rate) {
+  if (thresholds.min_rate && results.rates.empty()) {
+    verdict.misses.emplace_back("no client's rate was measured");
+  } else if (thresholds.min_rate && results.rates.front() < *thresholds.min_rate) {
     verdict.misses.push_back(fmt::format("a client got {:.2f} snapshots a second, not {:g}",
-                                         worst_rate, *thresholds.min_rate));
+                                         results.rates.front(), *thresholds.min_rate));
   }
   const Stretch total = results.total();
   for (const auto& [measure, most] : thresholds.most_p99_ms) {

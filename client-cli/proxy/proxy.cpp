@@ -12,6 +12,7 @@
 #include <boost/asio/write.hpp>
 
 #include "client-cli/commands.hpp"
+#include "client-cli/load/sockets.hpp"
 #include "proto/input_error.hpp"
 
 namespace tickwire::cli {
@@ -125,6 +126,7 @@ class Proxy {
   void accept() {
     acceptor_.async_accept([this](error_code error, tcp::socket socket) {
       if (error) {
+        complain("cannot accept", error);
         timer_.expires_after(kRetry);
         return timer_.async_wait([this](error_code) { accept(); });
       }
@@ -136,10 +138,17 @@ class Proxy {
 
   void connect(const std::shared_ptr<Ends>& ends) {
     asio::async_connect(ends->server, target_, [this, ends](error_code error, const auto&) {
-      if (error) return fmt::print(stderr, "tickwire: cannot connect: {}\n", error.message());
+      if (error) return complain("cannot connect", error);
       carry(ends, ends->client, ends->server);
       carry(ends, ends->server, ends->client);
     });
+  }
+
+  /// Once a second at most, since a crowd would repeat it.
+  void complain(std::string_view what, error_code error) {
+    if (Clock::now() < quiet_until_) return;
+    quiet_until_ = Clock::now() + std::chrono::seconds(1);
+    fmt::print(stderr, "tickwire: {}: {}\n", what, error.message());
   }
 
   void carry(const std::shared_ptr<Ends>& ends, tcp::socket& from, tcp::socket& to) {
@@ -153,6 +162,7 @@ class Proxy {
   tcp::acceptor acceptor_;
   asio::steady_timer timer_;
   TimePoint start_ = Clock::now();
+  TimePoint quiet_until_ = start_;
   std::mt19937 seeds_{options_.seed};
 };
 
@@ -162,6 +172,7 @@ void proxy(const client::Address& target, const ProxyOptions& options) {
   if (options.link.stall >= options.link.stall_every) {
     throw InputError("--stall", "must be shorter than --stall-every");
   }
+  raise_file_limit();
   asio::io_context io(1);
   asio::signal_set signals(io, SIGINT, SIGTERM, SIGHUP);
   signals.async_wait([&](error_code, int) { io.stop(); });

@@ -32,7 +32,8 @@ TEST(Histogram, QuantilesAreNeverLowAndUnderOnePercentHigh) {
 enum Fate { kSteady, kJoinsLate, kStallsForASecond, kStallsForGood, kRefused };
 
 /// Ten seconds at 50 Hz. Each tick shows the input that was due a tick before.
-LoadResults play(const std::vector<Fate>& fates, Microseconds generator_hitch = 0s) {
+LoadResults play(const std::vector<Fate>& fates, Microseconds generator_hitch = 0s,
+                 Microseconds warm_up = 0s) {
   const TimePoint start;
   Tally tally({fates.size(), 20ms, 20ms, 10s, start, 1000s});
   std::vector<std::uint32_t> sent(fates.size());
@@ -43,6 +44,7 @@ LoadResults play(const std::vector<Fate>& fates, Microseconds generator_hitch = 
   }
   for (auto time = 1ms; time <= 10s; ++time) {
     if (time < 2s || time >= 2s + generator_hitch) tally.advance(start + time);
+    if (time == warm_up) tally.end_warm_up();
     for (std::size_t i = 0; i < fates.size() && time % 20ms == 0ms; ++i) {
       if (fates[i] == kRefused || (fates[i] == kJoinsLate && time < 4s)) continue;
       const bool stalls =
@@ -80,6 +82,33 @@ TEST(Tally, AStallThatNeverEndsCountsToo) {
   for (const Measure measure : {kGap, kAge, kInput}) {
     EXPECT_NEAR(total.durations[measure].quantile_ms(0.75), 2500, 60) << measure;
   }
+}
+
+TEST(Tally, AWarmUpLeavesOutItsStallsButNotItsJoinsOrFailures) {
+  const LoadResults results = play({kStallsForASecond, kJoinsLate, kRefused}, 0s, 7s);
+  EXPECT_NEAR(results.seconds(), 3.01, 1e-9);
+  EXPECT_NEAR(results.rates.at(0), 50, 1e-9);
+  EXPECT_EQ(results.total().durations[kGap].quantile_ms(1), 20);
+  EXPECT_EQ(results.total().durations[kJoin].quantile_ms(1), 4000);
+  EXPECT_EQ(results.failures.size(), 1);
+}
+
+TEST(Tally, NoStretchHoldsMoreTimeThanItsClientsHad) {
+  const LoadResults results = play({kSteady}, 100ms);
+  for (const auto& [start, stretch] : results.timeline) {
+    EXPECT_LE(stretch.client_time, results.stretch_length);
+  }
+}
+
+TEST(Tally, ASlowerRateThatWasAskedForIsNoStall) {
+  const TimePoint start;
+  Tally tally({1, 20ms, 20ms, 1s, start, 1000s, 80ms});
+  tally.dialled(0, start);
+  tally.welcomed(0, 1);
+  for (Tick tick = 0; tick <= 40; tick += 4) tally.snapshot(0, tick, start + tick * 20ms);
+  const LoadResults results = tally.finish(start + 870ms, 0s);
+  EXPECT_EQ(results.total().durations[kGap].count(), 10);
+  EXPECT_NEAR(results.rates.at(0), 12.5, 1e-9);
 }
 
 TEST(RoomClock, TellsDroppedTicksFromALinkThatIsBehind) {
