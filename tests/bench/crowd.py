@@ -4,13 +4,16 @@
 Each server has CPU 0 to itself and its clients have CPU 1. Its CPU time is measured after the
 crowd has joined and a warm-up has passed. Prints a line of JSON for each of these:
 
-cost      the CPU for one crowd, with each server and input rate
-floor     the same for a bare loop that makes the same system calls and nothing else
-links     Tickwire's CPU and memory on WebSocket and under TLS
+cost      the CPU for one crowd, with each server and input rate: the median of a few turns each.
+          The server "bare" is the floor, a loop that makes the system calls and nothing else
+links     Tickwire's CPU and memory on WebSocket and under TLS, at the highest input rate
 capacity  the largest crowd with 59 snapshots a second for all, and a p99 gap within 33 ms
+
+Tickwire's lines of cost and capacity also give the ratio of its figure to the peer's.
 """
 
 import argparse
+import itertools
 import json
 import os
 import re
@@ -22,6 +25,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
 from typing import Any
@@ -29,8 +33,10 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 BIN = HERE.parent.parent / "build" / "bin"
 Figures = dict[str, Any]
-PARTS = ["cost", "floor", "links", "capacity"]
-CAPACITY_STEP = 1.1
+Servers = dict[str, Callable[..., Figures | None]]
+PARTS = ["cost", "links", "capacity"]
+CAPACITY_STEP = 1.2
+CAPACITY_TRIALS = 4
 SATURATED = 0.9  # Cores, of a generator.
 
 
@@ -102,10 +108,10 @@ def run_tickwire(
     serve += ["--tls-cert", certificate, "--tls-key", certificate] if certificate else []
     with pinned(0, BIN / "tickwire-server", *serve, stderr=subprocess.PIPE) as server:
         port, http_port = listening_ports(server)
-        time.sleep(0.5)  # For the room to open.
         alone = sample(server.pid, http_port, certificate)
         crowd = ["load", f"127.0.0.1:{port}", "--clients", clients, "--json", *flags]
-        crowd += ["--seconds", args.warm_up + args.seconds + 1, "--input-rate", input_rate]
+        crowd += ["--warm-up", args.warm_up, "--seconds", args.seconds + 0.5]
+        crowd += ["--input-rate", input_rate]
         crowd += ["--websocket", 1, "--http-port", http_port] if websocket else []
         crowd += ["--tls-ca", certificate] if certificate else []
         with pinned(1, BIN / "tickwire", *crowd, stdout=subprocess.PIPE) as load:
@@ -114,6 +120,10 @@ def run_tickwire(
                 generator = {"generator": sum(cpu_seconds(load.pid))}
                 return sample(server.pid, http_port, certificate) | generator
 
+            while sample_both()["clients"] < clients:
+                time.sleep(0.1)
+                if load.poll() is not None:
+                    return None
             time.sleep(args.warm_up)
             before = sample_both()
             time.sleep(args.seconds)
@@ -121,6 +131,8 @@ def run_tickwire(
             output = load.communicate()[0]
     if load.returncode != 0 or not before["clients"] == after["clients"] == clients:
         return None
+    if after["script_errors_total"]:
+        sys.exit("the scene's script failed")
     report = json.loads(output)
 
     def per_second(name: str) -> float:
@@ -130,13 +142,21 @@ def run_tickwire(
         "cores": round(per_second("cpu"), 3),
         "kernelCores": round(per_second("system"), 3),
         "generatorCores": round(per_second("generator"), 3),
+        "generatorToServer": round(per_second("generator") / per_second("cpu"), 2),
         "memoryMb": round(after["memory"], 1),
         "kBAConnection": round((after["memory"] - alone["memory"]) * 2**20 / 1000 / clients, 1),
         "minSnapshotsPerSecond": report["snapshotsPerSecond"]["min"],
         "p99GapMs": report["rawGapMs"]["p99"],
+        "inputMs": {share: report["inputMs"][share] for share in ("p50", "p99")},
+        "ticksPerSecond": round(per_second("ticks_total") / after["rooms"], 1),
         "bytesPerSecondPerClient": round(per_second("sent_bytes_total") / clients),
         "inputsPerSecond": round(per_second("inputs_total")),
     }
+
+
+def run_bare(args: argparse.Namespace, clients: int, input_rate: int) -> Figures:
+    command = [BIN / "bare_loop", clients, input_rate, args.seconds]
+    return dict(json.loads(subprocess.check_output(list(map(str, command)))))
 
 
 def run_peer(args: argparse.Namespace, clients: int, input_rate: int) -> Figures | None:
@@ -168,17 +188,21 @@ def holds(run: Figures | None, inputs_due: int) -> bool:
 
 
 def find_capacity(trial: Callable[[int], Figures | None], input_rate: int, guess: int) -> Figures:
-    """Goes up or down from the guess, until a crowd that is held is a step from one that is not."""
+    """Steps from the guess until one crowd is held and one is not, and then halves the gap."""
     held: Figures | None = None
     failed: Figures | None = None
     clients = guess
-    while clients > 0 and not (held and failed):
+    for trials in itertools.count(1):
         run = trial(clients)
         figures = {"clients": clients} | (run or {})
         if holds(run, clients * input_rate):
             held, clients = figures, int(clients * CAPACITY_STEP) + 1
         else:
             failed, clients = figures, int(clients / CAPACITY_STEP)
+        if clients == 0 or (held and failed and trials >= CAPACITY_TRIALS):
+            break
+        if held and failed:
+            clients = (held["clients"] + failed["clients"]) // 2
     saturated = failed and failed.get("generatorCores", 0) > SATURATED
     return (held or {"clients": 0}) | {
         "limit": "generator" if saturated else "server",
@@ -186,45 +210,71 @@ def find_capacity(trial: Callable[[int], Figures | None], input_rate: int, guess
     }
 
 
+def whole(run: Figures | None, server: str) -> Figures:
+    return run or sys.exit(f"the crowd was not all there while {server} was measured")
+
+
+def measure_costs(args: argparse.Namespace, servers: Servers, rate: int) -> dict[str, Figures]:
+    """The servers take turns, since the machine's speed drifts."""
+    runs: dict[str, list[Figures]] = {name: [] for name in servers}
+    for _, (name, run) in itertools.product(range(args.turns), servers.items()):
+        runs[name].append(whole(run(args, args.clients, rate), name))
+    return {
+        name: sorted(turns, key=lambda run: run["cores"])[len(turns) // 2]
+        | {"coresEachTurn": [run["cores"] for run in turns]}
+        for name, turns in runs.items()
+    }
+
+
+def measure_links(args: argparse.Namespace, rate: int) -> dict[str, Figures]:
+    with new_certificate() as certificate:
+        links = {"ws": (True, None), "tls": (False, certificate), "wss": (True, certificate)}
+        return {
+            f"tickwire-{link}": whole(run_tickwire(args, args.clients, rate, *how), link)
+            for link, how in links.items()
+        }
+
+
+def show(args: argparse.Namespace, part: str, rate: int, servers: dict[str, Figures]) -> None:
+    if "peer" in servers:
+        compared = "cores" if part == "cost" else "clients"
+        if theirs := servers["peer"][compared]:
+            servers["tickwire"]["toPeer"] = round(servers["tickwire"][compared] / theirs, 2)
+    for server, figures in servers.items():
+        line = {"benchmark": f"crowd-{part}", "server": server, "scene": args.scene.stem}
+        line |= {"clients": args.clients, "inputRate": rate, **figures}
+        print(json.dumps(line, separators=(",", ":")), flush=True)
+
+
 def main() -> None:
     formatter = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
     parser.add_argument("scene", type=Path)
     parser.add_argument("--clients", type=int, default=1000)
-    parser.add_argument("--seconds", type=int, default=10)
-    parser.add_argument("--warm-up", type=int, default=6, metavar="SECONDS")
+    parser.add_argument("--seconds", type=int, default=5)
+    parser.add_argument("--warm-up", type=int, default=4, metavar="SECONDS")
+    parser.add_argument("--turns", type=int, default=3, help="of each server, for the cost")
     parser.add_argument("--input-rates", type=int, nargs="+", default=[0, 60], metavar="HZ")
     parser.add_argument("--node", help="Node 22 or later; without it the peer is left out")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
 
-    def show(part: str, server: str, input_rate: int, figures: Figures | None) -> None:
-        if figures is None:
-            sys.exit(f"the crowd was not all there while {server} was measured")
-        line = {"benchmark": f"crowd-{part}", "server": server, "scene": args.scene.stem}
-        line |= {"clients": args.clients, "inputRate": input_rate, **figures}
-        print(json.dumps(line, separators=(",", ":")), flush=True)
-
-    servers: dict[str, Callable[..., Figures | None]] = {"tickwire": run_tickwire}
+    servers: Servers = {"tickwire": run_tickwire}
     servers |= {"peer": run_peer} if args.node else {}
     for rate in args.input_rates:
         guesses = dict.fromkeys(servers, args.clients)
-        for name, run in servers.items() if "cost" in args.only else []:
-            cost = run(args, args.clients, rate)
-            show("cost", name, rate, cost)
-            guesses[name] = int(args.clients / max(cost["cores"], 0.1)) if cost else args.clients
-        if "floor" in args.only:
-            bare = [BIN / "bare_loop", args.clients, rate, args.seconds]
-            show("floor", "bare", rate, json.loads(subprocess.check_output(list(map(str, bare)))))
-        with new_certificate() as certificate:
-            links = {"ws": (True, None), "tls": (False, certificate), "wss": (True, certificate)}
-            for link, how in links.items() if "links" in args.only else []:
-                show(
-                    "links", f"tickwire-{link}", rate, run_tickwire(args, args.clients, rate, *how)
-                )
-        for name, run in servers.items() if "capacity" in args.only else []:
-            found = find_capacity(lambda clients: run(args, clients, rate), rate, guesses[name])
-            show("capacity", name, rate, found)
+        if "cost" in args.only:
+            costs = measure_costs(args, servers | {"bare": run_bare}, rate)
+            show(args, "cost", rate, costs)
+            guesses = {name: int(args.clients / max(costs[name]["cores"], 0.1)) for name in servers}
+        if "links" in args.only and rate == max(args.input_rates):
+            show(args, "links", rate, measure_links(args, rate))
+        if "capacity" in args.only:
+            found = {
+                name: find_capacity(partial(run, args, input_rate=rate), rate, guesses[name])
+                for name, run in servers.items()
+            }
+            show(args, "capacity", rate, found)
 
 
 if __name__ == "__main__":
