@@ -159,6 +159,12 @@ std::optional<Hit> World::ray(Vec3 from, Vec3 to, const QueryFilter& filter,
   return cast_ray(simulation_->space, to_bullet(from), to_bullet(to - from), filter, displaced);
 }
 
+std::optional<Hit> World::ray_through(Vec3 from, Vec3 to, const QueryFilter& filter,
+                                      const std::function<bool(BodyId)>& is_clear) const {
+  return cast_ray(simulation_->space, to_bullet(from), to_bullet(to - from), filter,
+                  [&](const Body& body) { return !is_clear(body.id); });
+}
+
 std::optional<Hit> World::sweep(const Shape& shape, const Pose& from, Vec3 to,
                                 const QueryFilter& filter) const {
   return cast_shape(simulation_->space, shape.collider(), to_bullet(from),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -82,6 +83,9 @@ class World {
   /// A ray does not hit a solid that it starts inside. `elsewhere` is sorted by id.
   [[nodiscard]] std::optional<Hit> ray(Vec3 from, Vec3 to, const QueryFilter& filter = {},
                                        std::span<const Placement> elsewhere = {}) const;
+  /// As `ray`, but it goes through the bodies that `is_clear` picks.
+  [[nodiscard]] std::optional<Hit> ray_through(Vec3 from, Vec3 to, const QueryFilter& filter,
+                                               const std::function<bool(BodyId)>& is_clear) const;
   /// A sweep hits a body that it starts inside at distance zero, unless it is moving out or along.
   [[nodiscard]] std::optional<Hit> sweep(const Shape& shape, const Pose& from, Vec3 to,
                                          const QueryFilter& filter = {}) const;

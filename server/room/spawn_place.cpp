@@ -66,15 +66,9 @@ class Search {
 
   /// It looks through avatars.
   [[nodiscard]] std::optional<Vec3> first_obstacle(Vec3 from, Vec3 to) const {
-    physics::QueryFilter filter{.mask = avatar_->properties.mask};
-    for (std::uint32_t i = 0; i < 4 * kTries; ++i) {
-      const std::optional<physics::Hit> hit = stage_->world.ray(from, to, filter);
-      if (!hit) return std::nullopt;
-      from = hit->point;
-      if (!is_avatar(hit->body)) break;
-      filter.ignore = hit->body;
-    }
-    return from;
+    const auto hit = stage_->world.ray_through(from, to, {.mask = avatar_->properties.mask},
+                                               [&](BodyId id) { return is_avatar(id); });
+    return hit ? std::optional(hit->point) : std::nullopt;
   }
 
   [[nodiscard]] std::optional<float> ground_below(Vec3 place) const {

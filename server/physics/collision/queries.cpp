@@ -119,6 +119,16 @@ std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& trav
   return nearest.hit();
 }
 
+std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& travel,
+                            const QueryFilter& filter, const Accepts& accepts) {
+  Nearest nearest(travel);
+  space.visit({from, from}, travel, [&](const Body& body) {
+    if (passes(filter, body) && accepts(body))
+      cast_ray_at(body, body.frame(), from, travel, nearest);
+  });
+  return nearest.hit();
+}
+
 std::optional<Hit> cast_shape(Space& space, const Collider& collider, const Frame& from,
                               const Vector& travel, const QueryFilter& filter) {
   return cast_shape(space, collider, from, travel,

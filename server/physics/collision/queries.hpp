@@ -29,6 +29,8 @@ std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& trav
                             const QueryFilter& filter, std::span<const Displaced> displaced = {});
 std::optional<Hit> cast_shape(Space& space, const Collider& collider, const Frame& from,
                               const Vector& travel, const QueryFilter& filter);
+std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& travel,
+                            const QueryFilter& filter, const Accepts& accepts);
 std::optional<Hit> cast_ray(const Body& body, const Vector& from, const Vector& travel);
 std::optional<Hit> cast_shape(Space& space, const Collider& collider, const Frame& from,
                               const Vector& travel, const Accepts& accepts);
