@@ -44,27 +44,30 @@ void measure(int bodies, int awake) {
   RoomImage image;
   image.apply(room.take_changes());
   std::vector<double> taking;
+  std::vector<double> encoding;
+  std::string bytes;
   for (int round = 0; round < kRounds; ++round) {
     room.step();
     RoomChanges changes;
     taking.push_back(cpu_ms_of([&] { changes = room.take_changes(); }));
     image.apply(std::move(changes));
+    encoding.push_back(cpu_ms_of([&] {
+      google::protobuf::Arena arena;  // As the keeper has.
+      auto& saved = *google::protobuf::Arena::CreateMessage<pb::Checkpoint>(&arena);
+      image.write(saved);
+      bytes = checkpoint::encode(saved);
+    }));
   }
   std::ranges::sort(taking);
-  std::string bytes;
-  const double encoding = cpu_ms_of([&] {
-    pb::Checkpoint saved;
-    image.write(saved);
-    bytes = checkpoint::encode(saved);
-  });
+  std::ranges::sort(encoding);
   const double loading = cpu_ms_of([&] {
     const pb::Checkpoint saved = checkpoint::decode(bytes);
     const Room restored(scene, 60, &saved);
   });
-  fmt::print(R"({{"bodies":{},"awake":{},"simulationMs":{:.3f},"encodeMs":{:.1f},"loadMs":{:.0f},)"
+  fmt::print(R"({{"bodies":{},"awake":{},"simulationMs":{:.3f},"encodeMs":{:.2f},"loadMs":{:.0f},)"
              R"("bytes":{}}})"
              "\n",
-             bodies, awake, taking[kRounds / 2], encoding, loading, bytes.size());
+             bodies, awake, taking[kRounds / 2], encoding[kRounds / 2], loading, bytes.size());
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 Prints a line of JSON for each, with the two sizes, the two processor times and their ratio.
 Work that grows with the job has a ratio near 10. Everything stays on loopback.
+tabulate_wide.py turns the lines into Markdown.
 """
 
 import argparse
@@ -11,44 +12,55 @@ from collections.abc import Callable
 from . import offline, served
 from .programs import Timings
 
-# What to time, what its size counts, and the smaller size.
-GROUPS: list[tuple[Callable[[int], Timings], str, int]] = [
-    (offline.loading, "bodies", 20_000),
-    (offline.loading_parts, "bodies", 1_000),
-    (offline.levels, "triangles", 50_000),
-    (offline.checking, "bodies", 100),
-    (offline.moving, "bodies", 500),
-    (offline.long_runs, "ticks", 3_600),
-    (offline.shared_meshes, "bodies and triangles", 1_000),
-    (offline.whole_worlds, "bodies", 1_000),
-    (offline.players, "players", 20),
-    (offline.commands, "commands and bodies", 1_000),
-    (offline.scripts, "items", 500),
-    (offline.events, "bodies", 200),
-    (offline.checkpoints, "bodies", 2_000),
-    (served.starting, "bodies", 2_000),
-    (served.shared_meshes, "bodies and triangles", 1_000),
-    (served.commands, "commands and bodies", 1_000),
-    (served.snapshots, "bodies", 500),
-    (served.events, "bodies", 200),
-    (served.state, "values", 100),
-    (served.joining, "bodies", 2_000),
-    (served.crowds, "players", 30),
-]
+# For each table: what to time, the smaller size, and what that counts.
+TABLES: dict[str, list[tuple[Callable[[int], Timings], int, str]]] = {
+    "Loading and running": [
+        (offline.loading, 20_000, "bodies"),
+        (offline.loading_parts, 1_000, "bodies"),
+        (offline.levels, 50_000, "triangles"),
+        (offline.shared_meshes, 1_000, "bodies and triangles"),
+        (served.starting, 2_000, "bodies"),
+        (offline.checkpoints, 2_000, "bodies"),
+        (offline.checking, 100, "bodies"),
+        (offline.moving, 500, "bodies"),
+        (served.watching, 500, "bodies"),
+        (offline.long_runs, 3_600, "ticks"),
+        (offline.events, 200, "bodies"),
+        (offline.scripts, 500, "items"),
+        (offline.players, 20, "players"),
+        (offline.joins, 500, "players"),
+        (offline.whole_worlds, 1_000, "bodies"),
+    ],
+    "Commands": [
+        (offline.commands, 1_000, "commands and bodies"),
+        (served.commands, 1_000, "commands and bodies"),
+    ],
+    "Clients": [
+        (served.snapshots, 500, "bodies"),
+        (served.events, 200, "bodies"),
+        (served.state, 100, "values"),
+        (served.joining, 2_000, "bodies"),
+        (served.crowds, 30, "players"),
+    ],
+}
+
+
+def measure(table: str, group: Callable[[int], Timings], size: int, counts: str) -> None:
+    for (feature, through, small), (_, _, large) in zip(list(group(size)), list(group(10 * size))):
+        line = {"bench": "wide", "table": table, "feature": feature, "through": through}
+        sizes = {"of": counts, "sizes": [size, 10 * size]}
+        times = {"ms": [round(small, 2), round(large, 2)], "ratio": round(large / small, 1)}
+        print(json.dumps(line | sizes | times, separators=(",", ":")), flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="wide", description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="such as served, or offline.commands")
     only = parser.parse_args().only
-    for group, counts, size in GROUPS:
-        if only not in f"{group.__module__}.{group.__name__}":
-            continue
-        for (feature, through, small), (_, _, large) in zip(list(group(size)), group(10 * size)):
-            line = {"bench": "wide", "feature": feature, "through": through, "of": counts}
-            figures = {"sizes": [size, 10 * size], "ms": [round(small, 2), round(large, 2)]}
-            ratio = {"ratio": round(large / small, 1) if small > 0 else None}
-            print(json.dumps(line | figures | ratio, separators=(",", ":")), flush=True)
+    for table, groups in TABLES.items():
+        for group, size, counts in groups:
+            if only in f"{group.__module__}.{group.__name__}":
+                measure(table, group, size, counts)
 
 
 if __name__ == "__main__":

@@ -39,13 +39,8 @@ def stock(count: int, prefix: str = "item", height: float = 0.5) -> list[Json]:
 
 
 def depot(count: int) -> Json:
-    """Bodies that rest on a floor, and seats for players."""
-    return {
-        "bodies": [floor_for(count), *stock(count)],
-        "prefabs": {"player": {"character": {}}},
-        "spawnPoints": [{"position": [x + 1.2, y, z + 1.2]} for x, y, z in places(count, 1)[:8]],
-        "avatar": "player",
-    }
+    """Bodies that rest on a floor."""
+    return {"bodies": [floor_for(count), *stock(count)]}
 
 
 def scenery(count: int) -> Json:
@@ -97,6 +92,12 @@ def hub(count: int) -> Json:
     return depot(count) | {"joints": [{"type": "ball"} | each for each in ends]}
 
 
+def plaza(count: int) -> Json:
+    """A floor on which that many players fit around one spawn point."""
+    players = {"prefabs": {"player": {"character": {}, "position": [0, 1, 0]}}, "avatar": "player"}
+    return {"bodies": [floor_for(count)]} | players
+
+
 def forest(count: int) -> Json:
     """Bodies that share one mesh, which has as many triangles as there are bodies."""
     tree = {"motion": "static", "shape": hills(count)["bodies"][0]["shape"]}
@@ -117,13 +118,14 @@ def hail(count: int) -> Json:
 
 
 def commands(count: int) -> dict[str, list[Json]]:
-    """For a depot of that size, that many of each kind. They can also run one kind after another."""
+    """For a depot of that size, that many of each kind."""
     rng = random.Random(5)
     names = [f"item {i}" for i in rng.sample(range(count), count)]
     above, below, beside = places(count, 9), places(count, -1), places(count, 0.8)
+    aside = [[x + rng.uniform(-9, 9), y, z + rng.uniform(-9, 9)] for x, y, z in below]
     kinds: dict[str, Callable[[int], Json]] = {
         "get": lambda i: {"name": names[i]},
-        "ray": lambda i: {"from": above[i], "to": below[i - 1]},
+        "ray": lambda i: {"from": above[i], "to": aside[i]},
         "sweep": lambda i: {"from": above[i], "to": below[i], "shape": box(0.4, 0.4, 0.4)},
         "overlap": lambda i: {"position": beside[i], "shape": sphere(3)},
         "impulse": lambda i: {"name": names[i], "impulse": numbers(rng, 3, 2)},

@@ -61,9 +61,9 @@ def run(program: str, *arguments: object, text: str = "") -> float:
 
 
 def offline(*arguments: object) -> float:
-    """The least of up to three runs of tickwire-server, as many as fit in 0.1 s."""
+    """The least of up to three runs of tickwire-server, as many as fit in half a second."""
     times: list[float] = []
-    while len(times) < 3 and sum(times) < 100:
+    while len(times) < 3 and sum(times) < 500:
         times.append(run("tickwire-server", *arguments))
     return min(times)
 
@@ -81,9 +81,13 @@ class Link:
     web: bool = False
     tls: bool = False
 
+    @property
+    def client(self) -> str:
+        return "Web client" if self.web else "C++ client"
+
 
 TCP, WEBSOCKET = Link("TCP"), Link("WebSocket", web=True)
-TLS, WSS = Link("TLS", tls=True), Link("WebSocket with TLS", web=True, tls=True)
+TLS, WSS = Link("TLS", tls=True), Link("WSS", web=True, tls=True)
 
 
 @dataclass

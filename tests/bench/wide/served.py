@@ -9,58 +9,66 @@ from .programs import TCP, TLS, WEBSOCKET, WSS, Link, Server, Timings
 from .programs import joined, new_path, run, serving, write, write_scene
 
 SNAPSHOTS = 15
-# TLS only carries bytes, so it is timed with one command that brings many, and one that sends many.
-BULKY_COMMANDS = ["get", "spawn"]
+LINKS = [TCP, TLS, WEBSOCKET, WSS]
 
 
 def pause(server: Server) -> None:
+    """Also waits for a tick, and so for all the work of starting."""
     run("tickwire", "send", server.address(), '{"pause":{}}')
 
 
+def reset(server: Server) -> None:
+    run("tickwire", "send", server.address(), '{"reset":{}}')
+
+
 def both_ends(feature: str, link: Link, times: tuple[float, float]) -> Timings:
-    yield feature, f"{link.name}, server", times[0]
-    yield feature, f"{link.name}, {'web' if link.web else 'C++'} client", times[1]
+    """The server's time goes by the link's name. A client's is given without TLS only."""
+    yield feature, link.name, times[0]
+    if not link.tls:
+        yield feature, link.client, times[1]
 
 
 def starting(bodies: int) -> Timings:
     scene, state = write_scene(inputs.drift(bodies)), new_path()
-    with serving("--scene", scene) as server:
-        yield "start", "server", server.cpu_ms()
-    for how in ("a new --state-dir", "from a checkpoint"):
+    for source in ("a scene", "a checkpoint"):
         with serving("--scene", scene, "--state-dir", state) as server:
-            yield "start", f"server, {how}", server.cpu_ms()
-            pause(server)  # A room is saved only once it has ticked.
+            pause(server)
+            yield "Start a server", source, server.cpu_ms()
 
 
-def shared_meshes(bodies: int) -> Timings:
-    scene = write_scene(inputs.forest(bodies))
-    with serving("--scene", scene, "--state-dir", new_path()) as server:
-        yield "load a shared mesh", "server, a new --state-dir", server.cpu_ms()
-        with joined(server, "PACKED") as client:
-            yield from both_ends("join, with a shared mesh", TCP, client.joining)
+def watching(bodies: int) -> Timings:
+    scene, feature = write_scene(inputs.drift(bodies)), f"{SNAPSHOTS} snapshots"
+    with serving("--scene", scene) as server:
+        watch = ["watch", server.address(), "--json", "--seconds", SNAPSHOTS / 60]
+        yield feature, "tickwire watch --json", run("tickwire", *watch)
+    _, recording = record(scene, 4 * SNAPSHOTS)
+    with serving("replay", recording) as server, joined(server, "PACKED") as client:
+        yield feature, "replay", client.ask("follow", SNAPSHOTS)[0]
 
 
 def commands(count: int) -> Timings:
     scene, kinds = write_scene(inputs.depot(count)), inputs.commands(count)
     files = {kind: write(inputs.json_lines(calls)) for kind, calls in kinds.items()}
-    for link in (TCP, WEBSOCKET, TLS):
+    for link in (TCP, TLS, WEBSOCKET):
         with serving("--scene", scene, link=link) as server, joined(server, "NO_FRAMES") as client:
             pause(server)
-            for kind in BULKY_COMMANDS if link.tls else list(files):
-                yield from both_ends(kind, link, client.ask("send", files[kind]))
+            for kind, file in files.items():
+                reset(server)
+                yield from both_ends(kind, link, client.ask("send", file))
     with serving("--scene", scene) as server:
         pause(server)
-        for kind in BULKY_COMMANDS:
-            batch = json.dumps({"batch": {"commands": kinds[kind]}})
+        for kind, calls in kinds.items():
+            reset(server)
+            batch = json.dumps({"batch": {"commands": calls}})
             before = server.cpu_ms()
             sending = run("tickwire", "send", server.address(), "-", text=batch)
-            yield kind, "a batch, server", server.cpu_ms() - before
-            yield kind, "a batch, tickwire send", sending
+            yield kind, "A batch", server.cpu_ms() - before
+            yield kind, "tickwire send", sending
 
 
-def follow(feature: str, scene: Path, encoding: str, *more_links: Link) -> Timings:
+def follow(feature: str, scene: Path, encoding: str = "PACKED") -> Timings:
     """The server's time includes its steps."""
-    for link in (TCP, WEBSOCKET, *more_links):
+    for link in LINKS:
         with serving("--scene", scene, link=link) as server, joined(server, encoding) as client:
             if link.web:
                 client.ask("follow", SNAPSHOTS)  # JavaScript is compiled as it runs.
@@ -68,41 +76,40 @@ def follow(feature: str, scene: Path, encoding: str, *more_links: Link) -> Timin
 
 
 def snapshots(bodies: int) -> Timings:
-    scene = write_scene(inputs.drift(bodies))
-    yield from follow("packed snapshots", scene, "PACKED")
-    with serving("--scene", scene) as server:
-        watch = ["watch", server.address(), "--json", "--seconds", SNAPSHOTS / 60]
-        yield f"{SNAPSHOTS} packed snapshots", "watch --json", run("tickwire", *watch)
-    _, recording = record(scene, 4 * SNAPSHOTS)
-    with serving("replay", recording) as server, joined(server, "PACKED") as client:
-        yield f"{SNAPSHOTS} packed snapshots", "replay, server", client.ask("follow", SNAPSHOTS)[0]
-    yield from follow("plain snapshots", scene, "PLAIN", TLS)
+    drift = inputs.drift(bodies)
+    yield from follow("packed snapshots", write_scene(drift))
+    yield from follow("plain snapshots", write_scene(drift), "PLAIN")
+    yield from follow("snapshots of a view", write_scene(drift | {"viewRadius": 20}))
 
 
 def events(bodies: int) -> Timings:
-    yield from follow("ticks of contacts", write_scene(inputs.hail(bodies)), "PACKED")
+    yield from follow("ticks of contacts", write_scene(inputs.hail(bodies)))
 
 
 def state(values: int) -> Timings:
     scene = write_scene(inputs.scenery(values), f"local N = {values} {inputs.CHANGING_STATE}")
-    yield from follow("ticks of changing state", scene, "PACKED")
+    yield from follow("ticks of changing state", scene)
 
 
 def joining(bodies: int) -> Timings:
-    scene = write_scene(inputs.scenery(bodies))
-    for link in (TCP, WEBSOCKET, TLS, WSS):
-        with serving("--scene", scene, link=link) as server, joined(server, "PACKED") as client:
-            yield from both_ends("join", link, client.joining)
+    scenes = {"Join": inputs.scenery(bodies), "Join, with one mesh for all": inputs.forest(bodies)}
+    for feature, scene in scenes.items():
+        file = write_scene(scene)
+        for link in LINKS:
+            with serving("--scene", file, link=link) as server:
+                pause(server)
+                with joined(server, "PACKED") as client:
+                    yield from both_ends(feature, link, client.joining)
 
 
 def crowds(players: int) -> Timings:
-    """Each player is told of every other, so this job grows with the square of its size."""
-    scene = write_scene(inputs.depot(100))
-    for link in (TCP, WEBSOCKET, TLS):
+    """Each player is told of every other, so a part of this job grows with its square."""
+    scene = write_scene(inputs.plaza(players))
+    for link in LINKS:
         with serving("--scene", scene, link=link) as server:
             pause(server)
             load = ["--clients", players, "--seconds", 0.1, "--input-rate", 1]
             load += ["--http-port", server.http_port, "--websocket", int(link.web)]
             before = server.cpu_ms()
             run("tickwire", "load", server.address(), *load)
-            yield "players join", f"{link.name}, server", server.cpu_ms() - before
+            yield "A crowd joins", link.name, server.cpu_ms() - before
