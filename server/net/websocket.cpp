@@ -23,7 +23,7 @@ using boost::system::error_code;
 // Bounds the copy that a client holds while its socket is full.
 constexpr std::size_t kMaxMessage = 32 << 10;
 // A page sees only whole messages, and times its link from the welcome to the last definition.
-constexpr std::size_t kMaxFirstMessage = 1400;
+constexpr std::size_t kMaxFirstMessage = 1200;  // It fits one packet.
 
 /// What all the WebSockets of a thread share. Each call leaves nothing behind in it.
 struct Scratch {
