@@ -63,8 +63,8 @@ def world(radius: float, players: int) -> Json:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clients", type=int, default=500)
-    parser.add_argument("--seconds", type=int, default=10)
-    parser.add_argument("--warm-up", type=int, default=6, metavar="SECONDS")
+    parser.add_argument("--seconds", type=int, default=5)
+    parser.add_argument("--warm-up", type=int, default=3, metavar="SECONDS")
     parser.add_argument("--radii", type=float, nargs="+", default=[25, 50, 100], metavar="METRES")
     args = parser.parse_args()
 
