@@ -162,6 +162,20 @@ TEST(View, FollowsTheAvatarAndNeverExceedsTheScenesRadius) {
   EXPECT_EQ(names(player), (Names{"", "abroad"}));
 }
 
+TEST(Avatar, IsNeverMissingFromThePictureThroughARespawn) {
+  VirtualNetwork network(world_of(ball("home", 10), R"(, "avatar": "ball")"),
+                         {.delay = 50ms, .jitter = 40ms});
+  Client player({.role = pb::PLAYER, .interpolation = client::Interpolation::kBuffered}, network);
+  network.run(2s, player);
+  const BodyId first = player.avatar()->id;
+  network.command(R"({"respawn": {"player": 1}})");
+  network.run(1s, 200, [&] {
+    player.update();
+    ASSERT_NE(player.avatar(), nullptr);
+  });
+  EXPECT_NE(player.avatar()->id, first);
+}
+
 TEST(View, GetsTheEventsAndValuesOfWhatItHolds) {
   const auto crash = [](const std::string& name, double x) {
     return ball(name, x, R"(, "reportContacts": true)") + "," +

@@ -103,6 +103,7 @@ void expect_same_world(const client::Replica& world, Room& room) {
   pb::Result held;
   for (const auto& [id, player] : world.game().players()) {
     *held.add_players() = player;
+    EXPECT_EQ(world.avatar_of(id), world.find(BodyId{player.avatar()}));
     expect_same_values(world.game().values(id), room, fmt::format(R"("player": {})", number(id)));
   }
   pb::Result real = room.apply(command_of(R"({"getPlayers": {}})"));

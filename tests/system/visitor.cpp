@@ -193,11 +193,8 @@ bool Visitor::is_for_it(const History::Happening& happening) const {
 // A camera's moves take an unknown time to reach the server, so only an avatar's place is known.
 Sight Visitor::sight() const {
   Sight sight{.radius = client_.status().welcome.value().view_radius()};
-  if (player() == PlayerId{} || client_.status().welcome->epoch() != client_.world().epoch()) {
-    return sight;
-  }
-  for (const auto& [id, body] : client_.world().bodies()) {
-    if (PlayerId{body.definition->player()} == player()) sight.from = body.state.position;
+  if (client_.avatar() != nullptr && client_.status().welcome->epoch() == client_.world().epoch()) {
+    sight.from = client_.avatar()->state.position;
   }
   return sight;
 }

@@ -47,7 +47,7 @@ class Client {
   /// Zero without a seat.
   [[nodiscard]] PlayerId player() const;
   /// Null while the player has no body in the picture.
-  [[nodiscard]] const Body* avatar() const { return world_.find(predictor_.avatar()); }
+  [[nodiscard]] const Body* avatar() const { return world_.avatar_of(player()); }
   /// Once input has been set, if the avatar is a character.
   [[nodiscard]] const std::optional<Prediction>& prediction() const {
     return predictor_.prediction();

@@ -27,8 +27,6 @@ class Predictor {
   /// Once a frame, after those: moves the avatar in the picture to where the player has taken it.
   void draw(Replica& world, const InputSampler& input, Seconds elapsed);
 
-  /// As of the newest update, which the picture may not have reached.
-  [[nodiscard]] BodyId avatar() const { return avatar_; }
   [[nodiscard]] const std::optional<Prediction>& prediction() const { return prediction_; }
 
  private:
@@ -42,7 +40,7 @@ class Predictor {
   [[nodiscard]] bool outruns_server() const { return pending_.size() >= tick_rate_; }
 
   std::uint32_t tick_rate_ = 60;
-  BodyId avatar_{};
+  BodyId avatar_{};  // As of the newest update, which the picture may not have reached.
   std::uint32_t teleports_ = 0;
   Tick confirmed_tick_ = 0;
   std::optional<Foresight> confirmed_;  // If the avatar is a character.

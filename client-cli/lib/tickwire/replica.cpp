@@ -83,9 +83,22 @@ const Body* Replica::find(std::string_view name) const {
   return found == named_.end() ? nullptr : found->second;
 }
 
-// Another body may have taken the name on the same tick.
-void Replica::forget_name(const Body& body) {
-  if (body.definition && find(body.name()) == &body) named_.erase(body.name());
+const Body* Replica::avatar_of(PlayerId player) const {
+  const auto found = avatars_.find(player);
+  return found == avatars_.end() ? nullptr : found->second;
+}
+
+void Replica::list(const Body& body) {
+  if (!body.name().empty()) named_[body.name()] = &body;
+  if (body.definition->player() != 0) avatars_[PlayerId{body.definition->player()}] = &body;
+}
+
+// Another body may have taken the name, or the player, on the same tick.
+void Replica::unlist(const Body& body) {
+  if (!body.definition) return;
+  const PlayerId player{body.definition->player()};
+  if (find(body.name()) == &body) named_.erase(body.name());
+  if (avatar_of(player) == &body) avatars_.erase(player);
 }
 
 void Replica::apply(Update& update) {
@@ -129,7 +142,7 @@ std::vector<BodyId> Replica::remove_bodies(Update& update) {
   for (const BodyId id : gone) {
     const auto body = bodies_.extract(id);
     if (!body) continue;
-    forget_name(body.mapped());
+    unlist(body.mapped());
     removed_.push_back(id);
     if (update.partial && !new_epoch_ && !std::ranges::binary_search(update.destroyed, id)) {
       out_of_view_.push_back(id);
@@ -153,9 +166,9 @@ void Replica::move_bodies(const Update& update) {
     body.id = state.id;
     body.state = state;
     if (const auto fresh = update.defined.find(state.id); fresh != update.defined.end()) {
-      forget_name(body);
+      unlist(body);
       body.definition = fresh->second;
-      if (!body.name().empty()) named_[body.name()] = &body;
+      list(body);
       defined.push_back(&body);
     }
     if (!body.definition) body.definition = std::make_shared<pb::Body>();

@@ -55,6 +55,8 @@ class Replica {
   /// Null if there is none.
   [[nodiscard]] const Body* find(BodyId id) const;
   [[nodiscard]] const Body* find(std::string_view name) const;
+  /// A new avatar is drawn up to a frame before `game` tells of it.
+  [[nodiscard]] const Body* avatar_of(PlayerId player) const;
 
   /// Players and replicated values, as they were at the picture's tick.
   [[nodiscard]] const GameState& game() const { return chronicle_.game(); }
@@ -77,7 +79,8 @@ class Replica {
   void apply(Update& update);
   std::vector<BodyId> remove_bodies(Update& update);
   void move_bodies(const Update& update);
-  void forget_name(const Body& body);
+  void list(const Body& body);
+  void unlist(const Body& body);
   void interpolate();
 
   Interpolation interpolation_;
@@ -93,6 +96,7 @@ class Replica {
   double render_tick_ = 0;
   std::map<BodyId, Body> bodies_;
   std::map<std::string, const Body*, std::less<>> named_;
+  std::map<PlayerId, const Body*> avatars_;
   std::vector<Body*> moving_;  // Between the two ticks, by rising id.
   BodyId placed_{};
 
