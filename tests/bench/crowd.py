@@ -155,7 +155,7 @@ def run_tickwire(
 
 
 def run_bare(args: argparse.Namespace, clients: int, input_rate: int) -> Figures:
-    command = [BIN / "bare_loop", clients, input_rate, args.seconds]
+    command = [BIN / "bare_loop", clients, input_rate, min(args.seconds, 3)]
     return dict(json.loads(subprocess.check_output(list(map(str, command)))))
 
 
