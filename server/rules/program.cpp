@@ -31,6 +31,12 @@ int set_trusted_metatable(lua_State* lua) {
   return 1;
 }
 
+/// Two hooks are not quite named after their events. Other names stay as they are.
+std::string_view hook_of_event(std::string_view name) {
+  if (name == "on_trigger_enter") return "on_trigger";
+  return name == "on_contact_begin" ? "on_contact" : name;
+}
+
 }  // namespace
 
 bool push_global(lua_State* lua, const char* name) {
@@ -138,7 +144,7 @@ void Program::warn_of_misspelled(lua_State* lua, std::span<const char* const> ho
     const std::string_view name = lua_type(lua, -i) == LUA_TSTRING ? check_text(lua, -i) : "";
     if (!name.starts_with("on") || std::ranges::count(names, name) != 0) continue;
     charge(lua, 2000);
-    if (const std::string hint = suggest(name, names); hint.ends_with('?')) {
+    if (const std::string hint = suggest(hook_of_event(name), names); hint.ends_with('?')) {
       log_->warn(fmt::format("{}: {} is not a hook; {}", sources_->main.name, quote(name), hint));
       ++warnings;
     }

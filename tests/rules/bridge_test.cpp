@@ -60,6 +60,11 @@ TEST(Bridge, MistakesNameTheLineAndTheField) {
       {"world.position('nobody')", R"(no body is called "nobody")"},
       {"world.position(nil)", R"(needs a body's "id" or "name")"},
       {"world.position(world.join{})", "is a player; its body is player.avatar"},
+      {"world.impulse{id = world.join{}, impulse = {1, 0, 0}}", "id: is a player; its body is"},
+      {"world.leave{player = world.get('ball')}", "player: is a body; an avatar's player is"},
+      {"world.getPlayer(world.bodies()[1])", "is a body"},
+      {"world.join{}.state.score = 1", "state is changed by world.setState"},
+      {"world.join{}.state = {}", "player.state is changed only by commands"},
       {"world.send{type = 'x', data = '\\xff'}", "is not valid Unicode"},
       {"world.send{type = 'x', data = {1, x = 2}}", "keys must be all strings"},
       {"local t = {} t.t = t world.send{type = 'x', data = t}", "does a table hold itself?"}};
@@ -111,6 +116,17 @@ TEST(Bridge, APlayerIsOneTableEverywhereAndStaysCurrent) {
       print(player.avatar)
     end)"),
               ElementsAre("3", "3", "3", "3", "3", "3", "Ada\t1\ttrue\tfalse\tred\t0\tnil", "nil"));
+}
+
+TEST(Bridge, APlayersStateReadsAsATableButCannotBeAssignedTo) {
+  EXPECT_THAT(
+      output_of(R"(
+    local player = world.join{}
+    world.setState{player = player, values = {score = 1, team = "red"}}
+    print((pcall(function() player.state.score = 2 end)), inspect(player.state), next(player.state))
+    world.setState{values = player.state}
+    print(inspect(world.getState())))"),
+      ElementsAre("false\t{score = 1, team = \"red\"}\tscore\t1", R"({score = 1, team = "red"})"));
 }
 
 TEST(Bridge, ABotWalksToItsTargetAndStaysThere) {

@@ -76,6 +76,13 @@ TEST(Hooks, AMisspelledOneIsPointedOut) {
               ElementsAre(R"(game.lua: "onTick" is not a hook; did you mean "on_tick"?)"));
 }
 
+TEST(Hooks, OneThatIsNamedAfterItsEventIsPointedOut) {
+  Scripted game("function on_contact_begin() end function on_trigger_enter() end");
+  game.run();
+  EXPECT_THAT(game.warnings, ElementsAre(HasSubstr(R"(did you mean "on_contact"?)"),
+                                         HasSubstr(R"(did you mean "on_trigger"?)")));
+}
+
 TEST(Timers, FireOnTheirTickInTheOrderTheyWereMade) {
   EXPECT_THAT(output_of(R"(
     local function say(word) return function() print(word, world.tick()) end end

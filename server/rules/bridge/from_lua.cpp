@@ -10,6 +10,7 @@
 #include "proto/message_builder.hpp"
 #include "rules/sandbox/budget.hpp"
 #include "rules/sandbox/order.hpp"
+#include "rules/sandbox/read_only.hpp"
 #include "rules/sandbox/text.hpp"
 
 namespace tickwire::rules {
@@ -33,10 +34,12 @@ bool has(lua_State* lua, int table, const char* key) {
   return found;
 }
 
+bool is_player(lua_State* lua, int table) { return has(lua, table, "seat"); }
+
 /// Of an integer, or of a body's table. Zero for all else.
 lua_Integer plain_id(lua_State* lua, int index) {
   index = lua_absindex(lua, index);
-  const bool is_body = lua_istable(lua, index) && !has(lua, index, "seat");
+  const bool is_body = lua_istable(lua, index) && !is_player(lua, index);
   is_body ? void(push_raw(lua, index, "id")) : lua_pushvalue(lua, index);
   const lua_Integer id = lua_isinteger(lua, -1) != 0 ? lua_tointeger(lua, -1) : 0;
   lua_pop(lua, 1);
@@ -85,6 +88,7 @@ class Reader {
   }
 
   void table(int index, int depth) {
+    see_through(lua_, index);
     const std::optional<int> length = length_if_list(lua_, index);
     if (!length || (*length == 0 && !wants_list(index))) return object(index, depth);
     builder_.open(Kind::kList);
@@ -133,7 +137,7 @@ class Reader {
     if (!lua_istable(lua_, index)) {
       return object_of(lua_type(lua_, index) == LUA_TSTRING ? "name" : "id", index);
     }
-    if (has(lua_, index, "seat")) throw InputError("is a player; its body is player.avatar");
+    refuse_player(index);
     const char* key = has(lua_, index, "id") ? "id" : "name";
     push_raw(lua_, index, key);
     object_of(key, lua_gettop(lua_));
@@ -149,9 +153,22 @@ class Reader {
 
   void scalar_or_id(int index) {
     if (!lua_istable(lua_, index) || !has(lua_, index, "id")) return scalar(index);
+    // Players and bodies are numbered apart, so the id of one would name a stranger among the
+    // others.
+    const std::string& field = builder_.next_field()->json_name();
+    field == "player" || field == "seenBy" ? refuse_body(index) : refuse_player(index);
     push_raw(lua_, index, "id");
     scalar(-1);
     lua_pop(lua_, 1);
+  }
+
+  void refuse_player(int table) const {
+    if (is_player(lua_, table)) throw InputError("is a player; its body is player.avatar");
+  }
+
+  void refuse_body(int table) const {
+    if (is_player(lua_, table) || !has(lua_, table, "name")) return;
+    throw InputError("is a body; an avatar's player is body.player");
   }
 
   void scalar(int index) {

@@ -9,6 +9,7 @@
 #include "proto/json.hpp"
 #include "rules/bridge/from_lua.hpp"
 #include "rules/sandbox/budget.hpp"
+#include "rules/sandbox/read_only.hpp"
 #include "rules/sandbox/text.hpp"
 
 namespace tickwire::rules {
@@ -113,6 +114,12 @@ bool is_given(const gp::Message& message, const Field* field) {
   return !field->has_presence() || reflection.HasField(message, field);
 }
 
+/// A change to a plain copy would be lost without a word.
+void push_state(lua_State* lua, const gp::Struct& state) {
+  push_struct(lua, state);
+  make_read_only(lua, "state is changed by world.setState{player = player, values = {...}}");
+}
+
 /// What changes of a player is read from the room whenever it is asked for.
 int player_field(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
@@ -135,11 +142,29 @@ int player_field(lua_State* lua) {
     pb::Command query;
     query.mutable_get_player()->set_player(player->id());
     const pb::Result result = room.apply(query);
-    key == "state" ? push_struct(lua, result.state()) : push_input(lua, result.input());
+    key == "state" ? push_state(lua, result.state()) : push_input(lua, result.input());
   } else {
     return 0;
   }
   return 1;
+}
+
+/// A script's own field must not hide one of those.
+int add_player_field(lua_State* lua) {
+  const std::string_view key = lua_type(lua, 2) == LUA_TSTRING ? check_text(lua, 2) : "";
+  constexpr std::array kOwn{"avatar", "name", "away", "state", "input"};
+  if (std::ranges::find(kOwn, key) != kOwn.end()) {
+    fail(lua, std::string("player.").append(key).append(" is changed only by commands"));
+  }
+  lua_rawset(lua, 1);
+  return 0;
+}
+
+/// Pops the value into the player's table below it.
+void keep_field(lua_State* lua, const char* key) {
+  push_text(lua, key);
+  lua_insert(lua, -2);
+  lua_rawset(lua, -3);
 }
 
 /// Says whether there was one, and pushes nothing if not.
@@ -168,6 +193,8 @@ void attach_room(lua_State* lua, Room& room) {
   luaL_newmetatable(lua, kPlayerType);
   lua_pushcfunction(lua, player_field);
   lua_setfield(lua, -2, "__index");
+  lua_pushcfunction(lua, add_player_field);
+  lua_setfield(lua, -2, "__newindex");
   push_text(lua, kPlayerType);
   lua_setfield(lua, -2, "__metatable");  // A script that got hold of it could add a __gc.
   lua_pop(lua, 1);
@@ -268,9 +295,9 @@ void push_leaver(lua_State* lua, const pb::Player& player, const gp::Struct& sta
   lua_pushnil(lua);
   keep_player(lua, player.id());
   push_text(lua, player.name());
-  lua_setfield(lua, -2, "name");
+  keep_field(lua, "name");
   push_struct(lua, state);
-  lua_setfield(lua, -2, "state");
+  keep_field(lua, "state");
 }
 
 }  // namespace tickwire::rules

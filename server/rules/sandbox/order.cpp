@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "rules/sandbox/budget.hpp"
+#include "rules/sandbox/read_only.hpp"
 #include "rules/sandbox/text.hpp"
 
 namespace tickwire::rules {
@@ -96,6 +97,7 @@ int pairs(lua_State* lua) {
     return 3;
   }
   luaL_checktype(lua, 1, LUA_TTABLE);
+  see_through(lua, 1);
   lua_pushvalue(lua, 1);
   const std::optional<int> length = length_if_list(lua, 1);
   length ? lua_pushinteger(lua, *length) : push_key_list(lua, 1);
@@ -124,6 +126,7 @@ int first_entry(lua_State* lua) {
 int next(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
   lua_settop(lua, 2);
+  see_through(lua, 1);
   const auto remember_walk = [&] {
     lua_pushvalue(lua, 1);
     lua_pushvalue(lua, -2);
