@@ -108,7 +108,9 @@ void store(gp::Message& message, const Field* field, Kind kind, std::string_view
     case Field::CPPTYPE_STRING:
       return put(&R::SetString, &R::AddString, to_string(*field, kind, text));
     case Field::CPPTYPE_MESSAGE:
-      mismatch("an object", kind, text);
+      mismatch(
+          field->message_type()->name() == "Ref" ? R"({"name": ...} or {"id": ...})" : "an object",
+          kind, text);
   }
 }
 
@@ -124,7 +126,11 @@ const Field* find_field(const gp::Descriptor& type, std::string_view name) {
   }
   std::vector<std::string> choices(type.field_count());
   for (int i = 0; i < type.field_count(); ++i) choices[i] = type.field(i)->json_name();
-  throw InputError(fmt::format("unknown field {}; {}", quote(name), suggest(name, choices)));
+  std::string hint = suggest(name, choices);
+  if (!hint.ends_with('?') && type.FindFieldByName("data") != nullptr) {
+    hint.insert(0, R"(the game's own values go in "data"; )");
+  }
+  throw InputError(fmt::format("unknown field {}; {}", quote(name), hint));
 }
 
 void refuse_rival(const gp::Message& message, const Field& field) {

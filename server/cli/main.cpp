@@ -114,6 +114,8 @@ void parse(CLI::App& app, Options& options, int argc, char** argv) {
     add_check_flags(*app.get_subcommand(first), options.check);
   } else if (first == "replay") {
     add_replay_flags(*app.get_subcommand(first), options);
+  } else if (first.ends_with(".json") && !first.starts_with('-')) {
+    throw CLI::ValidationError(first, "to serve a scene, put --scene before it");
   } else {
     add_flags(app, options.live);
     add_flags(app, options.serve);

@@ -39,6 +39,9 @@ std::filesystem::path beside(const std::filesystem::path& scene, std::string fil
 }
 
 pb::Scene read_scene(const std::filesystem::path& path) {
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+    throw InputError("is a folder; name the scene file in it, such as scene.json");
+  }
   const std::string text = read_file(path);
   if (text.starts_with("glTF") || path.extension() == ".gltf") {
     throw InputError(R"(is a level; name it in a scene file, as {"level": "FILE"})");

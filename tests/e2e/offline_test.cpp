@@ -98,6 +98,7 @@ TEST(CommandLine, TellsWrongUseFromBadInput) {
   EXPECT_EQ(server({"simulate", kDrop, "--ticks", "-1"}).exit_code, 2);
   EXPECT_EQ(server({"check", kDrop, "--speed", "nan"}).exit_code, 2);
   EXPECT_EQ(server({"--tick-rate", "30", "check", kDrop}).exit_code, 2);
+  EXPECT_THAT(server({kDrop}).err, HasSubstr("put --scene before it"));
   EXPECT_EQ(server({"check", "missing.json"}).exit_code, 1);
   EXPECT_EQ(server({"check", kDrop}, {{"TICKWIRE_PORT", "tcp://127.0.0.1:1"}}).exit_code, 0);
 }

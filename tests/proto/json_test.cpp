@@ -98,6 +98,8 @@ TEST(Json, RefusesWhatDoesNotFitByName) {
       {R"({"gravity":[1e39]})", "gravity[0]: must be a number of ordinary size"},
       {R"({"level":"a","level":"b"})", R"("level" is given twice)"},
       {R"({"prefabs":{"a":{},"a":{}}})", R"(prefabs: "a" is given twice)"},
+      {R"({"joints":[{"a":"door"}]})", R"(a: must be {"name": ...} or {"id": ...}, not "door")"},
+      {R"({"bodies":[{"color":"red"}]})", R"("color"; the game's own values go in "data")"},
       {R"({"prefabs":[]})", "prefabs: must be an object, not a list"},
       {R"({"bodies":[{"layer":-1}]})", "layer: must be a whole number from 0 to 4294967295"},
       {R"({"bodies":[{"layer":1.5}]})", "layer: must be a whole number"},

@@ -42,7 +42,7 @@ TEST(SceneFile, SaysWhyItCannotBeRead) {
   const TempDir folder;
   EXPECT_THAT(error_of_file(folder.path() / "none.json"),
               HasSubstr("none.json: cannot be read: No such file"));
-  EXPECT_THAT(error_of_file(folder.path()), HasSubstr("Is a directory"));
+  EXPECT_THAT(error_of_file(folder.path()), HasSubstr("is a folder; name the scene file"));
   EXPECT_THAT(error_of(""), HasSubstr("empty"));
   EXPECT_THAT(error_of("\xFF\xFE{"), HasSubstr("UTF-16"));
   EXPECT_THAT(error_of("glTF"), HasSubstr("is a level"));
