@@ -232,7 +232,7 @@ TEST(Joint, AHubCarriesAHundredOfEveryType) {
   const BodyId hub = lab.spawn({.shape = cube(1), .properties = {.mass = 100}});
   const JointId mast = lab.add_joint({.a = hub});
   for (int i = 0; i < 100; ++i) {
-    const Vec3 place = Vec3(i % 10 - 4.5F, -10, i / 10 - 4.5F) * 0.1F;
+    const Vec3 place = (Vec3(i % 10, -10, i / 10) - Vec3(4.5F, 0, 4.5F)) * 0.1F;
     const auto type = static_cast<JointType>(i % 6);
     lab.add_joint({.type = type,
                    .a = hub,
@@ -264,6 +264,7 @@ TEST(Joint, AWeldedBlockLandsWithoutBouncing) {
 TEST(Joint, ATautBridgeCalmsDownAfterABlow) {
   Lab lab;
   std::vector<BodyId> planks;
+  planks.reserve(20);
   for (int i = 0; i < 20; ++i) {
     planks.push_back(
         lab.spawn({.shape = Shape::box({0.45F, 0.1F, 2}), .position = {0.5 * i, 0, 0}}));

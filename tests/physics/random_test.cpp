@@ -8,6 +8,8 @@
 namespace tickwire::physics {
 namespace {
 
+using Parts = std::vector<std::pair<BodyId, BodyDef>>;
+
 class Dice {
  public:
   explicit Dice(int seed) : engine_(seed) {}
@@ -87,7 +89,7 @@ TEST(Random, ACrowdOfShotsNeverLeavesItsCellOrGainsEnergy) {
     Lab lab;
     const Quat turn = dice.rotation();
     add_cell(lab, dice, turn, 0.5F);
-    std::vector<std::pair<BodyId, BodyDef>> shots;
+    Parts shots;
     const float top_speed = dice.scale(3, 1000);
     for (int i = 0; i < 8; ++i) {
       const BodyDef shot =
@@ -129,6 +131,71 @@ TEST(Random, AHeapOnRoughGroundFallsAsleep) {
     lab.run(40);
     EXPECT_EQ(std::ranges::count_if(heap, [&](BodyId id) { return !lab.state(id).asleep; }), 0);
     EXPECT_TRUE(lab.penetrations(0.005F).empty());
+  });
+}
+
+void expect_no_gain_of_energy(Lab& lab, const Parts& parts, float seconds) {
+  const auto energy = [&] {
+    float total = 0;
+    for (const auto& [id, part] : parts) total += lab.energy(id, part);
+    return total;
+  };
+  const float first = energy();
+  float most = first;
+  lab.run(seconds, [&] { most = std::max(most, energy()); });
+  EXPECT_LT(most, 1.05 * first);
+}
+
+TEST(Random, AContraptionNeverGainsEnergy) {
+  for_seeds(30, [](Dice& dice) {
+    Lab lab;
+    lab.add_floor();
+    Parts parts;
+    const int count = static_cast<int>(dice.scale(3, 40));
+    const float bushiness = dice.scale(0.1F, 10);
+    for (int i = 0; i < count; ++i) {
+      const BodyDef part{.shape = dice.solid(dice.scale(0.2F, 0.6F)),
+                         .position = Vec3(i % 3, 3 + i / 9, i / 3 % 3),
+                         .rotation = dice.rotation(),
+                         .properties = {.mass = dice.scale(0.3F, 10)}};
+      const BodyId id = parts.emplace_back(lab.spawn(part), part).first;
+      const auto parent =
+          static_cast<int>(static_cast<float>(i) * std::pow(dice.between(0, 0.99F), bushiness));
+      if (i == 0 && dice.between(0, 1) < 0.5F) continue;
+      constexpr std::array kTypes{JointType::kFixed, JointType::kBall, JointType::kHinge,
+                                  JointType::kDistance};
+      const Vec3 other = i == 0 ? part.position + kUp : parts[parent].second.position;
+      lab.add_joint({.type = kTypes[static_cast<int>(dice.between(0, 3.99F))],
+                     .a = id,
+                     .b = i == 0 ? std::nullopt : std::optional(parts[parent].first),
+                     .anchor = glm::mix(part.position, other, 0.2F),
+                     .anchor_b = other,
+                     .axis = glm::normalize(dice.vector())});
+    }
+    expect_no_gain_of_energy(lab, parts, 4);
+  });
+}
+
+TEST(Random, AHeapOfAllSizesAndMassesNeverGainsEnergy) {
+  for_seeds(5, [](Dice& dice) {
+    Lab lab;
+    lab.add_floor();
+    Parts parts;
+    float height = 0;
+    for (int layer = 0; layer < 6; ++layer) {
+      const int across = static_cast<int>(dice.scale(1, 6));
+      const float size = 3.F / static_cast<float>(across);
+      height += across == 1 ? 0.5F : size;
+      for (int i = 0; i < across * across; ++i) {
+        const BodyDef part{
+            .shape = across == 1 ? Shape::box({4, 0.2F, 4}) : dice.solid(0.6F * size),
+            .position = (Vec3(i % across, 0, i / across) + 0.5F) * size + height * kUp,
+            .properties = {.mass = dice.scale(0.3F, 10)}};
+        parts.emplace_back(lab.spawn(part), part);
+      }
+      height += across == 1 ? 0.5F : size;
+    }
+    expect_no_gain_of_energy(lab, parts, 4);
   });
 }
 

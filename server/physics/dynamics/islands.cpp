@@ -23,6 +23,11 @@ float yield(const Body& a, const Body& b) {
   return a.inverse_mass * a.crowding + b.inverse_mass * b.crowding;
 }
 
+/// The angular acceleration that a joint's torque would give one of its bodies.
+float wrench(const Joint& joint, const Body& body) {
+  return (body.mobility().angular * joint.load.angular).length() * body.crowding;
+}
+
 /// What a heavy body's weight would do to a light one, before any force has been measured.
 float mismatch(const Body& a, const Body& b) {
   const auto [least, most] = std::minmax(a.inverse_mass, b.inverse_mass);
@@ -129,7 +134,10 @@ void Islands::note(const Joint& joint) {
   const float slop = slop_for(smaller_size(a.collider().radius, b.collider().radius));
   constexpr float kLongestTurn = 0.15F;  // In a substep.
   const float spin2 = std::max(a.velocity.angular.length2(), b.velocity.angular.length2());
-  const float least = std::max(rate2_for(mismatch(a, b), slop), spin2 / squared(kLongestTurn));
+  constexpr float kWidestBend = 0.01F;
+  const float bending = joint.type == JointType::kBall ? 0 : wrench(joint, a) + wrench(joint, b);
+  const float least = std::max({rate2_for(mismatch(a, b), slop), spin2 / squared(kLongestTurn),
+                                rate2_for(bending, kWidestBend)});
   // A gap in a joint shows less than an overlap does.
   island.rate2 = std::max({island.rate2, least, rate2_for(load, 2 * slop)});
   island.rough_rate2 = std::max({island.rough_rate2, least, rate2_for(load, 5 * slop)});

@@ -164,8 +164,7 @@ inline void JointBatch::solve(SolverBodies& bodies, const Softness* push) {
     for (Direction& lock : locks()) {
       Wide change = -lock.mass * speed(lock.row);
       if (push != nullptr) {
-        const Wide top = widen(kTopPullSpeed);
-        const Wide pull = clamped(lock.row.position * push->rate, -top, top);
+        const Wide pull = pull_for(lock.row.position, *push);
         change = (change - lock.mass * pull) * push->mass_scale - lock.impulse * push->leak;
       }
       lock.impulse += change;

@@ -11,8 +11,15 @@ namespace tickwire::physics {
 
 using JointLanes = std::array<Joint*, kLanes>;
 
-/// A joint whose body was teleported is drawn together no faster than this.
-inline constexpr float kTopPullSpeed = 20;
+/// The speed at which a joint takes back an error. An overloaded joint would fling its bodies about
+/// if that had no cap; the cap is higher for the wide gap that a teleport leaves.
+inline Wide pull_for(Wide error, const Softness& softness) {
+  constexpr float kGentleSpeed = 2;
+  constexpr float kTeleportRate = 10;
+  constexpr float kTopSpeed = 20;
+  const Wide top = clamped(magnitude(error) * kTeleportRate, widen(kGentleSpeed), widen(kTopSpeed));
+  return clamped(error * softness.rate, -top, top);
+}
 
 /// The springs, motors and limits of eight joints, which act on each joint's free coordinate.
 class JointDrive {
@@ -127,7 +134,7 @@ inline void JointDrive::solve_limit(Wide& impulse, Wide gap, Wide opening, Wide 
   const Wide slack = greater(gap, Wide{}) * (1 / seconds_);
   Wide wanted;
   if (push != nullptr) {
-    const Wide pull = greater(gap * push->rate, widen(-kTopPullSpeed));
+    const Wide pull = pull_for(gap, *push);
     wanted = gap > 0 ? impulse - mass * (opening + slack)
                      : impulse * (1 - push->leak) - push->mass_scale * mass * (opening + pull);
   } else {
