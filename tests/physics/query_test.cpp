@@ -31,6 +31,23 @@ TEST(Ray, HitsEveryShapeWhereItIs) {
   }
 }
 
+TEST(Ray, HitsALoneSpikeAnywhereOnAHeightfield) {
+  constexpr int kColumns = 25;
+  constexpr int kRows = 19;
+  for (int index = 0; index < kColumns * kRows; ++index) {
+    std::vector<float> heights(std::size_t{kColumns} * kRows, 0.F);
+    heights[index] = 2;
+    Lab lab;
+    lab.spawn({.shape = Shape::heightfield(kColumns, kRows, heights, 0.5F), .properties = kStatic});
+    const Vec3 spike =
+        0.5F * Vec3(index % kColumns - kColumns / 2, 1, index / kColumns - kRows / 2);
+    const Vec3 inward = Vec3(spike.x > 0 ? -0.1F : 0.1F, 0, spike.z > 0 ? -0.1F : 0.1F);
+    for (const Vec3 way : {Vec3(30, 0, 0), Vec3(0, 0, -30), Vec3(-20, 0, 15)}) {
+      EXPECT_TRUE(lab.ray(spike + inward - way, spike + inward + way)) << index;
+    }
+  }
+}
+
 TEST(Ray, HitsAMeshFromEitherSideAndOnItsSeams) {
   Lab lab;
   lab.spawn({.shape = flat_mesh(10, 10), .properties = kStatic});

@@ -61,10 +61,47 @@ struct StretchFilter final : btTriangleCallback {
   Bounds previous;
 };
 
+/// The highest point of each square block of a heightfield's cells.
+class Skyline {
+ public:
+  static constexpr int kCells = 8;  // Along a block.
+
+  Skyline(int columns, int rows, std::span<const float> heights)
+      : columns_(columns / kCells + 1),
+        rows_(rows / kCells + 1),
+        tops_(static_cast<std::size_t>(columns_) * rows_, -BT_LARGE_FLOAT) {
+    for (int index = 0; const float height : heights) {
+      float& top = tops_[index / columns / kCells * columns_ + index % columns / kCells];
+      top = std::max(top, height);
+      ++index;
+    }
+  }
+
+  /// Whether all the cells that a box covers lie below it. Its X and Z count cells from the corner.
+  [[nodiscard]] bool lies_below(const Vector& min, const Vector& max) const {
+    const auto block = [](float cell, int count) {
+      return static_cast<int>(std::clamp(cell / kCells, 0.F, static_cast<float>(count - 1)));
+    };
+    for (int row = block(min.z() - 1, rows_); row <= block(max.z() + 1, rows_); ++row) {
+      for (int i = block(min.x() - 1, columns_); i <= block(max.x() + 1, columns_); ++i) {
+        if (tops_[row * columns_ + i] >= min.y()) return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  int columns_;
+  int rows_;
+  std::vector<float> tops_;
+};
+
 class Heightfield final : public Surface {
  public:
   Heightfield(int columns, int rows, std::span<const float> heights, float spacing)
-      : heights_(heights.begin(), heights.end()), spacing_(spacing) {
+      : heights_(heights.begin(), heights.end()),
+        spacing_(spacing),
+        skyline_(columns, rows, heights) {
     const auto [low, high] = std::ranges::minmax(heights);
     const float width = static_cast<float>(columns - 1) * spacing / 2;
     const float depth = static_cast<float>(rows - 1) * spacing / 2;
@@ -90,12 +127,18 @@ class Heightfield final : public Surface {
       filter.stretch = box.moved(travel * (enter + share * static_cast<float>(i)))
                            .swept(travel * share)
                            .grown(1e-3F * spacing_);
-      if (!filter.stretch.overlaps(bounds_)) continue;
+      if (!filter.stretch.overlaps(bounds_) || passes_over(filter.stretch)) continue;
       shape_->processAllTriangles(&filter, filter.stretch.min, filter.stretch.max);
     }
   }
 
  private:
+  [[nodiscard]] bool passes_over(const Bounds& box) const {
+    const Vector corner(bounds_.min.x(), 0, bounds_.min.z());
+    const Vector per_metre(1 / spacing_, 1, 1 / spacing_);
+    return skyline_.lies_below((box.min - corner) * per_metre, (box.max - corner) * per_metre);
+  }
+
   [[nodiscard]] std::pair<float, float> span_over_field(const Bounds& box,
                                                         const Vector& travel) const {
     float enter = 0;
@@ -112,6 +155,7 @@ class Heightfield final : public Surface {
 
   std::vector<float> heights_;
   float spacing_;
+  Skyline skyline_;
   std::unique_ptr<btHeightfieldTerrainShape> shape_;
 };
 
