@@ -1,6 +1,7 @@
 #include "stream/stream.hpp"
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -15,6 +16,8 @@ constexpr std::ptrdiff_t kBudget = 64 << 20;
 // What an awake body usually takes of a frame at the full rate.
 constexpr double kPackedBytesABody = 1.2;
 constexpr double kPlainBytesABody = 65;
+// And a frame or a part, beside its bodies.
+constexpr double kBytesAPart = 12;
 
 std::size_t index_of(Format format) { return format.encoding + (format.coarse ? 1 : 0); }
 
@@ -80,9 +83,14 @@ std::optional<pb::Checksum> Stream::checksum(const Cursor& cursor) {
 }
 
 double Stream::full_bandwidth(const Cursor& cursor) const {
-  const auto awake = std::ranges::count(states(cursor), false, &BodyState::asleep);
-  return static_cast<double>(awake + 1) * tick_rate_ *
-         (cursor.encoding == pb::PACKED ? kPackedBytesABody : kPlainBytesABody);
+  double bytes = kBytesAPart;
+  std::set<RegionId> busy;
+  for (const BodyState& state : states(cursor)) {
+    if (state.asleep) continue;
+    bytes += cursor.encoding == pb::PACKED ? kPackedBytesABody : kPlainBytesABody;
+    if (views_ && busy.insert(regions()->region_of(state.id)).second) bytes += kBytesAPart;
+  }
+  return bytes * tick_rate_;
 }
 
 Cursor Stream::start(Audience audience, pb::Encoding encoding, Vec3 camera, float view_radius) {

@@ -80,6 +80,15 @@ TEST_P(ThinLink, StaysFreshOnSixtyPercentOfTheBandwidth) {
   EXPECT_EQ(network.dials, 2);
 }
 
+TEST(ThinView, StaysFreshOnSixtyPercentOfTheBandwidth) {
+  VirtualNetwork network(mixer(100).insert(1, R"("viewRadius": 6, )"));
+  const double full = full_bandwidth(network, pb::PACKED);
+  network.set_link({.delay = 50ms, .jitter = 20ms, .bytes_per_second = 0.6 * full});
+  Client client({}, network);
+  EXPECT_LT(watch(network, client, 40s).age_p99, 0.5);
+  EXPECT_EQ(network.counts().resyncs, 0);
+}
+
 TEST(CoarseLink, EndsOnExactRestingPoses) {
   std::string scene = mixer(100);
   scene.insert(scene.size() - 2, R"(, {"name": "die", "shape": {"box": {"size": [0.2, 0.2, 0.2]}},
