@@ -42,7 +42,7 @@ TEST(Ray, HitsALoneSpikeAnywhereOnAHeightfield) {
     const Vec3 spike =
         0.5F * Vec3(index % kColumns - kColumns / 2, 1, index / kColumns - kRows / 2);
     const Vec3 inward = Vec3(spike.x > 0 ? -0.1F : 0.1F, 0, spike.z > 0 ? -0.1F : 0.1F);
-    for (const Vec3 way : {Vec3(30, 0, 0), Vec3(0, 0, -30), Vec3(-20, 0, 15)}) {
+    for (const Vec3 way : {Vec3(30, 0, 0), Vec3(0, 0, -30), 200.F * inward}) {
       EXPECT_TRUE(lab.ray(spike + inward - way, spike + inward + way)) << index;
     }
   }
