@@ -36,7 +36,7 @@ def storm(port: int, clients: int, until: float) -> float:
             for key, _ in selector.select(0.1):
                 if os.readv(key.fd, [buffer]) > 20_000:
                     last_served = time.monotonic()
-        return last_served - start
+    return last_served - start
 
 
 def main() -> None:

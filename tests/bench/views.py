@@ -9,12 +9,11 @@ decodes. Prints a line of JSON for spectators at each view radius, and one for w
 import argparse
 import json
 import random
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from crowd import run_tickwire
+from crowd import run_tickwire, whole
 
 SIDE = 1000
 LANES = 100
@@ -56,7 +55,9 @@ def world(radius: float, players: int) -> Json:
         },
         "bodies": bodies,
         "avatar": "walker",
-        "spawnPoints": [{"position": place(i, max(players, LANES), 1, 0.6)} for i in range(players)],
+        "spawnPoints": [
+            {"position": place(i, max(players, LANES), 1, 0.6)} for i in range(players)
+        ],
     }
 
 
@@ -73,9 +74,8 @@ def main() -> None:
         for radius, input_rate in [(radius, 0) for radius in args.radii] + [(args.radii[-1], 60)]:
             args.scene.write_text(json.dumps(world(radius, args.clients)))
             flags = ("--spread", SIDE, "--decode", 0.02)
-            figures = run_tickwire(args, args.clients, input_rate, flags=flags)
-            if figures is None:
-                sys.exit("the crowd was not all there while the server was measured")
+            figures = whole(run_tickwire(args, args.clients, input_rate, flags=flags), "tickwire")
+            del figures["kBAConnection"]  # Loading so large a world sets the peak of memory.
             line = {"benchmark": "views", "viewRadius": radius, "clients": args.clients}
             line |= {"inputRate": input_rate, **figures}
             print(json.dumps(line, separators=(",", ":")), flush=True)
