@@ -12,6 +12,8 @@ from typing import Any
 
 from crowd import HERE, Figures, run_tickwire, whole
 
+SHOWN = ["cores", "ticksPerSecond", "minSnapshotsPerSecond", "inputMs"]
+
 
 def yard(can_sleep: bool) -> dict[str, Any]:
     """A walled floor with 20 loose bodies, 8 spawn points among them, and a script."""
@@ -60,11 +62,13 @@ def main() -> None:
             if args.only and name not in args.only:
                 continue
             args.scene.write_text(json.dumps(yard(can_sleep=rate == 0)))
-            run = run_tickwire(args, rooms * each, rate, websocket, flags=("--rooms", rooms))
+            flags = ("--rooms", rooms)
+            run = whole(run_tickwire(args, rooms * each, rate, websocket, flags=flags), name)
             line: Figures = {"benchmark": name, "rooms": rooms, "clients": rooms * each}
-            line |= {"inputRate": rate, "link": "ws" if websocket else "tcp", **whole(run, name)}
+            line |= {"inputRate": rate, "link": "ws" if websocket else "tcp"}
+            line |= {figure: run[figure] for figure in SHOWN}
             if rooms > 1:
-                line["kBARoom"] = round(line["kBAConnection"] * each)
+                line["kBARoom"] = round(run["kBAConnection"] * each)
             print(json.dumps(line, separators=(",", ":")), flush=True)
 
 
