@@ -10,6 +10,7 @@ from . import inputs
 from .programs import Timings, lines_of, new_path, offline, run, write, write_scene
 
 TICKS = 60
+QUIET = ["--every", 1_000_000]  # No line is printed.
 PAUSE: list[inputs.Json] = [{"pause": {}}]
 
 
@@ -26,7 +27,7 @@ def record(scene: Path, ticks: int, *flags: object) -> tuple[float, Path]:
 def obeying(scene: Path, calls: list[inputs.Json], tick: int = 1) -> float:
     """The world is paused on that tick, so that no step follows."""
     lines = inputs.json_lines([call | {"tick": tick} for call in PAUSE + calls])
-    return simulate(scene, tick, "--commands", write(lines))
+    return simulate(scene, tick, "--commands", write(lines), *QUIET)
 
 
 def loading(bodies: int) -> Timings:
@@ -127,14 +128,10 @@ def checkpoints(bodies: int) -> Timings:
 
 
 def commands(count: int) -> Timings:
-    """Less the time of a run without them. Reading, compiling and printing are included."""
+    """The first row has no commands, and shows how much of the others is loading."""
     depot = inputs.depot(count)
     scene = write_scene(depot)
-
-    def from_lua(calls: list[inputs.Json]) -> float:
-        return simulate(write_scene(depot, inputs.lua_calls(PAUSE + calls)), 1)
-
-    idle_file, idle_lua = obeying(scene, []), from_lua([])
-    for kind, calls in inputs.commands(count).items():
-        yield kind, "File", obeying(scene, calls) - idle_file
-        yield kind, "Lua", from_lua(calls) - idle_lua
+    kinds: dict[str, list[inputs.Json]] = {"None: loading alone": [], **inputs.commands(count)}
+    for kind, calls in kinds.items():
+        yield kind, "simulate", obeying(scene, calls)
+        yield kind, "Lua", simulate(write_scene(depot, inputs.lua_calls(PAUSE + calls)), 1, *QUIET)

@@ -26,6 +26,7 @@ CERTIFICATE = _until_exit.enter_context(new_certificate())
 TOKEN = "a-token-for-the-benchmark"
 SETTINGS = [f"TICKWIRE_ADMIN_TOKEN={TOKEN}"]
 SETTINGS += [f"{name}={CERTIFICATE}" for name in ("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS")]
+TICK_RATE = 60
 PATIENCE = 120  # Seconds.
 
 
@@ -126,7 +127,17 @@ class Client:
         self._process, self._server = process, server
         self.joining = self._answer(before)
 
-    def ask(self, verb: str, argument: object) -> tuple[float, float]:
+    def send(self, file: Path) -> tuple[float, float]:
+        return self._ask("send", file)
+
+    def follow(self, snapshots: int) -> tuple[float, float]:
+        """The server's time is for as many ticks, even if a busy machine has made it skip some."""
+        start = time.monotonic()
+        server, client = self._ask("follow", snapshots)
+        ticks = TICK_RATE * (time.monotonic() - start)
+        return server * snapshots / max(ticks, snapshots), client
+
+    def _ask(self, verb: str, argument: object) -> tuple[float, float]:
         before = self._server.cpu_ms()
         print(verb, argument, file=self._process.stdin, flush=True)
         return self._answer(before)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from . import inputs
 from .offline import record
-from .programs import TCP, TLS, WEBSOCKET, WSS, Link, Server, Timings
+from .programs import TCP, TICK_RATE, TLS, WEBSOCKET, WSS, Link, Server, Timings
 from .programs import joined, new_path, run, serving, write, write_scene
 
 SNAPSHOTS = 15
@@ -39,11 +39,11 @@ def starting(bodies: int) -> Timings:
 def watching(bodies: int) -> Timings:
     scene, feature = write_scene(inputs.drift(bodies)), f"{SNAPSHOTS} snapshots"
     with serving("--scene", scene) as server:
-        watch = ["watch", server.address(), "--json", "--seconds", SNAPSHOTS / 60]
+        watch = ["watch", server.address(), "--json", "--seconds", SNAPSHOTS / TICK_RATE]
         yield feature, "tickwire watch --json", run("tickwire", *watch)
     _, recording = record(scene, 4 * SNAPSHOTS)
     with serving("replay", recording) as server, joined(server, "PACKED") as client:
-        yield feature, "replay", client.ask("follow", SNAPSHOTS)[0]
+        yield feature, "replay", client.follow(SNAPSHOTS)[0]
 
 
 def commands(count: int) -> Timings:
@@ -54,7 +54,7 @@ def commands(count: int) -> Timings:
             pause(server)
             for kind, file in files.items():
                 reset(server)
-                yield from both_ends(kind, link, client.ask("send", file))
+                yield from both_ends(kind, link, client.send(file))
     with serving("--scene", scene) as server:
         pause(server)
         for kind, calls in kinds.items():
@@ -71,8 +71,8 @@ def follow(feature: str, scene: Path, encoding: str = "PACKED") -> Timings:
     for link in LINKS:
         with serving("--scene", scene, link=link) as server, joined(server, encoding) as client:
             if link.web:
-                client.ask("follow", SNAPSHOTS)  # JavaScript is compiled as it runs.
-            yield from both_ends(f"{SNAPSHOTS} {feature}", link, client.ask("follow", SNAPSHOTS))
+                client.follow(SNAPSHOTS)  # JavaScript is compiled as it runs.
+            yield from both_ends(f"{SNAPSHOTS} {feature}", link, client.follow(SNAPSHOTS))
 
 
 def snapshots(bodies: int) -> Timings:
