@@ -285,6 +285,21 @@ TEST(Joint, ATautBridgeCalmsDownAfterABlow) {
   for (const BodyId plank : planks) EXPECT_LT(lab.speed(plank), 1);
 }
 
+TEST(Joint, ALightRopeSwingsATonne) {
+  Lab lab;
+  std::optional<BodyId> last;
+  for (int i = 0; i <= 40; ++i) {
+    const Vec3 start(0.3 * i, 0, 0);
+    const BodyId link = lab.spawn({.shape = Shape::box({0.3F, 0.08F, 0.08F}),
+                                   .position = start + Vec3(0.15F, 0, 0),
+                                   .properties = {.mass = i < 40 ? 0.5F : 1000}});
+    lab.add_joint({.type = JointType::kBall, .a = link, .b = last, .anchor = start});
+    last = link;
+  }
+  const BodyId load = last.value_or(BodyId{});
+  lab.run(4, [&] { EXPECT_LT(glm::length(lab.position(load)), 12.15 * 1.03); });
+}
+
 TEST(Joint, GoesWithItsBodyAndLeavesTheNextAlone) {
   Lab lab;
   const BodyId hook = lab.spawn({.shape = cube(0.2F), .position = kUp, .properties = kStatic});

@@ -164,7 +164,7 @@ inline void JointBatch::solve(SolverBodies& bodies, const Softness* push) {
     for (Direction& lock : locks()) {
       Wide change = -lock.mass * speed(lock.row);
       if (push != nullptr) {
-        const Wide pull = pull_for(lock.row.position, *push);
+        const Wide pull = pull_for(lock.row.position, lock.impulse, lock.mass, *push);
         change = (change - lock.mass * pull) * push->mass_scale - lock.impulse * push->leak;
       }
       lock.impulse += change;

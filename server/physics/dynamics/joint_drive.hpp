@@ -11,13 +11,16 @@ namespace tickwire::physics {
 
 using JointLanes = std::array<Joint*, kLanes>;
 
-/// The speed at which a joint takes back an error. An overloaded joint would fling its bodies about
-/// if that had no cap; the cap is higher for the wide gap that a teleport leaves.
-inline Wide pull_for(Wide error, const Softness& softness) {
-  constexpr float kGentleSpeed = 2;
+/// The speed at which a joint takes back an error. It may hold its load and pull a little harder,
+/// since a sudden pull would fling its bodies about. The wide gap of a teleport closes faster.
+inline Wide pull_for(Wide error, Wide impulse, Wide mass, const Softness& softness) {
+  constexpr float kExtraSpeed = 0.1F;
   constexpr float kTeleportRate = 10;
   constexpr float kTopSpeed = 20;
-  const Wide top = clamped(magnitude(error) * kTeleportRate, widen(kGentleSpeed), widen(kTopSpeed));
+  const Wide holding =
+      magnitude(impulse) * inverse_or_zero(mass) * (softness.leak / softness.mass_scale);
+  const Wide top =
+      lesser(greater(holding + kExtraSpeed, magnitude(error) * kTeleportRate), widen(kTopSpeed));
   return clamped(error * softness.rate, -top, top);
 }
 
@@ -134,7 +137,7 @@ inline void JointDrive::solve_limit(Wide& impulse, Wide gap, Wide opening, Wide 
   const Wide slack = greater(gap, Wide{}) * (1 / seconds_);
   Wide wanted;
   if (push != nullptr) {
-    const Wide pull = pull_for(gap, *push);
+    const Wide pull = pull_for(gap, impulse, mass, *push);
     wanted = gap > 0 ? impulse - mass * (opening + slack)
                      : impulse * (1 - push->leak) - push->mass_scale * mass * (opening + pull);
   } else {
