@@ -14,13 +14,14 @@ using JointLanes = std::array<Joint*, kLanes>;
 /// The speed at which a joint takes back an error. It may hold its load and pull a little harder,
 /// since a sudden pull would fling its bodies about. The wide gap of a teleport closes faster.
 inline Wide pull_for(Wide error, Wide impulse, Wide mass, const Softness& softness) {
-  constexpr float kExtraSpeed = 0.1F;
+  constexpr float kExtraSpeed = 0.03F;
+  constexpr float kTopSpeed = 8;
   constexpr float kTeleportRate = 10;
-  constexpr float kTopSpeed = 20;
+  constexpr float kTopTeleportSpeed = 20;
   const Wide holding =
       magnitude(impulse) * inverse_or_zero(mass) * (softness.leak / softness.mass_scale);
-  const Wide top =
-      lesser(greater(holding + kExtraSpeed, magnitude(error) * kTeleportRate), widen(kTopSpeed));
+  const Wide top = greater(lesser(holding + kExtraSpeed, widen(kTopSpeed)),
+                           lesser(magnitude(error) * kTeleportRate, widen(kTopTeleportSpeed)));
   return clamped(error * softness.rate, -top, top);
 }
 
