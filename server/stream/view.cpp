@@ -73,9 +73,9 @@ void View::forget_up_to(Tick tick) {
 }
 
 bool View::holds(RegionId region, Tick from, Tick to) const {
-  return std::ranges::any_of(
-      std::ranges::equal_range(watches_, region, {}, &Watch::id),
-      [&](const Watch& watch) { return watch.covers(from) && watch.covers(to); });
+  return std::any_of(std::ranges::lower_bound(watches_, region, {}, &Watch::id),
+                     std::ranges::upper_bound(watches_, region, {}, &Watch::id),
+                     [&](const Watch& watch) { return watch.covers(from) && watch.covers(to); });
 }
 
 std::vector<BodyState> View::states(const Regions& regions) const {

@@ -165,7 +165,8 @@ void Visitor::check_event(const pb::Event& event) {
 void Visitor::check_local_event(const pb::Event& event) {
   const auto tick_of = [](const History::Happening& happening) { return happening.event.tick(); };
   for (const History::Happening& real :
-       std::ranges::equal_range(history_->events, event.tick(), {}, tick_of)) {
+       std::span(std::ranges::lower_bound(history_->events, event.tick(), {}, tick_of),
+                 std::ranges::upper_bound(history_->events, event.tick(), {}, tick_of))) {
     if (MessageDifferencer::Equals(real.event, event) && local_events_.insert(&real).second) return;
   }
   if (client_.world().missed_events() && next_event_ == 0) return;

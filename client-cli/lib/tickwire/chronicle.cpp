@@ -13,8 +13,8 @@ void Chronicle::add(Tick tick, std::vector<pb::Event> events, std::vector<BodyId
 
 void Chronicle::keep(BodyId id) {
   for (auto& [tick, removed] : removals_ahead_) {
-    const auto found = std::ranges::equal_range(removed, id);
-    removed.erase(found.begin(), found.end());
+    const auto [first, last] = std::equal_range(removed.begin(), removed.end(), id);
+    removed.erase(first, last);
   }
 }
 

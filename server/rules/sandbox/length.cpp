@@ -1,6 +1,6 @@
 // The length of a table that has holes. Stock Lua's answer depends on when the table last grew, and
-// so on the hash seed and on addresses. Lua has no hook for `#` on a plain table, so the linker puts
-// this function in place of the one that `#`, rawlen and the table library all call.
+// so on the hash seed and on addresses. Lua has no hook for `#` on a plain table, so the linker
+// puts this function in place of the one that `#`, rawlen and the table library all call.
 
 #include <cstdint>
 #include <numeric>
