@@ -85,15 +85,15 @@ void log_protobuf(google::protobuf::LogLevel level, const char*, int, const std:
 
 BackgroundLog::BackgroundLog(const std::string& level, const std::string& format)
     : previous_(spdlog::default_logger()),
-      writer_(std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1)) {
-  auto queue = std::make_shared<spdlog::async_logger>(
-      "server", std::make_shared<StandardErrorSink>(), writer_,
-      spdlog::async_overflow_policy::overrun_oldest);
+      writer_(std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1)),
+      queue_(std::make_shared<spdlog::async_logger>(
+          "server", std::make_shared<StandardErrorSink>(), writer_,
+          spdlog::async_overflow_policy::overrun_oldest)) {
   auto formatter = std::make_unique<spdlog::pattern_formatter>(spdlog::pattern_time_type::utc);
   formatter->add_flag<JsonMessage>('j').set_pattern(format == "json" ? kJsonPattern : kTextPattern);
-  queue->set_formatter(std::move(formatter));
-  queue->set_level(spdlog::level::trace);
-  auto logger = std::make_shared<spdlog::logger>("server", std::make_shared<LimitingSink>(queue));
+  queue_->set_formatter(std::move(formatter));
+  queue_->set_level(spdlog::level::trace);
+  auto logger = std::make_shared<spdlog::logger>("server", std::make_shared<LimitingSink>(queue_));
   logger->set_level(spdlog::level::from_str(level));
   spdlog::set_default_logger(std::move(logger));
   google::protobuf::SetLogHandler(log_protobuf);

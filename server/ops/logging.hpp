@@ -26,6 +26,8 @@ class BackgroundLog {
  private:
   std::shared_ptr<spdlog::logger> previous_;
   std::shared_ptr<spdlog::details::thread_pool> writer_;
+  // Outlives the writer: ThreadSanitizer cannot see how spdlog orders a release on that thread.
+  std::shared_ptr<spdlog::logger> queue_;
 };
 
 }  // namespace tickwire
