@@ -68,8 +68,11 @@ SharedBytes TickEvents::private_to(Audience audience) const {
 EventLog::Entry EventLog::add(const Snapshot& snapshot, const Regions* regions) {
   TickEvents events(snapshot, regions);
   if (events.memory == 0) return nullptr;
+  const auto has_stale = [&] {
+    return !entries_.empty() && entries_.front()->tick + max_age_ < snapshot.tick;
+  };
   // Room is made first, so that the newest tick's events are kept however many there are.
-  for (; memory_ > kMaxMemory; entries_.pop_front()) {
+  for (; memory_ > kMaxMemory || has_stale(); entries_.pop_front()) {
     memory_ -= entries_.front()->memory;
     newest_lost_ = entries_.front()->tick;
   }

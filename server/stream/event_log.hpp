@@ -33,19 +33,23 @@ struct TickEvents {
   std::size_t memory = 0;
 };
 
-/// The events of recent ticks, for clients that have fallen behind. It has a bound on its size.
+/// The events of recent ticks, for clients that have fallen behind. Its size and age are bounded.
 class EventLog {
  public:
   using Entry = std::shared_ptr<const TickEvents>;
 
   /// Some 60,000 contacts: how many events a stalled client can miss and still be given them all.
   static constexpr std::size_t kMaxMemory = 4 << 20;
+  /// Twice as long as a client may stall.
+  static constexpr Tick kMaxSeconds = 120;
 
   struct Entries {
     std::deque<Entry>::const_iterator first, last;
     [[nodiscard]] auto begin() const { return first; }
     [[nodiscard]] auto end() const { return last; }
   };
+
+  explicit EventLog(int tick_rate) : max_age_(kMaxSeconds * tick_rate) {}
 
   /// Returns null for a tick without events.
   Entry add(const Snapshot& snapshot, const Regions* regions);
@@ -54,6 +58,7 @@ class EventLog {
   [[nodiscard]] bool has_all_after(Tick tick) const { return tick >= newest_lost_; }
 
  private:
+  Tick max_age_;
   std::deque<Entry> entries_;
   std::size_t memory_ = 0;
   Tick newest_lost_ = 0;

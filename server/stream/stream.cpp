@@ -30,7 +30,9 @@ void send_events(const TickEvents& events, const Cursor& cursor, Outbox& outbox)
 }  // namespace
 
 Stream::Stream(const Snapshot& first, int tick_rate)
-    : tick_rate_(tick_rate), chains_((slowest_tier(tick_rate) + 1) * kFormats) {
+    : tick_rate_(tick_rate),
+      chains_((slowest_tier(tick_rate) + 1) * kFormats),
+      event_log_(tick_rate) {
   mirror_.apply(first);
   if (first.view_radius > 0) views_.emplace(first, tick_rate, mirror_);
   renew_budget();

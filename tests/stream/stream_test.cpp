@@ -129,6 +129,22 @@ TEST_P(Streaming, ClosesAClientThatWouldMissEvents) {
   EXPECT_EQ(healthy.viewer.last_event, server.world.event_count());
 }
 
+TEST_P(Streaming, KeepsMemoryFlatThroughMinutesOfEvents) {
+  VirtualServer server(0);
+  const VirtualClient& client = server.join(GetParam());
+  const auto chatter = [&](int seconds) {
+    for (int i = 0; i < seconds; ++i) {
+      server.world.emit(1, 5000);
+      server.run(kSecond);
+    }
+  };
+  chatter(130);
+  const std::int64_t before = heap_in_use();
+  chatter(130);
+  EXPECT_LT(heap_in_use() - before, 100'000);
+  EXPECT_EQ(client.viewer.last_event, server.world.event_count());
+}
+
 TEST_P(Streaming, KeepsMemoryFlatThroughSeventyThousandSpawnsBesideAStalledClient) {
   VirtualServer server(0);
   server.join(GetParam());
