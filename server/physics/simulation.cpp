@@ -176,7 +176,7 @@ void Simulation::move_bodies() {
     const bool is_finite = std::isfinite(body->rotation.w() + body->velocity.linear.length2() +
                                          body->velocity.angular.length2());
     const bool is_inside = world.contains({body->origin(), body->origin()});
-    if (body->properties.motion == Motion::kStatic || (is_finite && is_inside)) {
+    if (is_static(*body) || (is_finite && is_inside)) {
       space.extend(*body, body->bounds);
     } else {
       strays_.push_back(body);

@@ -102,14 +102,22 @@ float gap_between(PieceMatcher& matcher, const Body& body, const Collider& colli
                            seen_from(frame, base), 0);
 }
 
+template <typename Predicate>
+void cast_ray_among(Space& space, const Vector& from, const Vector& travel,
+                    const QueryFilter& filter, Nearest& nearest, const Predicate& accepts) {
+  space.visit({from, from}, travel, [&](const Body& body) {
+    if (passes(filter, body) && accepts(body))
+      cast_ray_at(body, body.frame(), from, travel, nearest);
+  });
+}
+
 }  // namespace
 
 std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& travel,
                             const QueryFilter& filter, std::span<const Displaced> displaced) {
   Nearest nearest(travel);
-  space.visit({from, from}, travel, [&](const Body& body) {
-    if (passes(filter, body) && !std::ranges::binary_search(displaced, body.id, {}, &Displaced::id))
-      cast_ray_at(body, body.frame(), from, travel, nearest);
+  cast_ray_among(space, from, travel, filter, nearest, [&](const Body& body) {
+    return !std::ranges::binary_search(displaced, body.id, {}, &Displaced::id);
   });
   for (const auto& [id, body, pose] : displaced) {
     if (passes(filter, *body) &&
@@ -122,10 +130,7 @@ std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& trav
 std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& travel,
                             const QueryFilter& filter, const Accepts& accepts) {
   Nearest nearest(travel);
-  space.visit({from, from}, travel, [&](const Body& body) {
-    if (passes(filter, body) && accepts(body))
-      cast_ray_at(body, body.frame(), from, travel, nearest);
-  });
+  cast_ray_among(space, from, travel, filter, nearest, accepts);
   return nearest.hit();
 }
 

@@ -8,7 +8,7 @@
 namespace tickwire::physics {
 namespace {
 
-// With these, a linear model of a substep is stable for any number and mass of neighbours.
+// With these, a linear model of a substep is stable for up to 100 neighbours, light or heavy.
 constexpr float kHarmlessNeighbours = 2.5F;
 constexpr float kTellingMassRatio = 4;
 constexpr float kFadeRate = 1;  // A second.
