@@ -15,8 +15,8 @@ tickwire_library(client_commands
           proxy/proxy.cpp
           watch/camera.cpp watch/frames.cpp watch/json_line.cpp watch/palette.cpp watch/picture.cpp
           watch/screen.cpp watch/terminal.cpp watch/triangles.cpp watch/watch.cpp watch/window.cpp
-  PUBLIC tickwire::client tickwire::lane fmt::fmt
-  PRIVATE tickwire::access tickwire_load_schema Boost::headers)
+  PUBLIC tickwire::auth tickwire::client tickwire::lane fmt::fmt
+  PRIVATE tickwire_load_schema Boost::headers)
 
 add_executable(tickwire flags.cpp load/flags.cpp main.cpp)
 target_compile_definitions(tickwire PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client-cli/waiting.hpp"
-#include "proto/admin_token.hpp"
+#include "common/auth/admin_token.hpp"
 
 namespace tickwire::cli {
 

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "proto/secret.hpp"
+#include "common/auth/secret.hpp"
 #include "tickwire/trust.hpp"
 
 namespace tickwire::cli {

@@ -9,8 +9,8 @@
 #include <CLI/Formatter.hpp>
 
 #include "client-cli/flags.hpp"
-#include "proto/input_error.hpp"
-#include "proto/spelling.hpp"
+#include "common/text/input_error.hpp"
+#include "common/text/spelling.hpp"
 
 namespace tickwire::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "client-cli/commands.hpp"
 #include "client-cli/output.hpp"
 #include "client-cli/waiting.hpp"
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 
 namespace tickwire::cli {
 namespace {

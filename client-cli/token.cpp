@@ -1,9 +1,9 @@
 #include "client-cli/token.hpp"
 
-#include "access/join_token.hpp"
 #include "client-cli/output.hpp"
-#include "proto/input_error.hpp"
-#include "proto/secret.hpp"
+#include "common/auth/join_token.hpp"
+#include "common/auth/secret.hpp"
+#include "common/text/input_error.hpp"
 
 namespace tickwire::cli {
 namespace {

@@ -2,17 +2,17 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# The client library. Its headers name each other as "proto/..." and "tickwire/...", so both
-# folders go below one of our own.
+# The client library. Its headers name each other as "proto/..." and "tickwire/...", so all
+# its folders go below one of our own.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/tickwire)
 set(config ${CMAKE_INSTALL_LIBDIR}/cmake/tickwire)
-foreach(name client proto schema)
+foreach(name client common proto schema text tls)
   set_target_properties(tickwire_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS tickwire_${name} EXPORT tickwire INCLUDES DESTINATION ${headers})
 endforeach()
-install(DIRECTORY client-cli/lib/tickwire proto ${PROJECT_BINARY_DIR}/proto DESTINATION ${headers}
-        FILES_MATCHING PATTERN *.hpp PATTERN *.pb.h PATTERN CMakeFiles EXCLUDE)
+install(DIRECTORY client/tickwire common proto ${PROJECT_BINARY_DIR}/proto DESTINATION ${headers}
+        FILES_MATCHING PATTERN *.hpp PATTERN *.pb.h PATTERN CMakeFiles EXCLUDE PATTERN auth EXCLUDE)
 install(EXPORT tickwire NAMESPACE tickwire:: FILE tickwire-targets.cmake DESTINATION ${config})
 write_basic_package_version_file(tickwire-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/tickwire-config.cmake ${PROJECT_BINARY_DIR}/tickwire-config-version.cmake

@@ -8,14 +8,21 @@ function(tickwire_warnings target)
                                            $<$<BOOL:${TICKWIRE_WERROR}>:-Werror>)
 endfunction()
 
-# tickwire_library(room SOURCES ... PUBLIC ... PRIVATE ...) makes tickwire::room.
-# Its headers are included by folder, as "room/room.hpp".
+# tickwire_library(room [SOURCES ...] PUBLIC ... PRIVATE ...) makes tickwire::room, by default of
+# every source file in and below the folder. Headers are included by their path from the project's
+# root, or in the server from server/, as "room/room.hpp".
 function(tickwire_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  if(NOT arg_SOURCES)
+    file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS *.cpp)
+  endif()
   add_library(tickwire_${name} STATIC ${arg_SOURCES})
   add_library(tickwire::${name} ALIAS tickwire_${name})
+  target_include_directories(tickwire_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
-  target_include_directories(tickwire_${name} PUBLIC $<BUILD_INTERFACE:${parent}>)
+  if(parent STREQUAL "${PROJECT_SOURCE_DIR}/server")
+    target_include_directories(tickwire_${name} PUBLIC ${parent})
+  endif()
   target_link_libraries(tickwire_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   target_compile_features(tickwire_${name} INTERFACE cxx_std_20)
   tickwire_warnings(tickwire_${name})

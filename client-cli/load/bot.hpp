@@ -9,7 +9,7 @@
 #include "client-cli/load/tally.hpp"
 #include "client-cli/load/verifier.hpp"
 #include "client-cli/load/websocket.hpp"
-#include "proto/tls.hpp"
+#include "common/tls/tls.hpp"
 #include "tickwire/session.hpp"
 
 namespace tickwire::cli {

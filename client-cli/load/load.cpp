@@ -14,7 +14,7 @@
 #include "client-cli/load/saved.hpp"
 #include "client-cli/load/sockets.hpp"
 #include "client-cli/output.hpp"
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
 
 namespace tickwire::cli {
 namespace {

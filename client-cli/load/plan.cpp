@@ -6,8 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "proto/input_error.hpp"
-#include "proto/json.hpp"
+#include "common/text/input_error.hpp"
+#include "common/text/text.hpp"
+#include "proto/json/json.hpp"
 
 namespace tickwire::cli {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "proto/body_state.hpp"
+#include "common/body_state.hpp"
 #include "tickwire/time.hpp"
 
 namespace tickwire::cli {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "client-cli/load/saved.pb.h"
-#include "proto/input_error.hpp"
-#include "proto/json.hpp"
+#include "common/text/input_error.hpp"
+#include "proto/json/json.hpp"
 #include "tickwire/session.hpp"
 
 namespace tickwire::cli {

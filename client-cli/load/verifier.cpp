@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "proto/checksum.hpp"
+#include "proto/wire/checksum.hpp"
 #include "tickwire/session.hpp"
 
 namespace tickwire::cli {

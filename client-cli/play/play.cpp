@@ -8,8 +8,8 @@
 #include "client-cli/waiting.hpp"
 #include "client-cli/watch/frames.hpp"
 #include "client-cli/watch/window.hpp"
-#include "proto/input_error.hpp"
-#include "proto/json.hpp"
+#include "common/text/input_error.hpp"
+#include "proto/json/json.hpp"
 
 namespace tickwire::cli {
 namespace {

@@ -13,7 +13,7 @@
 
 #include "client-cli/commands.hpp"
 #include "client-cli/load/sockets.hpp"
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
 
 namespace tickwire::cli {
 namespace {

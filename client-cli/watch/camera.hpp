@@ -5,7 +5,7 @@
 #include <glm/mat3x3.hpp>
 #include <glm/vec2.hpp>
 
-#include "proto/body_state.hpp"
+#include "common/body_state.hpp"
 
 namespace tickwire::cli {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 
 namespace tickwire::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "proto/body_state.hpp"
+#include "common/body_state.hpp"
 #include "proto/scene.pb.h"
 
 namespace tickwire::cli {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <utility>
 
-#include "proto/vectors.hpp"
+#include "proto/wire/vectors.hpp"
 
 namespace tickwire::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include <limits>
 #include <utility>
 
-#include "proto/packed.hpp"
+#include "proto/packed/packed.hpp"
 #include "proto/packed/track.hpp"
 
 namespace tickwire {

@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "proto/packed.hpp"
+#include "proto/packed/packed.hpp"
 #include "proto/packed/track.hpp"
 
 namespace tickwire {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "proto/body_state.hpp"
+#include "common/body_state.hpp"
 
 // Poses as whole steps. The rest of the codec is lossless, so errors cannot build up.
 namespace tickwire::packed {

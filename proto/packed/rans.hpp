@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "proto/packed.hpp"
+#include "proto/packed/packed.hpp"
 
 // The entropy coder: rANS, with a 32-bit state that is refilled 16 bits at a time.
 namespace tickwire::packed {

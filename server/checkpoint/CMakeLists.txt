@@ -1,4 +1,3 @@
 tickwire_library(checkpoint
-  SOURCES format.cpp keeper.cpp state_dir.cpp
   PUBLIC tickwire::room tickwire::storage Threads::Threads
   PRIVATE spdlog::spdlog)

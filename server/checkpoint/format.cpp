@@ -8,7 +8,7 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
 #include "scene/limits.hpp"
 #include "storage/stamps.hpp"
 

@@ -13,7 +13,7 @@
 #include <thread>
 
 #include "checkpoint/state_dir.hpp"
-#include "room/image.hpp"
+#include "room/save/image.hpp"
 
 namespace tickwire {
 

@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "checkpoint/format.hpp"
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
 #include "scene/files.hpp"
 
 namespace tickwire {

@@ -7,7 +7,7 @@
 #include <functional>
 #include <memory>
 
-#include "proto/body_state.hpp"
+#include "common/body_state.hpp"
 #include "proto/command.pb.h"
 
 namespace tickwire {

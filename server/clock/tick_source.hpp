@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "proto/command.pb.h"
-#include "proto/snapshot.hpp"
+#include "proto/wire/snapshot.hpp"
 
 namespace tickwire {
 

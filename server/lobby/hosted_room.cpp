@@ -7,8 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "common/auth/secret.hpp"
 #include "lobby/random_hex.hpp"
-#include "stream/handshake.hpp"
+#include "stream/connection/handshake.hpp"
 
 namespace tickwire {
 namespace {

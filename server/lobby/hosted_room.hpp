@@ -12,7 +12,7 @@
 
 #include "clock/simulation.hpp"
 #include "lobby/workers.hpp"
-#include "stream/connection.hpp"
+#include "stream/connection/connection.hpp"
 
 namespace tickwire {
 

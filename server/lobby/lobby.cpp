@@ -7,9 +7,10 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/auth/names.hpp"
+#include "common/text/input_error.hpp"
 #include "lobby/random_hex.hpp"
-#include "proto/input_error.hpp"
-#include "stream/handshake.hpp"
+#include "stream/connection/handshake.hpp"
 
 namespace tickwire {
 namespace {

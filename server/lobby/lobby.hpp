@@ -12,7 +12,7 @@
 
 #include "lobby/hosted_room.hpp"
 #include "lobby/workers.hpp"
-#include "stream/host.hpp"
+#include "stream/connection/host.hpp"
 
 namespace tickwire {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "net/descriptor.hpp"
-#include "proto/tls.hpp"
+#include "common/tls/tls.hpp"
+#include "net/os/descriptor.hpp"
 
 namespace tickwire {
 

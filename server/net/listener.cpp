@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "net/spare_descriptors.hpp"
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
+#include "net/os/spare_descriptors.hpp"
 
 namespace tickwire {
 namespace {

@@ -10,11 +10,11 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 
-#include "net/http.hpp"
+#include "net/http/http.hpp"
 #include "net/listener.hpp"
-#include "net/priority.hpp"
+#include "net/os/priority.hpp"
 #include "net/threads.hpp"
-#include "stream/handshake.hpp"
+#include "stream/connection/handshake.hpp"
 
 namespace tickwire {
 namespace {

@@ -9,9 +9,9 @@
 #include <string>
 
 #include "lobby/lobby.hpp"
-#include "net/clients.hpp"
-#include "net/handshaker.hpp"
-#include "net/http_handler.hpp"
+#include "net/game/clients.hpp"
+#include "net/http/http_handler.hpp"
+#include "net/tls/handshaker.hpp"
 
 namespace tickwire {
 

@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
-#include "proto/input_error.hpp"
-#include "proto/shared_shape.hpp"
+#include "common/text/input_error.hpp"
+#include "proto/wire/shared_shape.hpp"
 
 namespace tickwire::recording {
 

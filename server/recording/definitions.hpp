@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "proto/recording.pb.h"
-#include "proto/snapshot.hpp"
+#include "proto/wire/snapshot.hpp"
 
 namespace tickwire::recording {
 

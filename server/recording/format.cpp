@@ -5,7 +5,7 @@
 #include <bit>
 #include <iterator>
 
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
 #include "storage/stamps.hpp"
 
 namespace tickwire::recording {

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "proto/input_error.hpp"
-#include "proto/packed.hpp"
+#include "common/text/input_error.hpp"
+#include "proto/packed/packed.hpp"
 #include "recording/definitions.hpp"
 #include "recording/format.hpp"
 

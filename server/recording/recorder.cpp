@@ -11,8 +11,8 @@
 
 #include <spdlog/spdlog.h>
 
-#include "proto/input_error.hpp"
-#include "proto/packed.hpp"
+#include "common/text/input_error.hpp"
+#include "proto/packed/packed.hpp"
 #include "recording/definitions.hpp"
 #include "recording/format.hpp"
 #include "storage/file.hpp"

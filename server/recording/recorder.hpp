@@ -6,7 +6,7 @@
 
 #include "proto/checkpoint.pb.h"
 #include "proto/command.pb.h"
-#include "proto/snapshot.hpp"
+#include "proto/wire/snapshot.hpp"
 
 namespace tickwire {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "proto/snapshot.hpp"
+#include "proto/wire/snapshot.hpp"
 #include "room/stage.hpp"
 
 namespace tickwire {

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "physics/world.hpp"
-#include "proto/snapshot.hpp"
+#include "physics/api/world.hpp"
+#include "proto/wire/snapshot.hpp"
 
 namespace tickwire {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
 #include "scene/limits.hpp"
 
 namespace tickwire {

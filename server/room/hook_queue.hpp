@@ -3,8 +3,8 @@
 #include <deque>
 #include <functional>
 
+#include "room/commands/transaction.hpp"
 #include "room/rules.hpp"
-#include "room/transaction.hpp"
 
 namespace tickwire {
 

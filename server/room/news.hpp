@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "proto/event.pb.h"
-#include "room/transaction.hpp"
+#include "room/commands/transaction.hpp"
 
 namespace tickwire {
 

@@ -3,9 +3,9 @@
 #include <span>
 
 #include "room/capture.hpp"
-#include "room/commands.hpp"
-#include "room/image.hpp"
-#include "room/restore.hpp"
+#include "room/commands/commands.hpp"
+#include "room/save/image.hpp"
+#include "room/save/restore.hpp"
 
 namespace tickwire {
 

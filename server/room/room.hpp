@@ -6,10 +6,10 @@
 #include <optional>
 #include <vector>
 
-#include "physics/definitions.hpp"
+#include "common/text/input_error.hpp"
+#include "physics/api/definitions.hpp"
 #include "proto/command.pb.h"
-#include "proto/input_error.hpp"
-#include "proto/snapshot.hpp"
+#include "proto/wire/snapshot.hpp"
 #include "room/rules.hpp"
 
 namespace tickwire {

@@ -12,8 +12,8 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "proto/scene.pb.h"
-#include "room/transaction.hpp"
-#include "room/unsaved.hpp"
+#include "room/commands/transaction.hpp"
+#include "room/save/unsaved.hpp"
 #include "scene/fields.hpp"
 
 namespace tickwire {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "proto/body_state.hpp"
+#include "common/body_state.hpp"
 #include "proto/event.pb.h"
 
 namespace tickwire {

@@ -6,13 +6,13 @@
 #include <utility>
 #include <vector>
 
-#include "physics/world.hpp"
+#include "physics/api/world.hpp"
 #include "room/history.hpp"
 #include "room/hook_queue.hpp"
 #include "room/news.hpp"
-#include "room/players.hpp"
+#include "room/players/players.hpp"
 #include "room/roster.hpp"
-#include "room/touches.hpp"
+#include "room/save/touches.hpp"
 #include "room/value_store.hpp"
 #include "scene/game.hpp"
 #include "scene/movers.hpp"

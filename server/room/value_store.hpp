@@ -10,9 +10,9 @@
 
 #include <google/protobuf/struct.pb.h>
 
-#include "proto/body_state.hpp"
-#include "room/transaction.hpp"
-#include "room/unsaved.hpp"
+#include "common/body_state.hpp"
+#include "room/commands/transaction.hpp"
+#include "room/save/unsaved.hpp"
 
 namespace tickwire {
 

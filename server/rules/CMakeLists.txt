@@ -10,10 +10,6 @@ file(CONFIGURE OUTPUT prelude.lua.inc CONTENT "R\"lua(@prelude@)lua\"" @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prelude.lua)
 
 tickwire_library(rules
-  SOURCES bridge/from_lua.cpp bridge/to_lua.cpp bridge/world.cpp lua_rules.cpp program.cpp
-          sandbox/budget.cpp sandbox/length.cpp sandbox/library.cpp sandbox/matcher.cpp
-          sandbox/order.cpp sandbox/patterns.cpp sandbox/read_only.cpp sandbox/sandbox.cpp
-          sandbox/text.cpp script.cpp script_log.cpp sources.cpp timers.cpp
   PUBLIC tickwire::room Threads::Threads
   PRIVATE lua spdlog::spdlog)
 target_include_directories(tickwire_rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

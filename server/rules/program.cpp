@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "proto/input_error.hpp"
-#include "proto/spelling.hpp"
+#include "common/text/input_error.hpp"
+#include "common/text/spelling.hpp"
 #include "rules/bridge/from_lua.hpp"
 #include "rules/bridge/to_lua.hpp"
 #include "rules/bridge/world.hpp"

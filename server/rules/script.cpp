@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <utility>
 
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
 #include "rules/script_log.hpp"
 #include "rules/sources.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
 #include "rules/sandbox/text.hpp"
 
 namespace tickwire::rules {

@@ -5,7 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "proto/json.hpp"
+#include "common/text/input_error.hpp"
+#include "common/text/text.hpp"
 #include "rules/sandbox/sandbox.hpp"
 #include "scene/files.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "physics/definitions.hpp"
+#include "physics/api/definitions.hpp"
 #include "proto/scene.pb.h"
 
 /// These check messages and turn them into the world's definitions. They throw InputError.

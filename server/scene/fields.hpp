@@ -6,8 +6,8 @@
 
 #include <google/protobuf/message.h>
 
-#include "proto/input_error.hpp"
-#include "proto/vectors.hpp"
+#include "common/text/input_error.hpp"
+#include "proto/wire/vectors.hpp"
 #include "scene/limits.hpp"
 
 /// Each reader checks one field, and throws an InputError that starts with the field's name.

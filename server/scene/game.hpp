@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "physics/definitions.hpp"
+#include "physics/api/definitions.hpp"
 #include "scene/prefabs.hpp"
 
 namespace tickwire {

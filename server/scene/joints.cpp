@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "scene/fields.hpp"
 
 namespace tickwire {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "physics/definitions.hpp"
+#include "physics/api/definitions.hpp"
 #include "proto/scene.pb.h"
 
 namespace tickwire {

@@ -4,8 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "builtin_scene.hpp"
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "scene/files.hpp"
 #include "scene/level.hpp"
 
@@ -19,18 +18,6 @@ void refuse_other_versions(const pb::Scene& scene) {
   if (!scene.has_version() || scene.version() == kVersion) return;
   throw InputError("version", fmt::format("is {}, and this release reads version {}",
                                           scene.version(), kVersion));
-}
-
-pb::Scene parse_scene(std::string_view text) {
-  pb::Scene scene;
-  try {
-    read_json(text, scene);
-  } catch (const InputError&) {
-    refuse_other_versions(scene);  // The likelier cause of an unknown field.
-    throw;
-  }
-  refuse_other_versions(scene);
-  return scene;
 }
 
 std::filesystem::path beside(const std::filesystem::path& scene, std::string file) {
@@ -60,10 +47,20 @@ pb::Scene read_scene(const std::filesystem::path& path) {
 
 }  // namespace
 
+pb::Scene parse_scene(std::string_view text) {
+  pb::Scene scene;
+  try {
+    read_json(text, scene);
+  } catch (const InputError&) {
+    refuse_other_versions(scene);  // The likelier cause of an unknown field.
+    throw;
+  }
+  refuse_other_versions(scene);
+  return scene;
+}
+
 pb::Scene load_scene(const std::filesystem::path& path) {
   return within([&] { return path.string(); }, [&] { return read_scene(path); });
 }
-
-pb::Scene builtin_scene() { return parse_scene(kBuiltinScene); }
 
 }  // namespace tickwire

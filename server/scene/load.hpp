@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
 #include "proto/scene.pb.h"
 
@@ -10,7 +11,7 @@ namespace tickwire {
 /// that names the file, the body and the field, as does the Room that later checks its values.
 pb::Scene load_scene(const std::filesystem::path& path);
 
-/// What the server shows when it is given no scene. It never comes to rest.
-pb::Scene builtin_scene();
+/// Reads the text of a scene, and leaves the files that it names unread.
+pb::Scene parse_scene(std::string_view text);
 
 }  // namespace tickwire

@@ -1,6 +1,7 @@
 #include "scene/movers.hpp"
 
-#include "proto/foresight.hpp"
+#include "common/mover/foresight.hpp"
+#include "proto/wire/movers.hpp"
 #include "scene/fields.hpp"
 
 namespace tickwire {

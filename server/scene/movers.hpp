@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/definitions.hpp"
+#include "physics/api/definitions.hpp"
 #include "proto/scene.pb.h"
 
 namespace tickwire {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "proto/spelling.hpp"
+#include "common/text/spelling.hpp"
 #include "scene/bodies.hpp"
 #include "scene/fields.hpp"
 #include "scene/movers.hpp"

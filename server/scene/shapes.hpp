@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "physics/shape.hpp"
+#include "physics/api/shape.hpp"
 #include "proto/scene.pb.h"
 
 namespace tickwire {

@@ -1,5 +1,4 @@
 find_package(ZLIB REQUIRED)
 
 tickwire_library(storage
-  SOURCES file.cpp stamps.cpp
-  PRIVATE tickwire::proto fmt::fmt Threads::Threads ZLIB::ZLIB)
+  PRIVATE tickwire::text fmt::fmt Threads::Threads ZLIB::ZLIB)

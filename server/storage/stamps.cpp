@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
 
 namespace tickwire::storage {
 namespace {

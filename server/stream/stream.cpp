@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "proto/checksum.hpp"
+#include "proto/wire/checksum.hpp"
 
 namespace tickwire {
 namespace {

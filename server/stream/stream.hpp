@@ -7,14 +7,14 @@
 #include <optional>
 #include <vector>
 
-#include "proto/snapshot.hpp"
-#include "stream/chain.hpp"
-#include "stream/event_log.hpp"
-#include "stream/headers.hpp"
-#include "stream/mirror.hpp"
-#include "stream/outbox.hpp"
-#include "stream/pacer.hpp"
-#include "stream/views.hpp"
+#include "proto/wire/snapshot.hpp"
+#include "stream/connection/outbox.hpp"
+#include "stream/frames/chain.hpp"
+#include "stream/frames/event_log.hpp"
+#include "stream/frames/headers.hpp"
+#include "stream/frames/mirror.hpp"
+#include "stream/interest/views.hpp"
+#include "stream/pacing/pacer.hpp"
 
 namespace tickwire {
 

@@ -1,3 +1,2 @@
-tickwire_test(access SOURCES served_test.cpp token_test.cpp
-                     LINK tickwire::access tickwire::test_sockets tickwire::test_support)
+tickwire_test(access LINK tickwire::lobby tickwire::test_sockets tickwire::test_support)
 add_dependencies(access_test tickwire tickwire-server)

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "access/join_token.hpp"
+#include "common/auth/join_token.hpp"
 #include "tests/net/websocket_client.hpp"
 #include "tests/support/test_server.hpp"
 

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "access/gate.hpp"
-#include "access/join_token.hpp"
-#include "proto/input_error.hpp"
-#include "proto/json.hpp"
+#include "common/auth/join_token.hpp"
+#include "common/text/input_error.hpp"
+#include "lobby/gate.hpp"
+#include "proto/json/json.hpp"
 
 namespace tickwire::test {
 namespace {

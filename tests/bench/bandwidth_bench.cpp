@@ -6,11 +6,11 @@
 
 #include <fmt/core.h>
 
-#include "proto/framing.hpp"
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
+#include "proto/wire/framing.hpp"
 #include "room/room.hpp"
 #include "scene/load.hpp"
-#include "stream/frame_encoder.hpp"
+#include "stream/frames/frame_encoder.hpp"
 #include "tests/bench/cpu_time.hpp"
 #include "tickwire/assembler.hpp"
 #include "tickwire/replica.hpp"

@@ -17,7 +17,7 @@
 
 #include <fmt/format.h>
 
-#include "net/poller.hpp"
+#include "net/os/poller.hpp"
 
 namespace tickwire {
 namespace {

@@ -7,10 +7,10 @@
 #include <fmt/core.h>
 
 #include "checkpoint/format.hpp"
-#include "proto/json.hpp"
-#include "proto/vectors.hpp"
-#include "room/image.hpp"
+#include "proto/json/json.hpp"
+#include "proto/wire/vectors.hpp"
 #include "room/room.hpp"
+#include "room/save/image.hpp"
 #include "tests/bench/cpu_time.hpp"
 
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "physics/world.hpp"
+#include "physics/api/world.hpp"
 #include "tests/bench/cpu_time.hpp"
 
 namespace tickwire::physics {

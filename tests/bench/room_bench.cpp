@@ -8,8 +8,8 @@
 
 #include <fmt/format.h>
 
-#include "proto/json.hpp"
-#include "proto/vectors.hpp"
+#include "proto/json/json.hpp"
+#include "proto/wire/vectors.hpp"
 #include "room/room.hpp"
 #include "tests/bench/cpu_time.hpp"
 

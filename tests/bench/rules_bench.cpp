@@ -10,7 +10,7 @@
 
 #include <fmt/core.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "rules/script.hpp"
 #include "tests/bench/cpu_time.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "proto/body_state.hpp"
+#include "common/body_state.hpp"
 #include "proto/scene.pb.h"
 
 namespace tickwire {

@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "scene/load.hpp"
 #include "tests/client/virtual_network.hpp"
 

@@ -2,7 +2,7 @@
 // and counts how often it ends up below.
 #include <fmt/format.h>
 
-#include "proto/vectors.hpp"
+#include "proto/wire/vectors.hpp"
 #include "room/room.hpp"
 #include "tests/bench/stock_bullet.hpp"
 

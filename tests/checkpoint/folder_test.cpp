@@ -2,7 +2,7 @@
 
 #include "checkpoint/format.hpp"
 #include "checkpoint/keeper.hpp"
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
 #include "tests/support/temp_dir.hpp"
 
 namespace tickwire::test {

@@ -1,7 +1,7 @@
 #include <fstream>
 
 #include "checkpoint/format.hpp"
-#include "room/image.hpp"
+#include "room/save/image.hpp"
 #include "tests/room/playing.hpp"
 #include "tests/support/process.hpp"
 

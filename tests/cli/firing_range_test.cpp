@@ -1,4 +1,4 @@
-#include "cli/firing_range.hpp"
+#include "app/offline/firing_range.hpp"
 
 #include <gtest/gtest.h>
 

@@ -4,9 +4,9 @@
 #include "client-cli/load/saved.hpp"
 #include "client-cli/load/tally.hpp"
 #include "client-cli/load/verifier.hpp"
-#include "proto/checksum.hpp"
-#include "proto/input_error.hpp"
-#include "proto/json.hpp"
+#include "common/text/input_error.hpp"
+#include "proto/json/json.hpp"
+#include "proto/wire/checksum.hpp"
 #include "tickwire/session.hpp"
 
 namespace tickwire::cli {

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 
 namespace tickwire::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "tests/client/virtual_network.hpp"
 
 namespace tickwire::test {

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "proto/vectors.hpp"
+#include "proto/wire/vectors.hpp"
 #include "tests/client/virtual_network.hpp"
 
 namespace tickwire::test {

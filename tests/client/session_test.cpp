@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "tickwire/address.hpp"
 
 namespace tickwire::client {

@@ -4,9 +4,9 @@
 
 #include <gtest/gtest.h>
 
-#include "proto/checksum.hpp"
-#include "proto/framing.hpp"
-#include "proto/shared_shape.hpp"
+#include "proto/wire/checksum.hpp"
+#include "proto/wire/framing.hpp"
+#include "proto/wire/shared_shape.hpp"
 #include "stream/stream.hpp"
 #include "tickwire/assembler.hpp"
 #include "tickwire/replica.hpp"

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "proto/vectors.hpp"
+#include "proto/wire/vectors.hpp"
 #include "tests/client/virtual_network.hpp"
 
 namespace tickwire::test {

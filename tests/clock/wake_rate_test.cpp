@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "clock/simulation.hpp"
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "room/room.hpp"
 
 namespace tickwire {

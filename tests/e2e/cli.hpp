@@ -2,7 +2,7 @@
 
 #include <google/protobuf/struct.pb.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "tests/support/test_server.hpp"
 
 namespace tickwire::test {

@@ -6,7 +6,7 @@
 
 #include <gmock/gmock.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "tests/net/socket_client.hpp"
 #include "tests/support/test_server.hpp"
 

@@ -1,5 +1,5 @@
 // Commands against a real room, a tick apart. Whatever they lead to must survive a checkpoint.
-#include "room/image.hpp"
+#include "room/save/image.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/support/process.hpp"
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "proto/checkpoint.pb.h"
-#include "proto/framing.hpp"
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
+#include "proto/wire/framing.hpp"
 #include "room/room.hpp"
 
 namespace tickwire::fuzz {

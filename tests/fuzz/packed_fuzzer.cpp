@@ -1,7 +1,7 @@
 // A chain of packed blocks, each after a byte that gives its length.
 #include <algorithm>
 
-#include "proto/packed.hpp"
+#include "proto/packed/packed.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace tickwire::fuzz {

@@ -1,6 +1,6 @@
 #include "tests/lobby/virtual_lobby.hpp"
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 
 namespace tickwire::test {
 

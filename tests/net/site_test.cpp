@@ -1,11 +1,11 @@
-#include "net/site.hpp"
+#include "net/http/site.hpp"
 
 #include <sys/stat.h>
 
 #include <gmock/gmock.h>
 
-#include "net/origins.hpp"
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
+#include "net/http/origins.hpp"
 #include "tests/support/temp_dir.hpp"
 
 namespace tickwire::test {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "net/descriptor.hpp"
+#include "net/os/descriptor.hpp"
 #include "tests/stream/viewer.hpp"
 
 namespace tickwire::test {

@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 #include <openssl/ssl.h>
 
-#include "net/certificate.hpp"
+#include "net/tls/certificate.hpp"
 #include "tests/net/running_server.hpp"
 #include "tests/support/authority.hpp"
 #include "tickwire/trust.hpp"

@@ -1,10 +1,10 @@
-#include "ops/admin_token.hpp"
+#include "app/admin_token.hpp"
 
 #include <cstdlib>
 
 #include <gtest/gtest.h>
 
-#include "proto/admin_token.hpp"
+#include "common/auth/admin_token.hpp"
 #include "tests/support/temp_dir.hpp"
 
 namespace tickwire::test {

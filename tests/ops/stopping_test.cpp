@@ -6,8 +6,8 @@
 
 #include <gtest/gtest.h>
 
+#include "app/run_server.hpp"
 #include "ops/logging.hpp"
-#include "ops/run_server.hpp"
 #include "tests/net/socket_client.hpp"
 #include "tests/stream/fake_world.hpp"
 

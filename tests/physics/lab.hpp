@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-#include "physics/world.hpp"
+#include "physics/api/world.hpp"
 
 namespace tickwire::physics {
 

@@ -1,4 +1,4 @@
-#include "proto/framing.hpp"
+#include "proto/wire/framing.hpp"
 
 #include <vector>
 

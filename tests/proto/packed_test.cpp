@@ -1,4 +1,4 @@
-#include "proto/packed.hpp"
+#include "proto/packed/packed.hpp"
 
 #include <cmath>
 #include <map>

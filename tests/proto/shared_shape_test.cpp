@@ -1,8 +1,8 @@
-#include "proto/shared_shape.hpp"
+#include "proto/wire/shared_shape.hpp"
 
 #include <gtest/gtest.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 
 namespace tickwire {
 namespace {

@@ -7,8 +7,8 @@
 #include <spdlog/sinks/ostream_sink.h>
 #include <spdlog/spdlog.h>
 
-#include "proto/json.hpp"
-#include "proto/shared_shape.hpp"
+#include "proto/json/json.hpp"
+#include "proto/wire/shared_shape.hpp"
 #include "recording/reader.hpp"
 #include "recording/recorder.hpp"
 #include "tests/support/process.hpp"

@@ -12,7 +12,7 @@ constexpr int kLooseBodies = 100;
 
 /// The built-in scene, with its joints and paths, and a hundred more bodies of every kind.
 pb::Scene busy_scene() {
-  pb::Scene scene = builtin_scene();
+  pb::Scene scene = load_scene(source_path("examples/scenes/playground.json"));
   const std::array kinds{"ball", "crate", "pill", "drum", "gem"};
   for (int i = 0; i < kLooseBodies; ++i) {
     pb::Body& body = *scene.add_bodies();
@@ -48,7 +48,7 @@ std::vector<std::uint64_t> hashes_of_run(Room* neighbour = nullptr) {
 TEST(Determinism, OtherRoomsMakeNoDifference) {
   const std::vector<std::uint64_t> alone = hashes_of_run();
   EXPECT_EQ(std::set(alone.begin(), alone.end()).size(), kTicks);
-  Room neighbour(builtin_scene(), 30);
+  Room neighbour(load_scene(source_path("examples/scenes/playground.json")), 30);
   auto on_another_thread = std::async(std::launch::async, hashes_of_run, nullptr);
   EXPECT_EQ(hashes_of_run(&neighbour), alone);
   EXPECT_EQ(on_another_thread.get(), alone);

@@ -1,4 +1,4 @@
-#include "room/input_queue.hpp"
+#include "room/players/input_queue.hpp"
 
 #include <limits>
 #include <random>

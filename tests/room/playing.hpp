@@ -5,8 +5,8 @@
 
 #include <gmock/gmock.h>
 
-#include "proto/json.hpp"
-#include "proto/vectors.hpp"
+#include "proto/json/json.hpp"
+#include "proto/wire/vectors.hpp"
 #include "room/room.hpp"
 
 namespace tickwire::test {

@@ -1,5 +1,6 @@
 #include "scene/load.hpp"
 #include "tests/room/playing.hpp"
+#include "tests/support/process.hpp"
 
 namespace tickwire::test {
 namespace {
@@ -148,7 +149,7 @@ TEST(Scene, AKinematicBodyFollowsItsPath) {
 }
 
 TEST(BuiltinScene, KeepsMovingAndLosesNothingInFiveMinutes) {
-  Room room(builtin_scene(), 60);
+  Room room(load_scene(source_path("examples/scenes/playground.json")), 60);
   while (room.tick() < Tick{5} * 60 * 60) {
     const auto snapshot = room.step();
     ASSERT_EQ(snapshot->events.size(), 0) << to_json(snapshot->events.front());

@@ -2,7 +2,7 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
-#include "proto/game_state.hpp"
+#include "proto/wire/game_state.hpp"
 #include "tests/room/playing.hpp"
 
 namespace tickwire::test {

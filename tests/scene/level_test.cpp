@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "proto/json.hpp"
-#include "proto/vectors.hpp"
+#include "proto/json/json.hpp"
+#include "proto/wire/vectors.hpp"
 #include "scene/load.hpp"
 #include "tests/scene/gltf_file.hpp"
 #include "tests/support/temp_dir.hpp"

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "tests/support/temp_dir.hpp"
 
 namespace tickwire::test {

@@ -1,4 +1,4 @@
-#include "stream/connection.hpp"
+#include "stream/connection/connection.hpp"
 
 #include <cmath>
 

@@ -1,9 +1,9 @@
-#include "stream/definitions.hpp"
+#include "stream/frames/definitions.hpp"
 
 #include <gtest/gtest.h>
 
-#include "proto/framing.hpp"
-#include "proto/shared_shape.hpp"
+#include "proto/wire/framing.hpp"
+#include "proto/wire/shared_shape.hpp"
 
 namespace tickwire {
 namespace {

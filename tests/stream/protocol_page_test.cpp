@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "tests/stream/virtual_server.hpp"
 #include "tests/support/process.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "stream/connection.hpp"
-#include "stream/handshake.hpp"
+#include "stream/connection/connection.hpp"
+#include "stream/connection/handshake.hpp"
 
 namespace tickwire::test {
 

@@ -1,7 +1,7 @@
 #include "tests/stream/viewer.hpp"
 
-#include "proto/json.hpp"
-#include "proto/vectors.hpp"
+#include "proto/json/json.hpp"
+#include "proto/wire/vectors.hpp"
 
 namespace tickwire::test {
 

@@ -6,10 +6,10 @@
 
 #include <gtest/gtest.h>
 
-#include "proto/framing.hpp"
-#include "proto/game_state.hpp"
-#include "proto/packed.hpp"
+#include "proto/packed/packed.hpp"
 #include "proto/wire.pb.h"
+#include "proto/wire/framing.hpp"
+#include "proto/wire/game_state.hpp"
 #include "tests/stream/fake_world.hpp"
 
 namespace tickwire::test {

@@ -1,3 +1,1 @@
-tickwire_test(system
-  SOURCES commands.cpp history.cpp system_test.cpp visitor.cpp
-  LINK tickwire::test_network)
+tickwire_test(system LINK tickwire::test_network)

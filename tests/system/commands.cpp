@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 
 namespace tickwire::test {
 namespace {

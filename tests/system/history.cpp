@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "proto/checksum.hpp"
-#include "proto/json.hpp"
-#include "proto/packed.hpp"
+#include "proto/json/json.hpp"
+#include "proto/packed/packed.hpp"
+#include "proto/wire/checksum.hpp"
 #include "tests/system/commands.hpp"
 
 namespace tickwire::test {

@@ -7,7 +7,7 @@
 
 #include <gtest/gtest.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "tests/system/commands.hpp"
 #include "tests/system/visitor.hpp"
 

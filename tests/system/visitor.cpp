@@ -6,7 +6,7 @@
 #include <google/protobuf/util/message_differencer.h>
 #include <gtest/gtest.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "tests/system/commands.hpp"
 
 namespace tickwire::test {

@@ -9,11 +9,12 @@
 #include <random>
 #include <string_view>
 
-#include "proto/foresight.hpp"
-#include "proto/framing.hpp"
-#include "proto/packed.hpp"
-#include "proto/vectors.hpp"
+#include "common/mover/foresight.hpp"
+#include "proto/packed/packed.hpp"
 #include "proto/wire.pb.h"
+#include "proto/wire/framing.hpp"
+#include "proto/wire/movers.hpp"
+#include "proto/wire/vectors.hpp"
 
 namespace tickwire {
 namespace {

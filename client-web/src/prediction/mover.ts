@@ -1,4 +1,4 @@
-// The character mover of proto/mover.cpp, among planes. Shared test vectors keep the two alike.
+// The character mover of common/mover, among planes. Shared test vectors keep the two alike.
 import { ZERO, clamp } from "../pose.js";
 import type { Plane, Planes } from "./planes.js";
 import {

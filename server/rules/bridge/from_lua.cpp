@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "common/text/input_error.hpp"
 #include "proto/command.pb.h"
-#include "proto/input_error.hpp"
-#include "proto/message_builder.hpp"
+#include "proto/json/message_builder.hpp"
 #include "rules/sandbox/budget.hpp"
 #include "rules/sandbox/order.hpp"
 #include "rules/sandbox/read_only.hpp"

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <map>
 
-#include "proto/field_value.hpp"
-#include "proto/json.hpp"
+#include "proto/json/field_value.hpp"
+#include "proto/json/json.hpp"
 #include "rules/bridge/from_lua.hpp"
 #include "rules/sandbox/budget.hpp"
 #include "rules/sandbox/read_only.hpp"

@@ -5,7 +5,7 @@
 
 #include <google/protobuf/struct.pb.h>
 
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 
 namespace tickwire::gltf {
 namespace {

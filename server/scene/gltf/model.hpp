@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 #include <tiny_gltf.h>
 
-#include "proto/input_error.hpp"
+#include "common/text/input_error.hpp"
 
 namespace tickwire::gltf {
 

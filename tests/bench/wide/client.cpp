@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "client-cli/waiting.hpp"
-#include "proto/json.hpp"
+#include "proto/json/json.hpp"
 #include "tests/bench/cpu_time.hpp"
 
 namespace tickwire {

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "common/body_state.hpp"
+#include "proto/wire.pb.h"
+#include "tickwire/time.hpp"
+
+namespace tickwire::client {
+
+/// One snapshot as it arrived, whatever its encoding. Its parts apply in the order listed.
+struct Update {
+  std::uint64_t epoch = 0;
+  std::uint32_t tick_rate = 60;
+  Tick tick = 0;
+  TimePoint arrival;
+  bool first = false;  // After a welcome. Its events of tick 0 give the whole game state.
+
+  std::vector<BodyId> removed;
+  std::map<BodyId, std::shared_ptr<const pb::Body>> defined;
+  std::vector<BodyState> states;  // Sorted by id.
+  bool keyframe = false;          // If so, bodies that are not in `states` are gone.
+  std::vector<pb::Event> events;
+  std::optional<pb::Header> header;  // For a player.
+
+  /// With a view radius, a body that is gone has only left the view, unless it is listed here.
+  bool partial = false;
+  std::vector<BodyId> destroyed;
+
+  /// Null if there is none.
+  [[nodiscard]] const BodyState* find_state(BodyId id) const;
+  [[nodiscard]] bool has_state(BodyId id) const { return find_state(id) != nullptr; }
+
+  /// Makes this update do the work of both.
+  void absorb(Update&& next);
+};
+
+}  // namespace tickwire::client

@@ -1,0 +1,1 @@
+tickwire_library(text PRIVATE fmt::fmt)

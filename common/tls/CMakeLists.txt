@@ -1,0 +1,1 @@
+tickwire_library(tls PRIVATE OpenSSL::SSL)

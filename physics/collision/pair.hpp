@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "physics/collision/manifold.hpp"
+#include "physics/world/body.hpp"
+
+namespace tickwire::physics {
+
+/// Two bodies whose boxes overlap. If either holds triangles, it is `a`.
+struct Pair {
+  /// How the bodies stood when the manifolds were found.
+  struct Stance {
+    Vector apart;
+    Rotation rotation_a;
+    Rotation rotation_b;
+  };
+
+  static constexpr int kKinds = Convex::kKinds * Convex::kKinds;
+
+  Body* a = nullptr;
+  Body* b = nullptr;
+  std::vector<Manifold> manifolds;
+  double clear_until = 0;  // They cannot touch before their mileages add up to this.
+  float size = 0;          // The inner radius of the smaller body.
+  std::uint8_t kind = 0;   // Of the first piece of each.
+  bool is_trigger = false;
+  bool is_lopsided = false;  // Both are dynamic, and many like `b` would fit on `a`.
+  bool touching = false;     // As last reported by an event.
+  bool strikes = false;      // It is expected to close hard in this step.
+  bool shoved = false;       // By a character, before this step.
+  bool is_buried = false;    // One lies deep inside the other.
+  float last_force = 0;
+  std::optional<Stance> stance;
+  int place_in_a = 0;
+  int place_in_b = 0;
+  Vec3 touch_point{0};  // Where it was last touching, for its events.
+  Vec3 touch_normal{0};
+
+  void part() {
+    manifolds.clear();
+    stance.reset();
+  }
+
+  /// A character's mover keeps it off the ground and off walls, with no help from the solver.
+  [[nodiscard]] bool needs_solving() const {
+    if (!a->walks() && !b->walks()) return true;
+    return a->is_dynamic() ? b->stands_on != a->id : b->is_dynamic() && a->stands_on != b->id;
+  }
+  [[nodiscard]] bool reports() const {
+    return a->properties.report_contacts || b->properties.report_contacts;
+  }
+  [[nodiscard]] bool is_bouncy() const {
+    return a->properties.restitution > 0 || b->properties.restitution > 0;
+  }
+  [[nodiscard]] float slop() const { return slop_for(size); }
+  [[nodiscard]] float force() const {
+    float total = 0;
+    for (const Manifold& manifold : manifolds) total += manifold.force();
+    return total;
+  }
+};
+
+}  // namespace tickwire::physics

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "physics/api/shape.hpp"
+#include "physics/geometry/convex.hpp"
+#include "physics/geometry/surface.hpp"
+#include "physics/geometry/tree_walk.hpp"
+
+class btCompoundShape;
+
+namespace tickwire::physics {
+
+/// A convex part or one triangle of a collider, in the collider's frame.
+struct Piece {
+  Convex convex;
+  Frame frame = Frame::getIdentity();
+};
+
+/// What a Shape holds: Bullet's shapes, and what collision and mass need to know about them.
+class Collider {
+ public:
+  struct Part {
+    Piece piece;
+    Surface* surface = nullptr;  // In place of the piece's convex.
+    btCollisionShape* shape = nullptr;
+  };
+
+  Collider(std::unique_ptr<btConvexShape> shape, const Convex& convex,
+           const Distribution& distribution);
+  explicit Collider(std::unique_ptr<Polytope> polytope);
+  explicit Collider(std::unique_ptr<Surface> surface);
+  explicit Collider(std::span<const Shape::Child> children);
+  ~Collider();
+
+  [[nodiscard]] btCollisionShape* bullet_shape() const;
+  [[nodiscard]] std::span<const Part> parts() const { return parts_; }
+  [[nodiscard]] bool is_convex() const { return solid && parts_.size() == 1; }
+  /// Its only piece, if that sits at its origin. Most colliders have one.
+  [[nodiscard]] const Convex* sole_convex() const { return sole_convex_; }
+  [[nodiscard]] Bounds bounds(const Frame& frame) const {
+    return core_bounds_.placed(frame).grown(rounding_);
+  }
+  /// Calls `visit(part)` for each part that a box, given in the collider's frame, may meet.
+  template <typename Visitor>
+  void visit_parts(const Bounds& box, const Visitor& visit) const {
+    if (parts_.size() == 1) return visit(parts_[0]);
+    visit_leaves(tree_, box, [&](const btDbvtNode& leaf) { visit(parts_[leaf.dataAsInt]); });
+  }
+  /// Appends the pieces that a box, given in the collider's frame, may meet as it travels.
+  void find_pieces(const Bounds& box, const Vector& travel, std::vector<Piece>& pieces) const;
+
+  bool solid = true;
+  float radius = 0;        // From the origin.
+  float core_radius = 0;   // The same, without rounding, which turning does not move.
+  float inner_radius = 0;  // Of the thinnest convex part.
+  float rolling_radius = 0;
+  Distribution distribution;
+  Matrix principal_axes = Matrix::getIdentity();  // As columns.
+  Vector principal_inertia = zero();
+  bool turns_evenly = true;  // Like a ball or a cube: with the same inertia about every axis.
+
+ private:
+  void measure();
+  void build_tree();
+
+  std::vector<Part> parts_;
+  const Convex* sole_convex_ = nullptr;
+  const btDbvtNode* tree_ = nullptr;
+  Bounds core_bounds_;
+  float rounding_ = 0;
+
+  std::unique_ptr<btConvexShape> convex_shape_;
+  std::unique_ptr<Polytope> polytope_;
+  std::unique_ptr<Surface> surface_;
+  std::vector<Shape> children_;
+  std::unique_ptr<btCompoundShape> compound_;
+};
+
+}  // namespace tickwire::physics

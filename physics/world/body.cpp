@@ -1,0 +1,95 @@
+#include "physics/world/body.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+/// Far above any use, and low enough that no product of speeds overflows.
+constexpr float kTopSpeed = 1e5F;
+
+Vector freedom(glm::bvec3 locks) { return to_bullet(Vec3(glm::not_(locks))); }
+
+Vector capped(const Vector& velocity) {
+  return lesser(greater(velocity, splat(-kTopSpeed)), splat(kTopSpeed));
+}
+
+}  // namespace
+
+Body::Body(BodyId body_id, const BodyDef& definition)
+    : shape(definition.shape), rotation(to_bullet(definition.rotation)), id(body_id) {
+  velocity = {to_bullet(definition.velocity), to_bullet(definition.angular_velocity)};
+  setWorldTransform(to_bullet(Pose{definition.position, definition.rotation}));
+  configure(definition.shape, definition.properties);
+}
+
+void Body::configure(const Shape& new_shape, const Properties& new_properties) {
+  shape = new_shape;
+  properties = new_properties;
+  setCollisionShape(collider().bullet_shape());
+  setCollisionFlags(properties.motion == Motion::kStatic ? CF_STATIC_OBJECT : 0);
+  inverse_mass = is_dynamic() ? 1 / properties.mass : 0;
+  arm = collider().core_radius + local_centre().length();
+  acceleration = {};
+  fall = 0;
+  set_velocity(velocity);
+  place(origin(), rotation);
+}
+
+void Body::place(const Vector& position, const Rotation& new_rotation) {
+  mileage +=
+      position.distance(origin()) + 2 * (new_rotation - rotation).length() * collider().core_radius;
+  rotation = end_rotation = new_rotation;
+  setWorldTransform(Frame(rotation, position));
+  centre_offset = frame().getBasis() * local_centre();
+  reach = bounds = collider().bounds(frame());
+  move = {};
+  swing = travel = 0;
+  legs.clear();
+}
+
+void Body::finish_move() {
+  const Vector turned = centre_offset.isZero() ? zero() : Matrix(end_rotation) * local_centre();
+  place(origin() + (move.linear + centre_offset - turned), end_rotation);
+}
+
+void Body::set_velocity(const Twist& wanted) {
+  velocity = properties.motion == Motion::kStatic
+                 ? Twist{}
+                 : Twist{capped(wanted.linear), capped(wanted.angular)};
+  if (is_dynamic()) {
+    velocity.linear *= freedom(properties.lock_position);
+    velocity.angular *= freedom(properties.lock_rotation);
+  }
+}
+
+Mobility Body::mobility() const {
+  if (!is_dynamic()) return {};
+  const Vector linear = freedom(properties.lock_position) * inverse_mass;
+  const Vector& principal = collider().principal_inertia;
+  const Vector free = freedom(properties.lock_rotation);
+  if (collider().turns_evenly) return {linear, diagonal(free * (inverse_mass / principal.x()))};
+
+  const Matrix axes = frame().getBasis() * collider().principal_axes;
+  if (!glm::any(properties.lock_rotation)) {
+    return {linear, axes.scaled(splat(inverse_mass) / principal).timesTranspose(axes)};
+  }
+  // The inverse of the inertia about the free axes alone, which is not a part of the whole inverse.
+  const Matrix keep = diagonal(free);
+  const Matrix inertia = keep * axes.scaled(principal).timesTranspose(axes) * keep;
+  return {linear, keep * (inertia + diagonal(splat(1) - free)).inverse() * inverse_mass};
+}
+
+Twist Body::response(const Twist& wrench, const Vector& lever) const {
+  return mobility().apply({wrench.linear, wrench.angular + lever.cross(wrench.linear)});
+}
+
+BodyState Body::state() const {
+  return {.id = id,
+          .position = to_glm(origin()),
+          .rotation = to_glm(rotation),
+          .velocity = to_glm(velocity.linear),
+          .angular_velocity = to_glm(velocity.angular),
+          .teleports = teleports,
+          .asleep = properties.motion == Motion::kStatic || !is_awake()};
+}
+
+}  // namespace tickwire::physics

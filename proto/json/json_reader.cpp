@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <optional>
+
+#include <fmt/core.h>
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
+
+#include "common/text/text.hpp"
+#include "proto/json/json.hpp"
+#include "proto/json/message_builder.hpp"
+
+namespace tickwire {
+namespace {
+
+using Kind = MessageBuilder::Kind;
+
+// Python writes NaN and Infinity bare. They are read, so that validation can name their field.
+constexpr unsigned kFlags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
+                            rapidjson::kParseValidateEncodingFlag;
+constexpr int kDeepest = 64;  // Objects and lists. It bounds the parser's recursion.
+
+struct Fault {
+  std::size_t offset;
+  std::vector<MessageBuilder::Step> place;
+  std::string problem;
+};
+
+/// Passes the parser's events to a builder. After a fault it reads to the end of the body that
+/// holds it, since the body's name may come later.
+class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
+ public:
+  Handler(google::protobuf::Message& message, const rapidjson::MemoryStream& stream)
+      : builder_(message), stream_(&stream) {}
+
+  bool Null() { return scalar(Kind::kNull, "null"); }
+  bool Bool(bool value) { return scalar(Kind::kBool, value ? "true" : "false"); }
+  bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
+    return scalar(Kind::kNumber, {text, size});
+  }
+  bool String(const char* text, unsigned size, bool /*copy*/) {
+    return scalar(Kind::kString, {text, size});
+  }
+  bool StartObject() { return open(Kind::kObject); }
+  bool StartArray() { return open(Kind::kList); }
+  bool EndObject(unsigned /*size*/) { return close(); }
+  bool EndArray(unsigned /*size*/) { return close(); }
+  bool Key(const char* text, unsigned size, bool /*copy*/) {
+    const std::string_view key(text, size);
+    if (skipped_depth_ == 0) {
+      wanted_ = (!fault_ || key == "name") && attempt([&] { builder_.key(key); });
+    }
+    return true;
+  }
+
+  void note(std::size_t offset, std::string problem) {
+    if (!fault_) fault_ = Fault{offset, builder_.place(), std::move(problem)};
+  }
+  [[nodiscard]] const std::optional<Fault>& fault() const { return fault_; }
+
+ private:
+  template <class Work>
+  bool attempt(const Work& work) {
+    try {
+      work();
+      return true;
+    } catch (const InputError& error) {
+      note(stream_->Tell(), error.what());
+      builder_.skip();
+      return false;
+    }
+  }
+
+  bool scalar(Kind kind, std::string_view text) {
+    if (wanted_) attempt([&] { builder_.scalar(kind, text); });
+    wanted_ = !fault_;
+    return true;
+  }
+
+  bool open(Kind kind) {
+    if (++depth_ > kDeepest) {
+      if (!fault_) fault_ = {stream_->Tell(), {}, fmt::format("nested over {} deep", kDeepest)};
+      return false;
+    }
+    if (fault_ || !attempt([&] { builder_.open(kind); })) ++skipped_depth_;
+    wanted_ = !fault_;
+    return true;
+  }
+
+  bool close() {
+    --depth_;
+    skipped_depth_ > 0 ? void(--skipped_depth_) : builder_.close();
+    return true;
+  }
+
+  MessageBuilder builder_;
+  const rapidjson::MemoryStream* stream_;
+  std::optional<Fault> fault_;
+  bool wanted_ = true;  // Whether the next scalar goes to the builder.
+  int depth_ = 0;
+  int skipped_depth_ = 0;
+};
+
+/// What people bring to JSON from other languages, if it stands at the offset.
+std::optional<std::string_view> habit_at(std::string_view text, std::size_t offset) {
+  const std::string_view rest = text.substr(offset);
+  if (rest.starts_with('/') || rest.starts_with('#')) return "comments are not allowed";
+  if (rest.starts_with('\'')) return "text goes in double quotes";
+  const std::string_view before = text.substr(0, text.find_last_not_of(" \t\r\n", offset - 1) + 1);
+  if (before.ends_with(',') && (rest.starts_with('}') || rest.starts_with(']'))) {
+    return "a comma follows the last item";
+  }
+  return std::nullopt;
+}
+
+std::string syntax_problem(const rapidjson::ParseResult& parsed, std::string_view text) {
+  const rapidjson::ParseErrorCode code = parsed.Code();
+  if (code == rapidjson::kParseErrorStringInvalidEncoding) return "the text is not UTF-8";
+  if (code == rapidjson::kParseErrorNumberTooBig) return "must be a finite number";
+  return fmt::format("not valid JSON: {}",
+                     habit_at(text, parsed.Offset()).value_or(rapidjson::GetParseError_En(code)));
+}
+
+}  // namespace
+
+void read_json(std::string_view text, google::protobuf::Message& message, int first_line) {
+  text = without_byte_order_mark(text);
+  message.Clear();
+  rapidjson::MemoryStream stream(text.data(), text.size());
+  Handler handler(message, stream);
+  const rapidjson::ParseResult parsed = rapidjson::Reader().Parse<kFlags>(stream, handler);
+  if (parsed.IsError()) handler.note(parsed.Offset(), syntax_problem(parsed, text));
+  if (stream.Tell() < text.size()) handler.note(stream.Tell(), "not valid JSON: a zero byte");
+  if (const std::optional<Fault>& fault = handler.fault()) {
+    const auto line = first_line + std::ranges::count(text.substr(0, fault->offset), '\n');
+    const std::string place = MessageBuilder::describe(fault->place);
+    throw InputError(fmt::format("{}{}{}",
+                                 first_line == kNoLines ? "" : fmt::format("line {}: ", line),
+                                 place.empty() ? "" : place + ": ", fault->problem));
+  }
+}
+
+}  // namespace tickwire

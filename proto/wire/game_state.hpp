@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/body_state.hpp"
+#include "proto/event.pb.h"
+
+namespace tickwire {
+
+/// A room's players, its replicated values and whether it is paused, as its events add up.
+/// The server keeps one for late joiners, and each client keeps its own.
+class GameState {
+ public:
+  using Values = std::map<std::string, google::protobuf::Value, std::less<>>;
+
+  /// Skips the kinds of event that change nothing here.
+  void apply(const pb::Event& event);
+  /// A body's values go with it.
+  void remove(std::span<const BodyId> bodies);
+
+  /// Events of tick 0 that bring an empty GameState to this one.
+  [[nodiscard]] std::vector<pb::Event> as_events() const;
+
+  [[nodiscard]] bool paused() const { return paused_; }
+  [[nodiscard]] const std::map<PlayerId, pb::Player>& players() const { return players_; }
+  /// Of the room, a player or a body. Empty for one that does not exist.
+  [[nodiscard]] const Values& values() const { return room_values_; }
+  [[nodiscard]] const Values& values(PlayerId player) const;
+  [[nodiscard]] const Values& values(BodyId body) const;
+
+ private:
+  void change(const pb::Values& changes);
+
+  bool paused_ = false;
+  std::map<PlayerId, pb::Player> players_;
+  Values room_values_;
+  std::map<PlayerId, Values> player_values_;
+  std::map<BodyId, Values> body_values_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "common/body_state.hpp"
+#include "common/mover/foresight.hpp"
+#include "proto/event.pb.h"
+#include "proto/scene.pb.h"
+
+namespace tickwire {
+
+/// What one player is told in the header of its frame.
+struct PlayerStatus {
+  PlayerId id{};
+  std::uint32_t last_input = 0;    // The sequence number of the newest input applied.
+  BodyId avatar{};                 // Zero if it has none.
+  std::optional<Foresight> mover;  // If the avatar is a character, and the player is not away.
+};
+
+/// What one tick changed, so that its size follows what is awake and not the whole world.
+/// A world's first snapshot, tick 0, defines every body. Lists of bodies are sorted by id.
+struct Snapshot {
+  Tick tick = 0;
+  /// Bodies that are new or whose properties changed, with `id` set and prefabs filled in.
+  /// Their poses and velocities are left out: each one is also in `states`.
+  std::vector<std::shared_ptr<const pb::Body>> defined;
+  /// Bodies that an earlier snapshot defined and that are now gone.
+  std::vector<BodyId> removed;
+  /// Bodies that are awake, fell asleep, were teleported or were defined. Static ones are asleep.
+  std::vector<BodyState> states;
+  /// For every client. With `removed`, they keep a GameState up to date.
+  std::vector<pb::Event> events;
+  /// For admins. A `message` among them is also for the player that it names.
+  std::vector<pb::Event> private_events;
+  /// Every player, by id.
+  std::vector<PlayerStatus> players;
+  /// The scene's, in metres, or zero. That of a world's first snapshot counts.
+  float view_radius = 0;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,25 @@
+#include "proto/wire/vectors.hpp"
+
+#include <array>
+
+namespace tickwire {
+
+Vec3 to_vec3(const Floats& list, Vec3 otherwise) {
+  return list.size() == 3 ? Vec3{list[0], list[1], list[2]} : otherwise;
+}
+
+Quat to_quat(const Floats& list, Quat otherwise) {
+  return list.size() == 4 ? Quat{list[3], list[0], list[1], list[2]} : otherwise;
+}
+
+void assign(Floats* list, Vec3 vector) {
+  const std::array values{vector.x, vector.y, vector.z};
+  list->Assign(values.begin(), values.end());
+}
+
+void assign(Floats* list, Quat rotation) {
+  const std::array values{rotation.x, rotation.y, rotation.z, rotation.w};
+  list->Assign(values.begin(), values.end());
+}
+
+}  // namespace tickwire

@@ -1,0 +1,204 @@
+#include <algorithm>
+#include <ctime>
+#include <span>
+
+#include <fmt/core.h>
+
+#include "app/commands.hpp"
+#include "app/offline/output.hpp"
+#include "app/offline/tunnelling.hpp"
+#include "common/text/input_error.hpp"
+#include "room/room.hpp"
+#include "rules/script.hpp"
+#include "scene/bodies.hpp"
+#include "scene/load.hpp"
+#include "scene/prefabs.hpp"
+
+namespace tickwire::cli {
+namespace {
+
+constexpr float kOverlapDepth = 0.005F;  // Less than this settles without a visible jump.
+constexpr float kSlowestShot = 10;       // A fall of 5 m, which can happen to any body.
+
+struct Trial {
+  double mean_ms = 0;
+  double worst_ms = 0;
+  std::vector<std::string> lost;
+};
+
+/// A new room's bodies have the ids 1, 2, 3 and so on, in the scene's order.
+std::size_t index_of(BodyId id) { return static_cast<std::size_t>(id) - 1; }
+
+std::vector<Specimen> specimens_of_bodies(const Room& room) {
+  std::vector<Specimen> specimens;
+  for (const auto& [definition, shape, state] : room.bodies()) {
+    specimens.push_back({.label = list_item("bodies", specimens.size(), definition->name()),
+                         .body = {.shape = *shape,
+                                  .rotation = state.rotation,
+                                  .angular_velocity = state.angular_velocity,
+                                  .properties = read_properties(*definition)},
+                         .speed = glm::length(state.velocity),
+                         .compound = definition->shape().has_compound()});
+  }
+  return specimens;
+}
+
+void add_prefabs(const pb::Scene& scene, std::vector<Specimen>& specimens) {
+  const Prefabs prefabs(scene);
+  for (const auto& [name, prefab] : prefabs.all()) {
+    if (!prefab.shape) continue;
+    const physics::BodyDef body = read_body(prefab.body, prefab.shape->solid);
+    specimens.push_back({.label = fmt::format("prefabs[{}]", quote(name)),
+                         .body = body,
+                         .speed = glm::length(body.velocity),
+                         .compound = prefab.shape->message->has_compound()});
+  }
+}
+
+std::vector<std::string> find_overlaps(const Room& room, const std::vector<Specimen>& bodies) {
+  std::vector<std::string> findings;
+  for (const auto& [a, b, depth] : room.penetrations(kOverlapDepth)) {
+    findings.push_back(fmt::format("{} and {} overlap by {:.3f} m", bodies.at(index_of(a)).label,
+                                   bodies.at(index_of(b)).label, depth));
+  }
+  return findings;
+}
+
+std::string label_of(const pb::Ref& body, const std::vector<Specimen>& bodies) {
+  if (body.player() != 0) return fmt::format("the avatar of player {}", body.player());
+  if (const std::size_t index = index_of(BodyId{body.id()}); index < bodies.size()) {
+    return bodies[index].label;
+  }
+  return body.name().empty() ? fmt::format("body {}", body.id()) : quote(body.name());
+}
+
+/// One for each spawn point, so that each is tried, or two for a script to play against each other.
+std::vector<pb::Player> seat_players(const pb::Scene& scene, Room& room) {
+  if (scene.avatar().empty() && scene.script().empty()) return {};
+  std::vector<pb::Player> players;
+  pb::Command join;
+  join.mutable_join()->set_name("check");
+  for (int i = 0; i < std::max(scene.spawn_points_size(), 2); ++i) {
+    if (pb::Result result = room.apply(join); result.has_player()) {
+      players.push_back(result.player());
+    }
+  }
+  return players;
+}
+
+void drop_players(const std::vector<pb::Player>& players, Room& room) {
+  pb::Command leave;
+  for (const pb::Player& player : players) {
+    leave.mutable_leave()->set_player(player.id());
+    room.apply(leave);
+  }
+}
+
+/// Processor time, so that a busy machine does not make a scene look costly.
+double processor_ms() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+/// Runs the scene, and raises each body's speed to the highest that it reaches.
+Trial run_trial(Room& room, Tick ticks, std::vector<Specimen>& bodies) {
+  Trial trial;
+  while (room.tick() < ticks) {
+    const double start = processor_ms();
+    const std::shared_ptr<const Snapshot> snapshot = room.step();
+    const double spent = processor_ms() - start;
+    trial.mean_ms += spent / static_cast<double>(ticks);
+    trial.worst_ms = std::max(trial.worst_ms, spent);
+    for (const BodyState& state : snapshot->states) {
+      if (index_of(state.id) >= bodies.size()) continue;  // An avatar, or the script's.
+      float& speed = bodies[index_of(state.id)].speed;
+      speed = std::max(speed, glm::length(state.velocity));
+    }
+    for (const pb::Event& event : snapshot->events) {
+      if (!event.has_left_world()) continue;
+      trial.lost.push_back(fmt::format("{} left the world at tick {}",
+                                       label_of(event.left_world(), bodies), snapshot->tick));
+    }
+  }
+  return trial;
+}
+
+void print_row(std::string_view verdict, std::string_view topic, std::string_view summary,
+               std::span<const std::string> details = {}) {
+  constexpr std::size_t kMostListed = 20;  // A screenful.
+  print_line(fmt::format("{:<6}{:<12}{}", verdict, topic, summary));
+  for (const std::string& detail : details.first(std::min(details.size(), kMostListed))) {
+    print_line(fmt::format("{:20}{}", "", detail));
+  }
+  if (details.size() > kMostListed) {
+    print_line(fmt::format("{:20}and {} more", "", details.size() - kMostListed));
+  }
+}
+
+std::string_view verdict(bool passed) { return passed ? "ok" : "FAIL"; }
+
+bool report_overlaps(const std::vector<std::string>& overlaps) {
+  print_row(verdict(overlaps.empty()), "overlaps",
+            overlaps.empty() ? "none at the start" : "some bodies start inside each other",
+            overlaps);
+  return overlaps.empty();
+}
+
+bool report_cost(const Trial& trial, const CheckOptions& options) {
+  const double budget_ms = 1000.0 / options.tick_rate;
+  const bool fits = trial.mean_ms < budget_ms;
+  print_row(
+      verdict(fits), "step",
+      fmt::format("{:.3f} ms, {:.1f}% of the {:.2f} ms budget; the worst of {} took {:.3f} ms",
+                  trial.mean_ms, 100 * trial.mean_ms / budget_ms, budget_ms, options.ticks,
+                  trial.worst_ms));
+  if (!trial.lost.empty()) print_row("note", "bounds", "some bodies were lost", trial.lost);
+  return fits;
+}
+
+bool report_script(int errors, std::size_t players) {
+  print_row(verdict(errors == 0), "script",
+            fmt::format("errors: {}, with players who join, stand and leave: {}", errors, players));
+  return errors == 0;
+}
+
+bool report_tunnelling(const TunnellingReport& report) {
+  const bool held = report.findings.empty();
+  print_row(verdict(held), "tunnelling",
+            report.shots == 0 ? "nothing to fire"
+                              : fmt::format("{} of {} shots passed through, at up to {:.4g} m/s",
+                                            held ? "none" : "some", report.shots, report.top_speed),
+            report.findings);
+  if (report.kinds_left_out > 0) {
+    print_row("note", "tunnelling",
+              fmt::format("{} more kinds were not fired: they are slower for their thickness",
+                          report.kinds_left_out));
+  }
+  return held;
+}
+
+}  // namespace
+
+int check(const CheckOptions& options) {
+  const pb::Scene scene = load_scene(options.scene);
+  int script_errors = 0;
+  Room room(scene, options.tick_rate);
+  if (!scene.script().empty()) {
+    room.set_rules(make_rules(std::make_shared<Script>(scene.script()), room,
+                              {.seed = scene.seed(), .on_error = [&] { ++script_errors; }}));
+  }
+  print_row("ok", "scene",
+            fmt::format("bodies: {}, joints: {}, prefabs: {}", scene.bodies_size(),
+                        scene.joints_size(), scene.prefabs_size()));
+  std::vector<Specimen> specimens = specimens_of_bodies(room);
+  const bool apart = report_overlaps(find_overlaps(room, specimens));
+  const std::vector<pb::Player> players = seat_players(scene, room);
+  const bool fits = report_cost(run_trial(room, options.ticks, specimens), options);
+  drop_players(players, room);
+  const bool runs = scene.script().empty() || report_script(script_errors, players.size());
+  add_prefabs(scene, specimens);
+  for (Specimen& each : specimens) {
+    each.speed = options.speed.value_or(std::max(each.speed, kSlowestShot));
+  }
+  const bool held = report_tunnelling(test_tunnelling(std::move(specimens), options.tick_rate));
+  return apart && fits && runs && held ? kSuccess : kFailure;
+}
+
+}  // namespace tickwire::cli

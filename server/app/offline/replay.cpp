@@ -1,0 +1,66 @@
+#include <spdlog/spdlog.h>
+
+#include "app/commands.hpp"
+#include "app/offline/output.hpp"
+#include "common/text/input_error.hpp"
+#include "recording/reader.hpp"
+#include "room/room.hpp"
+
+namespace tickwire::cli {
+namespace {
+
+/// Brings the room to the recorded tick. The result says how it then differs, if it does.
+std::optional<std::string> follow(const RecordedTick& tick, Room& room) {
+  for (const pb::Command& command : tick.commands) {
+    const pb::Result result = room.apply(command);
+    if (!result.error().empty()) return "a recorded command is now refused: " + result.error();
+  }
+  if (tick.snapshot->tick > room.tick()) room.step();
+  if (room.hash() == tick.hash) return std::nullopt;
+  return fmt::format("its hash was {} and is now {}; runs repeat exactly only on the same build",
+                     hash_json(tick.hash), hash_json(room.hash()));
+}
+
+RecordedTick first_tick(RecordingReader& reader, const std::string& recording) {
+  std::optional<RecordedTick> tick = reader.next();
+  if (!tick) throw InputError(recording, "was cut short before its first tick");
+  return *std::move(tick);
+}
+
+}  // namespace
+
+int verify(const std::string& recording) {
+  RecordingReader reader(recording);
+  Room room(reader.scene(), reader.tick_rate(), reader.start());
+  const Tick first = room.tick();
+  for (std::optional tick = first_tick(reader, recording); tick; tick = reader.next()) {
+    const Tick number = tick->snapshot->tick;
+    if (const std::optional<std::string> difference = follow(*tick, room)) {
+      complain(fmt::format("{}: tick {} differs: {}", recording, number, *difference));
+      print_line(fmt::format(R"({{"ticks":{},"matched":false,"firstDifference":{}}})",
+                             number > first ? number - first - 1 : 0, number));
+      return kFailure;
+    }
+  }
+  print_line(fmt::format(R"({{"ticks":{},"matched":true,"hash":{},"cutShort":{}}})",
+                         room.tick() - first, hash_json(room.hash()), reader.cut_short()));
+  return kSuccess;
+}
+
+int replay(const std::string& recording, const ServeOptions& options) {
+  RecordingReader reader(recording);
+  std::shared_ptr<const Snapshot> first = first_tick(reader, recording).snapshot;
+  const auto next = [&]() -> std::shared_ptr<const Snapshot> {
+    if (first) return std::exchange(first, nullptr);
+    try {
+      if (const std::optional<RecordedTick> tick = reader.next()) return tick->snapshot;
+    } catch (const InputError& error) {
+      spdlog::error("{}", error.what());
+    }
+    return nullptr;
+  };
+  serve_recording(next, reader.tick_rate(), options);
+  return kSuccess;
+}
+
+}  // namespace tickwire::cli

@@ -1,0 +1,108 @@
+#include "app/run_server.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include <spdlog/spdlog.h>
+
+#include "agones/agent.hpp"
+#include "app/admin_token.hpp"
+#include "app/exit_deadline.hpp"
+#include "app/private_files.hpp"
+#include "common/auth/admin_token.hpp"
+#include "common/auth/join_token.hpp"
+#include "common/auth/secret.hpp"
+#include "lobby/gate.hpp"
+#include "ops/cpu_quota.hpp"
+#include "ops/monitor.hpp"
+
+namespace tickwire {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Kept from clients, for files, health checks and telling the next client that there is no room.
+constexpr rlim_t kSpareDescriptors = 64;
+
+/// Raises the limit on descriptors as far as it goes, and returns how many clients then fit.
+std::size_t make_room_for(std::size_t clients) {
+  rlimit limit{};
+  checked(getrlimit(RLIMIT_NOFILE, &limit), "getrlimit");
+  limit.rlim_cur = limit.rlim_max;
+  checked(setrlimit(RLIMIT_NOFILE, &limit), "setrlimit");
+  const rlim_t fit = limit.rlim_max - std::min(kSpareDescriptors, limit.rlim_max / 2);
+  if (fit >= clients) return clients;
+  spdlog::warn("taking at most {} clients, as only {} files may be open (see ulimit -Hn)", fit,
+               limit.rlim_max);
+  return fit;
+}
+
+/// The same from build/bin as from /usr/bin.
+std::filesystem::path viewer_folder() {
+  std::error_code no_proc;
+  const auto program = std::filesystem::read_symlink("/proc/self/exe", no_proc);
+  return no_proc ? "" : program.parent_path().parent_path() / "share/tickwire/web";
+}
+
+void require_private_secrets(const ServeOptions& options, std::uint16_t port) {
+  for (const char* name :
+       {"TICKWIRE_JOIN_SECRET_FILE", "TICKWIRE_ADMIN_TOKEN_FILE", "TICKWIRE_METRICS_TOKEN_FILE"}) {
+    require_private(variable(name).value_or(""), name, options.web);
+  }
+  require_private(options.tls_key, "--tls-key", options.web);
+  if (admin_token_from_environment()) return;
+  const std::filesystem::path own_token = admin_token_path(port);
+  require_private(own_token, own_token.string(), options.web);
+}
+
+}  // namespace
+
+void run_server(Server& server, Service service, const ServeOptions& options,
+                const std::atomic<std::uint64_t>& script_errors) {
+  std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is to stop a recording, not the game.
+  service.drain_time = std::chrono::seconds(options.drain_seconds);
+  start_exit_deadline(service.drain_time);
+  require_private_secrets(options, server.port());
+  const AdminToken token(server.port());
+  Monitor monitor(service.rooms.tick_rate, Clock::now(), [&] { return server.longest_tick(); });
+  service.max_clients = make_room_for(options.max_clients);
+  service.admin_token = token.value();
+  if (const auto secret = join_secret_from_environment()) {
+    spdlog::info("clients need a join token");
+    service.rooms.gate = [gate = Gate{*secret, token.value()}](const pb::Hello& hello) {
+      return gate.pass(hello, std::chrono::system_clock::now());
+    };
+  }
+  service.trouble = [&] { return monitor.trouble(Clock::now()); };
+  service.http = [&](std::string_view path) {
+    ServerStatus status = server.status();
+    status.script_errors = script_errors;
+    return monitor.answer(path, status, Clock::now());
+  };
+  service.web = {options.web, viewer_folder(), options.allowed_origins,
+                 secret_from_environment("TICKWIRE_METRICS_TOKEN")};
+  if (!options.tls_cert.empty() || !options.tls_key.empty()) {
+    service.tls = TlsSetup{options.tls_cert, options.tls_key};
+  }
+  service.io_threads = options.io_threads > 0 ? options.io_threads : usable_cpus();
+  service.rooms.on_tick = [&, also = service.rooms.on_tick](const std::string& room,
+                                                            const TickTiming& timing) {
+    monitor.observe(room, timing, Clock::now());
+    if (also) also(room, timing);
+  };
+  const auto agent = agones::Agent::from_environment();
+  if (agent) {
+    service.on_pulse = [&] {
+      const ServerStatus status = server.status();
+      agent->report({.healthy = service.trouble().empty(),
+                     .draining = status.stopping,
+                     .rooms = status.census.matches});
+    };
+  }
+  server.run(service);
+}
+
+}  // namespace tickwire

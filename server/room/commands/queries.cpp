@@ -1,0 +1,76 @@
+#include "room/commands/commands.hpp"
+#include "scene/shapes.hpp"
+
+namespace tickwire::commands {
+namespace {
+
+template <class Query>
+physics::QueryFilter read_filter(const Query& query, const Stage& stage) {
+  physics::QueryFilter filter{.triggers = query.triggers()};
+  if (query.has_mask()) filter.mask = query.mask();
+  if (query.has_ignore()) {
+    filter.ignore =
+        within([] { return "ignore"; }, [&] { return stage.bodies.find(query.ignore()); });
+  }
+  return filter;
+}
+
+physics::Shape read_probe(const pb::Shape& message) {
+  physics::Shape shape = read_shape(message);
+  require_solid(shape, "a query");
+  return shape;
+}
+
+void answer(const std::optional<physics::Hit>& hit, Context context) {
+  if (!hit) return;
+  pb::Hit& out = *context.result.mutable_hit();
+  context.stage.bodies.describe(hit->body, *out.mutable_body());
+  assign(out.mutable_point(), hit->point);
+  assign(out.mutable_normal(), hit->normal);
+  out.set_distance(hit->distance);
+}
+
+}  // namespace
+
+void ray(const pb::Ray& command, Context context) {
+  const Vec3 from = require_vector("from", command.from());
+  const Vec3 to = require_vector("to", command.to());
+  Stage& stage = context.stage;
+  physics::QueryFilter filter = read_filter(command, stage);
+  double ticks_back = 0;
+  if (command.seen_by() != 0) {
+    const PlayerEntry& shooter = stage.players.find(command.seen_by(), "seenBy");
+    ticks_back = shooter.view_lag;
+    if (!filter.ignore) filter.ignore = BodyId{shooter.player.avatar()};
+  }
+  if (command.has_at_tick()) {
+    ticks_back = static_cast<double>(stage.tick) - read_tick("atTick", command.at_tick());
+  }
+  context.transaction.on_commit([=, &stage] {
+    const auto earlier = stage.history.rewind(ticks_back, from, to, stage.world);
+    answer(stage.world.ray(from, to, filter, earlier), context);
+  });
+}
+
+void sweep(const pb::Sweep& command, Context context) {
+  const physics::Shape shape = read_probe(command.shape());
+  const Pose from{require_vector("from", command.from()),
+                  read_rotation("rotation", command.rotation()).value_or(kNoRotation)};
+  const Vec3 to = require_vector("to", command.to());
+  const physics::QueryFilter filter = read_filter(command, context.stage);
+  context.transaction.on_commit(
+      [=] { answer(context.stage.world.sweep(shape, from, to, filter), context); });
+}
+
+void overlap(const pb::Overlap& command, Context context) {
+  const physics::Shape shape = read_probe(command.shape());
+  const Pose pose = read_pose(command.position(), command.rotation());
+  const physics::QueryFilter filter = read_filter(command, context.stage);
+  context.transaction.on_commit([=] {
+    for (const BodyId id : context.stage.world.overlap(shape, pose, filter)) {
+      context.stage.bodies.describe(id, *context.result.add_bodies());
+    }
+  });
+}
+
+}  // namespace tickwire::commands

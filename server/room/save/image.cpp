@@ -1,0 +1,167 @@
+#include "room/save/image.hpp"
+
+#include <unordered_map>
+
+#include "proto/wire/shared_shape.hpp"
+#include "proto/wire/vectors.hpp"
+#include "room/roster.hpp"
+
+namespace tickwire {
+namespace {
+
+using Saved = pb::Checkpoint;
+
+void fill(Saved::Pose& out, const Pose& pose) {
+  assign(out.mutable_position(), pose.position);
+  assign(out.mutable_rotation(), pose.rotation);
+}
+
+void fill(pb::Body& out, const pb::Body& definition, const BodyState& state) {
+  out = definition;
+  assign(out.mutable_position(), state.position);
+  assign(out.mutable_rotation(), state.rotation);
+  if (state.velocity != Vec3{0}) assign(out.mutable_velocity(), state.velocity);
+  if (state.angular_velocity != Vec3{0}) {
+    assign(out.mutable_angular_velocity(), state.angular_velocity);
+  }
+}
+
+void fill(Saved::Journey& out, const physics::PathProgress& path) {
+  out.set_body(number_of(path.body));
+  out.set_waypoint(path.waypoint);
+  out.set_backward(path.backward);
+  out.set_finished(path.finished);
+  fill(*out.mutable_from(), path.from);
+  fill(*out.mutable_to(), path.to);
+  out.set_seconds(path.seconds);
+  out.set_elapsed(path.elapsed);
+}
+
+void fill(Saved::Mover& out, const physics::MoverProgress& mover) {
+  out.set_body(number_of(mover.body));
+  if (mover.intent) {
+    out.mutable_intent()->add_move(mover.intent->move.x);
+    out.mutable_intent()->add_move(mover.intent->move.y);
+    out.mutable_intent()->set_yaw(mover.intent->yaw);
+    out.mutable_intent()->set_jump(mover.intent->jump);
+  }
+  pb::MoverState& state = *out.mutable_state();
+  assign(state.mutable_velocity(), mover.state.velocity);
+  assign(state.mutable_carry(), mover.state.carry);
+  assign(state.mutable_ground_normal(), mover.state.ground_normal);
+  state.set_grounded(mover.state.grounded);
+  out.set_stands_on(number_of(mover.stands_on));
+}
+
+void fill(Saved::LastingForce& out, const physics::ForceProgress& force) {
+  out.set_body(number_of(force.body));
+  assign(out.mutable_force(), force.push.linear);
+  assign(out.mutable_torque(), force.push.angular);
+  if (force.push.point) assign(out.mutable_point(), *force.push.point);
+  out.set_seconds(force.seconds);
+}
+
+}  // namespace
+
+void RoomImage::apply(RoomChanges changes) {
+  for (const auto& [id, definition] : std::exchange(changes.bodies, {})) {
+    if (!definition) {
+      bodies_.erase(id);
+      continue;
+    }
+    Body& body = bodies_[id];
+    body.definition = without_shape(*definition);
+    body.shape = shape_in(definition);
+  }
+  for (const auto& [id, definition] : std::exchange(changes.joints, {})) {
+    if (definition) {
+      joints_[id].definition = definition;
+    } else {
+      joints_.erase(id);
+    }
+  }
+  for (auto& [owner, values] : std::exchange(changes.values, {})) {
+    values_.erase(owner);
+    if (!values.fields().empty()) values_.emplace(owner, std::move(values));
+  }
+  for (const BodyState& state : std::exchange(changes.progress.bodies, {})) {
+    bodies_.at(state.id).state = state;
+  }
+  for (const physics::JointProgress& joint : std::exchange(changes.progress.joints, {})) {
+    joints_.at(joint.id).progress = joint;
+  }
+  latest_ = std::move(changes);
+}
+
+void RoomImage::write(pb::Checkpoint& checkpoint) const {
+  checkpoint.MergeFrom(latest_.counters);
+  if (const auto* values = values_of({})) *checkpoint.mutable_state() = *values;
+  write_bodies(checkpoint);
+  write_joints(checkpoint);
+  write_progress(checkpoint);
+  for (const pb::Player& player : latest_.players) {
+    Saved::SavedPlayer& out = *checkpoint.add_players();
+    *out.mutable_player() = player;
+    out.mutable_player()->clear_avatar();
+    if (const auto* values = values_of({.player = PlayerId{player.id()}})) {
+      *out.mutable_state() = *values;
+    }
+  }
+}
+
+bool RoomImage::keeps(BodyId id) const {
+  const auto found = bodies_.find(id);
+  return found != bodies_.end() && found->second.definition.player() == 0;
+}
+
+const google::protobuf::Struct* RoomImage::values_of(Owner owner) const {
+  const auto found = values_.find(owner);
+  return found == values_.end() ? nullptr : &found->second;
+}
+
+void RoomImage::write_bodies(pb::Checkpoint& checkpoint) const {
+  std::unordered_map<const pb::Shape*, std::uint32_t> shapes;
+  for (const auto& [id, body] : bodies_) {
+    if (body.definition.player() != 0) continue;
+    Saved::SavedBody& out = *checkpoint.add_bodies();
+    fill(*out.mutable_body(), body.definition, body.state);
+    const auto [shape, is_new] = shapes.try_emplace(body.shape.get(), shapes.size());
+    if (is_new) *checkpoint.add_shapes() = *shape->first;
+    out.set_shape(shape->second);
+    if (const auto* values = values_of({.body = id})) *out.mutable_state() = *values;
+  }
+}
+
+void RoomImage::write_joints(pb::Checkpoint& checkpoint) const {
+  for (const auto& [id, joint] : joints_) {
+    const pb::Joint& definition = *joint.definition;
+    if (!keeps(BodyId{definition.a().id()})) continue;
+    if (definition.has_b() && !keeps(BodyId{definition.b().id()})) continue;
+    Saved::SavedJoint& out = *checkpoint.add_joints();
+    *out.mutable_joint() = definition;
+    fill(*out.mutable_first(), joint.progress.first);
+    fill(*out.mutable_second(), joint.progress.second);
+    out.set_first_position(joint.progress.first_position);
+    out.set_position(joint.progress.position);
+  }
+}
+
+void RoomImage::write_progress(pb::Checkpoint& checkpoint) const {
+  const auto write_kept = [&](const auto& list, auto* out) {
+    for (const auto& item : list) {
+      if (keeps(item.body)) fill(*out->Add(), item);
+    }
+  };
+  write_kept(latest_.progress.paths, checkpoint.mutable_journeys());
+  write_kept(latest_.progress.movers, checkpoint.mutable_movers());
+  write_kept(latest_.progress.forces, checkpoint.mutable_forces());
+  for (const Touch& touch : latest_.touches) {
+    if (!keeps(touch.a) || !keeps(touch.b)) continue;
+    Saved::Touch& out = *checkpoint.add_touches();
+    out.set_a(number_of(touch.a));
+    out.set_b(number_of(touch.b));
+    out.set_trigger(touch.trigger);
+  }
+}
+
+}  // namespace tickwire

@@ -1,0 +1,207 @@
+#include "room/save/restore.hpp"
+
+#include "room/commands/commands.hpp"
+#include "scene/bodies.hpp"
+#include "scene/data.hpp"
+
+namespace tickwire {
+namespace {
+
+using commands::Context;
+using Saved = pb::Checkpoint;
+
+// A running world can pass the limits on what it is given, but not these.
+constexpr float kFastest = 1e6F;
+constexpr float kFarthest = 10 * limits::kDistance;
+constexpr float kLargest = 1e30F;
+constexpr Tick kLastTick = Tick{1} << 52;  // Clients hold ticks in doubles.
+
+Vec3 read_velocity(std::string_view field, const Floats& list) {
+  return read_vector(field, list, kFastest).value_or(Vec3{0});
+}
+
+double read_seconds(std::string_view field, double seconds, float most) {
+  // A path's elapsed time dips below zero by rounding.
+  if (seconds >= -most && seconds <= most) return seconds;
+  throw InputError(field, "is out of range");
+}
+
+/// Normalising a rotation that is already sound would change its last bits.
+template <class Message>
+Pose read_exact_pose(const Message& message) {
+  constexpr float kRounding = 1e-5F;
+  const Quat unit = read_rotation("rotation", message.rotation()).value_or(kNoRotation);
+  const Quat given = to_quat(message.rotation());
+  return {require_vector("position", message.position(), kFarthest),
+          std::abs(glm::length(given) - 1) < kRounding ? given : unit};
+}
+
+template <class Id, class Entry>
+void skip_to(std::uint32_t next, Roster<Id, Entry>& roster, physics::World& world) {
+  if (Id{next} < roster.next_id()) throw InputError("its ids are out of order");
+  roster.skip_to(Id{next});
+  world.skip_to(Id{next});
+}
+
+BodyId find_body(std::uint32_t id, const Stage& stage) {
+  pb::Ref ref;
+  ref.set_id(id);
+  return stage.bodies.find(ref);
+}
+
+void restore_body(const Saved::SavedBody& saved, const std::vector<SharedShape>& shapes,
+                  Context context) {
+  if (saved.shape() >= shapes.size()) throw InputError("shape", "is missing");
+  const SharedShape& shape = shapes[saved.shape()];
+  pb::Body definition = commands::without_state_or_shape(saved.body());
+  definition.clear_id();
+  refuse_player(definition);
+  read_path(definition);
+  physics::BodyDef body = read_body(definition, shape.solid);
+  const Pose pose = read_exact_pose(saved.body());
+  body.position = pose.position;
+  body.rotation = pose.rotation;
+  body.velocity = read_velocity("velocity", saved.body().velocity());
+  body.angular_velocity = read_velocity("angularVelocity", saved.body().angular_velocity());
+  const physics::MoverSettings mover = read_mover(definition);
+
+  skip_to(saved.body().id(), context.stage.bodies, context.stage.world);
+  const BodyId id = commands::add_body(
+      {.definition = std::move(definition), .shape = shape, .body = body, .mover = mover}, context);
+  if (saved.has_state()) context.stage.values.set({.body = id}, saved.state(), context.transaction);
+}
+
+void restore_joint(const Saved::SavedJoint& saved, Context context) {
+  const physics::JointProgress progress{
+      .id = JointId{saved.joint().id()},
+      .first = read_exact_pose(saved.first()),
+      .second = read_exact_pose(saved.second()),
+      .first_position =
+          read_number("firstPosition", saved.first_position(), limits::up_to(kFarthest)),
+      .position = read_number("position", saved.position(), limits::either_way(kLargest))};
+  pb::Joint joint = saved.joint();
+  joint.clear_id();
+  skip_to(saved.joint().id(), context.stage.joints, context.stage.world);
+  commands::add_joint(joint, context);
+  context.transaction.on_commit(
+      [&world = context.stage.world, progress] { world.resume(progress); });
+}
+
+void restore_journey(const Saved::Journey& saved, Context context) {
+  const physics::PathProgress progress{
+      .body = find_body(saved.body(), context.stage),
+      .waypoint = static_cast<int>(saved.waypoint()),
+      .backward = saved.backward(),
+      .finished = saved.finished(),
+      .from = read_exact_pose(saved.from()),
+      .to = read_exact_pose(saved.to()),
+      .seconds = read_seconds("seconds", saved.seconds(), kLargest),
+      .elapsed = read_seconds("elapsed", saved.elapsed(), kLargest)};
+  const BodyEntry& body = context.stage.bodies.at(progress.body);
+  const physics::Waypoint goal{.position = progress.to.position,
+                               .rotation = progress.to.rotation,
+                               .seconds = static_cast<float>(progress.seconds)};
+  const physics::Path path =
+      read_path(*body.definition)
+          .value_or(physics::Path{.waypoints = {goal}, .repeat = physics::Path::Repeat::kOnce});
+  if (body.properties.motion != physics::Motion::kKinematic || body.has_mover() ||
+      saved.waypoint() >= path.waypoints.size() || progress.seconds < 0 || progress.elapsed < -1 ||
+      (saved.backward() && path.repeat != physics::Path::Repeat::kBounce)) {
+    throw InputError("does not fit its body");
+  }
+  context.transaction.on_commit(
+      [&world = context.stage.world, progress, path] { world.resume(progress, path); });
+}
+
+void restore_mover(const Saved::Mover& saved, Context context) {
+  const pb::MoverState& state = saved.state();
+  physics::MoverProgress progress{
+      .body = find_body(saved.body(), context.stage),
+      .state = {.velocity = read_velocity("velocity", state.velocity()),
+                .carry = read_velocity("carry", state.carry()),
+                .grounded = state.grounded(),
+                .ground_normal = require_vector("groundNormal", state.ground_normal(), 2)}};
+  if (!context.stage.bodies.at(progress.body).has_mover())
+    throw InputError("does not fit its body");
+  // It may have stood on an avatar.
+  if (const BodyId ground{saved.stands_on()}; context.stage.bodies.contains(ground)) {
+    progress.stands_on = ground;
+  }
+  if (saved.has_intent()) {
+    const Floats& move = saved.intent().move();
+    check_length("move", move, 2, "[x, z]");
+    check_numbers("move", move, limits::either_way(1));
+    progress.intent = {
+        .move = {move[0], move[1]},
+        .yaw = read_number("yaw", saved.intent().yaw(), limits::either_way(limits::kAngle)),
+        .jump = saved.intent().jump()};
+  }
+  context.transaction.on_commit(
+      [&world = context.stage.world, progress] { world.resume(progress); });
+}
+
+void restore_force(const Saved::LastingForce& saved, Context context) {
+  const physics::ForceProgress progress{
+      .body = find_body(saved.body(), context.stage),
+      .push = {.linear = require_vector("force", saved.force(), kLargest),
+               .angular = require_vector("torque", saved.torque(), kLargest),
+               .point = read_vector("point", saved.point(), kFarthest)},
+      .seconds = read_seconds("seconds", saved.seconds(), 2 * limits::kSeconds.max)};
+  context.transaction.on_commit(
+      [&world = context.stage.world, progress] { world.resume(progress); });
+}
+
+void restore_touch(const Saved::Touch& saved, Context context) {
+  Stage& stage = context.stage;
+  stage.touches.restore(
+      {find_body(saved.a(), stage), find_body(saved.b(), stage), saved.trigger()});
+}
+
+void restore_game(const Saved& saved, Context context) {
+  Stage& stage = context.stage;
+  if (saved.tick() > kLastTick) throw InputError("tick", "is out of range");
+  if (saved.next_player() == 0) throw InputError("nextPlayer", "is missing");
+  skip_to(saved.next_body(), stage.bodies, stage.world);
+  skip_to(saved.next_joint(), stage.joints, stage.world);
+  stage.players.skip_to(PlayerId{saved.next_player()});
+  stage.tick = saved.tick();
+  stage.values.set({}, saved.state(), context.transaction);
+  if (!saved.paused()) return;
+  commands::pause({}, context);
+  stage.playback.steps = saved.steps();
+}
+
+}  // namespace
+
+std::vector<FormerPlayer> restore(const pb::Checkpoint& checkpoint, Stage& stage) {
+  pb::Result unread;
+  const auto commit = [&](const auto& saved, const auto& handler) {
+    Transaction transaction;
+    handler(saved, Context{stage, transaction, unread});
+    transaction.commit();
+  };
+  const auto each = [&](std::string_view list, const auto& items, const auto& handler) {
+    for (int i = 0; i < items.size(); ++i) {
+      within([&] { return list_item(list, i); }, [&] { commit(items[i], handler); });
+    }
+  };
+  std::vector<SharedShape> shapes;
+  each("shapes", checkpoint.shapes(),
+       [&](const pb::Shape& shape, Context /*context*/) { shapes.emplace_back(shape); });
+  each("bodies", checkpoint.bodies(),
+       [&](const Saved::SavedBody& body, Context context) { restore_body(body, shapes, context); });
+  each("joints", checkpoint.joints(), restore_joint);
+  each("journeys", checkpoint.journeys(), restore_journey);
+  each("movers", checkpoint.movers(), restore_mover);
+  each("forces", checkpoint.forces(), restore_force);
+  each("touches", checkpoint.touches(), restore_touch);
+  commit(checkpoint, restore_game);
+  std::vector<FormerPlayer> players;
+  each("players", checkpoint.players(), [&](const Saved::SavedPlayer& saved, Context /*context*/) {
+    check_data("state", saved.state());
+    players.push_back({saved.player(), saved.state()});
+  });
+  return players;
+}
+
+}  // namespace tickwire

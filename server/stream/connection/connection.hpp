@@ -1,0 +1,111 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "proto/wire.pb.h"
+#include "proto/wire/framing.hpp"
+#include "stream/connection/host.hpp"
+#include "stream/connection/outbox.hpp"
+#include "stream/connection/subscription.hpp"
+#include "stream/stream.hpp"
+
+namespace tickwire {
+
+/// The protocol for one client, over any ordered byte stream. Bytes and time are handed in.
+class Connection {
+ public:
+  using TimePoint = std::chrono::steady_clock::time_point;
+
+  /// How often `expire` is to be called. It also renews the allowance for reading.
+  static constexpr std::chrono::milliseconds kExpiryInterval{100};
+
+  /// `on_news` is told when the host has given it more to do, and must only take note.
+  Connection(
+      Host& host, TimePoint now, std::function<void()> on_news = [] {});
+  Connection(const Connection&) = delete;
+
+  /// How much to read next. While it is zero, the transport's flow control holds the client up.
+  [[nodiscard]] std::size_t read_allowance() const;
+  /// `overhead` is what the transport read beside them, which counts against the allowance too.
+  void receive(std::string_view bytes, std::size_t overhead = 0);
+  /// Goes on with what was received but had to wait: for the welcome, or for room in a queue.
+  void proceed();
+
+  /// Fills `views` with the next bytes to write, and returns the part of it that it used.
+  [[nodiscard]] std::span<std::string_view> output(std::span<std::string_view> views);
+  void wrote(std::size_t bytes);
+
+  /// For the host, which gives the epoch, the room and the seat. The stream must last until this
+  /// is closed.
+  void welcome(pb::Welcome welcome, Stream& stream);
+  /// For the host: the stream has a new tick.
+  void notify() { on_news_(); }
+  /// For the host: closes it, after the newest tick.
+  void dismiss(pb::Close reason);
+  void reply(const pb::Reply& reply);
+
+  void expire(TimePoint now);
+  /// Sends the reason after what is already on its way, and then nothing. The first one counts.
+  void close(pb::Close reason);
+  [[nodiscard]] const std::optional<pb::Close>& close_reason() const { return close_; }
+  /// Whether a closed client has had its time to read the reason and hang up.
+  [[nodiscard]] bool finished() const { return finished_; }
+  [[nodiscard]] bool said_hello() const { return role_.has_value(); }
+  /// Whether it is too far behind to be sent every frame.
+  [[nodiscard]] bool lags() const { return frames_ && frames_->lags(); }
+
+ private:
+  void parse(std::string_view bytes);
+  void handle(std::string_view bytes);
+  void on_hello(const pb::Hello& hello);
+  void on_input(const pb::Input& input);
+  void on_message(const pb::GameMessage& message);
+  void on_leave();
+  void on_ping(const pb::Ping& ping);
+  void on_request(const pb::Request& request);
+  void on_camera(const pb::Camera& camera);
+  void on_receipt(const pb::Receipt& receipt);
+  void on_ack(Tick tick);
+  bool require_seat();
+  void answer(int field, const google::protobuf::MessageLite& part);
+  void fail(pb::Close::Code code, std::string reason);
+
+  [[nodiscard]] bool awaits_welcome() const { return role_ && stream_ == nullptr && !close_; }
+  void refill();
+  void pull_frames();
+  void close_if_events_were_lost();
+
+  Host& host_;
+  std::function<void()> on_news_;
+  MessageReader reader_{kMaxClientMessage};
+  std::ptrdiff_t allowance_;      // Below zero, it is a debt.
+  std::optional<pb::Role> role_;  // Once it has said hello.
+  Subscription::Wishes wishes_;
+  std::unique_ptr<Membership> membership_;
+  std::string early_;                // What followed the hello, until the welcome.
+  std::list<pb::Request> requests_;  // Oldest first. Nothing is read while any wait.
+
+  // From the welcome to the close.
+  Stream* stream_ = nullptr;
+  std::optional<Subscription> frames_;  // Unless it has asked for none.
+  bool has_seat_ = false;
+
+  Outbox outbox_;
+  std::string answers_;  // This client's own messages, which join the next batch.
+
+  TimePoint last_progress_;
+  bool progressed_ = false;  // Since `expire`, which spares the steady path from reading a clock.
+  std::optional<pb::Close> close_;
+  bool finished_ = false;
+};
+
+}  // namespace tickwire

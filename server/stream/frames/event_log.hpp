@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <map>
+#include <memory>
+
+#include "proto/wire/snapshot.hpp"
+#include "stream/connection/outbox.hpp"
+#include "stream/interest/regions.hpp"
+
+namespace tickwire {
+
+/// Who a client is, for what not everyone may see.
+struct Audience {
+  PlayerId player{};  // Zero without a seat.
+  bool admin = false;
+};
+
+/// One tick's events, as framed messages. Any of the lists may be null.
+struct TickEvents {
+  /// The regions are null in a world without a view radius.
+  TickEvents(const Snapshot& snapshot, const Regions* regions);
+
+  [[nodiscard]] SharedBytes private_to(Audience audience) const;
+
+  Tick tick;
+  SharedBytes for_all;
+  SharedBytes messages;  // The game's own, out of those.
+  SharedBytes for_admins;
+  std::map<PlayerId, SharedBytes> for_players;
+  std::map<RegionId, SharedBytes> local;  // For a region's watchers, with its bodies that are gone.
+  std::size_t memory = 0;
+};
+
+/// The events of recent ticks, for clients that have fallen behind. Its size and age are bounded.
+class EventLog {
+ public:
+  using Entry = std::shared_ptr<const TickEvents>;
+
+  /// Some 60,000 contacts: how many events a stalled client can miss and still be given them all.
+  static constexpr std::size_t kMaxMemory = 4 << 20;
+  /// Twice as long as a client may stall.
+  static constexpr Tick kMaxSeconds = 120;
+
+  struct Entries {
+    std::deque<Entry>::const_iterator first, last;
+    [[nodiscard]] auto begin() const { return first; }
+    [[nodiscard]] auto end() const { return last; }
+  };
+
+  explicit EventLog(int tick_rate) : max_age_(kMaxSeconds * tick_rate) {}
+
+  /// Returns null for a tick without events.
+  Entry add(const Snapshot& snapshot, const Regions* regions);
+
+  [[nodiscard]] Entries after(Tick tick) const;
+  [[nodiscard]] bool has_all_after(Tick tick) const { return tick >= newest_lost_; }
+
+ private:
+  Tick max_age_;
+  std::deque<Entry> entries_;
+  std::size_t memory_ = 0;
+  Tick newest_lost_ = 0;
+};
+
+}  // namespace tickwire
