@@ -1,5 +1,6 @@
 # The maths, and the character mover that clients predict with. Physics uses nothing else of ours.
-tickwire_library(common SOURCES mover/foresight.cpp mover/mover.cpp PUBLIC glm::glm)
+file(GLOB sources CONFIGURE_DEPENDS math/*.cpp mover/*.cpp)
+tickwire_library(common SOURCES ${sources} PUBLIC glm::glm)
 
 add_subdirectory(text)
 add_subdirectory(tls)

@@ -20,6 +20,7 @@ function(tickwire_test name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(common)
 add_subdirectory(proto)
 add_subdirectory(physics)
 add_subdirectory(scene)

@@ -1,0 +1,1 @@
+tickwire_test(common LINK tickwire::common)
