@@ -157,7 +157,7 @@ class Server::Loop {
                   std::optional<pb::Close> refusal) {
     if (farewell_ends_) return;
     Socket socket(std::move(arrival.socket), std::move(arrival.tls));
-    clients_.add(Channel(std::move(socket), std::move(websocket)), std::move(arrival.address),
+    clients_.add(Transport(std::move(socket), std::move(websocket)), std::move(arrival.address),
                  std::move(refusal));
   }
 

@@ -74,13 +74,13 @@ TEST(Server, SharesOneRoomsCrowdAmongIoThreads) {
   }
 }
 
-TEST(Crew, DoesEachJobOnceAndOnSeveralThreads) {
-  Crew crew(3);
+TEST(IoPool, DoesEachJobOnceAndOnSeveralThreads) {
+  IoPool pool(3);
   for (const std::size_t count : {0, 1, 17, 1000, 5000}) {
     std::vector<int> done(count);
     const auto caller = std::this_thread::get_id();
     std::atomic<bool> helped = count < 1000;
-    crew.share(count, [&](std::size_t i) {
+    pool.share(count, [&](std::size_t i) {
       if (std::this_thread::get_id() != caller) helped = true;
       while (!helped) std::this_thread::yield();
       ++done[i];

@@ -22,7 +22,7 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any
 
-from nuisance import pester
+from bad_clients import send_bad_clients
 
 HERE = Path(__file__).resolve().parent
 BIN = Path(os.environ.get("TICKWIRE_BIN", HERE.parent.parent / "build" / "bin"))
@@ -104,11 +104,11 @@ async def hold_crowd(server: Server, clients: int, seconds: int) -> dict[str, An
     with started(
         BIN / "tickwire", "load", address, "--json", *words, stdout=subprocess.PIPE
     ) as load:
-        nuisance = asyncio.create_task(pester(server.port, server.http_port, rooms, visits))
+        bad = asyncio.create_task(send_bad_clients(server.port, server.http_port, rooms, visits))
         while load.poll() is None:
             samples.append(await asyncio.to_thread(server.metrics))
             await asyncio.sleep(1)
-        nuisance.cancel()
+        bad.cancel()
         output = load.communicate()[0]
     if not output:
         sys.exit("FAILED: the load generator gave no results")
@@ -127,7 +127,7 @@ def summary(crowd: Any, samples: list[dict[str, float]], visits: Counter[str]) -
         ],
         "serverCores": round(last["process_cpu_seconds_total"] / crowd["seconds"], 2),
         "droppedSeconds": last["dropped_seconds_total"],
-        "nuisances": visits.total(),
+        "badClients": visits.total(),
         "stalledReaders": visits["stalled reader"],
         "closes": {reason: int(n) for reason, n in closes.items() if n > 0},
     }

@@ -27,8 +27,8 @@ void prefetch(const Object* object) {
 }  // namespace
 
 struct Clients::Client {
-  Client(Clients& all, Channel link, std::string peer)
-      : channel(std::move(link)),
+  Client(Clients& all, Transport its_transport, std::string peer)
+      : transport(std::move(its_transport)),
         connection(all.host_, std::chrono::steady_clock::now(),
                    [this, &all] {
                      if (!std::exchange(has_news, true)) all.with_news_.push_back(this);
@@ -42,7 +42,7 @@ struct Clients::Client {
     if (line != nullptr) place = line->insert(line->end(), this);
   }
 
-  Channel channel;
+  Transport transport;
   std::list<Client*>* line = nullptr;
   std::list<Client*>::iterator place;
   std::uint32_t interest = EPOLLIN;
@@ -55,14 +55,14 @@ struct Clients::Client {
 };
 
 Clients::Clients(Host& host, std::size_t max_clients, std::size_t threads)
-    : host_(host), max_clients_(max_clients), crew_(threads) {}
+    : host_(host), max_clients_(max_clients), io_pool_(threads) {}
 
 Clients::~Clients() = default;
 
-void Clients::add(Channel channel, std::string address, std::optional<pb::Close> refusal) {
+void Clients::add(Transport transport, std::string address, std::optional<pb::Close> refusal) {
   ++traffic_.accepted;
-  auto client = std::make_unique<Client>(*this, std::move(channel), std::move(address));
-  if (!poller_.add(client->channel.descriptor(), client->interest, client.get())) {
+  auto client = std::make_unique<Client>(*this, std::move(transport), std::move(address));
+  if (!poller_.add(client->transport.descriptor(), client->interest, client.get())) {
     return close_log_.warn("dropped " + client->address + ": the kernel can watch no more sockets");
   }
   spdlog::debug("{} connected", client->address);
@@ -93,7 +93,7 @@ pb::Close Clients::full() const {
 
 void Clients::sweep() {
   const std::span<const epoll_event> events = poller_.ready(clients_.size());
-  crew_.share(events.size(), [&events](std::size_t i) {
+  io_pool_.share(events.size(), [&events](std::size_t i) {
     if (i + 1 < events.size()) prefetch(static_cast<Client*>(events[i + 1].data.ptr));
     if ((events[i].events & EPOLLIN) != 0) fetch(*static_cast<Client*>(events[i].data.ptr));
   });
@@ -112,11 +112,11 @@ void Clients::sweep() {
 
 void Clients::fetch(Client& client) {
   const std::size_t allowance = client.connection.read_allowance();
-  if (allowance > 0) client.channel.fetch(allowance);
+  if (allowance > 0) client.transport.fetch(allowance);
 }
 
 void Clients::deliver(Client& client) {
-  traffic_.bytes_received += client.channel.deliver(client.connection);
+  traffic_.bytes_received += client.transport.deliver(client.connection);
 }
 
 void Clients::serve(Client& client) {
@@ -129,23 +129,23 @@ void Clients::serve(Client& client) {
     begin_closing(client, *reason);
   }
   if (!client.blocked) client.blocked = !write(client);
-  if (client.channel.ended()) return drop(client);
+  if (client.transport.ended()) return drop(client);
 
   std::uint32_t interest = 0;
   if (connection.read_allowance() > 0) interest |= EPOLLIN;
   if (client.blocked) interest |= EPOLLOUT;
   if (std::exchange(client.interest, interest) != interest) {
-    poller_.change(client.channel.descriptor(), interest, &client);
+    poller_.change(client.transport.descriptor(), interest, &client);
   }
 }
 
 bool Clients::write(Client& client) {
-  Channel& channel = client.channel;
-  for (std::size_t turn = kMaxBytesATurn; !channel.ended();) {
+  Transport& transport = client.transport;
+  for (std::size_t turn = kMaxBytesATurn; !transport.ended();) {
     const auto views = client.connection.output(views_);
-    if (views.empty()) return client.closing ? channel.finish() : channel.flush();
+    if (views.empty()) return client.closing ? transport.finish() : transport.flush();
     if (turn == 0) break;  // Only now, so that the connection knows that output is waiting.
-    const std::size_t count = channel.write(views, turn);
+    const std::size_t count = transport.write(views, turn);
     if (count == 0) break;
     client.connection.wrote(count);
     traffic_.bytes_sent += count;
@@ -162,12 +162,12 @@ void Clients::begin_closing(Client& client, const pb::Close& reason) {
   if (reason.code() != pb::Close::SHUTTING_DOWN && reason.code() != pb::Close::LEFT) {
     close_log_.warn(fmt::format("closing {}: {}", client.address, reason.reason()));
   }
-  client.channel.lift_unsent_limit();
+  client.transport.lift_unsent_limit();
   client.blocked = false;
 }
 
 void Clients::write_together(std::size_t first, std::size_t last) {
-  if (crew_.helpers_for(last - first) == 0) return;
+  if (io_pool_.helpers_for(last - first) == 0) return;
   writes_.clear();
   parts_.clear();
   for (std::size_t i = first; i < last; ++i) {
@@ -178,10 +178,10 @@ void Clients::write_together(std::size_t first, std::size_t last) {
     writes_.push_back({&client, parts_.size(), views.size()});
     parts_.insert(parts_.end(), views.begin(), views.end());
   }
-  crew_.share(writes_.size(), [this](std::size_t i) {
+  io_pool_.share(writes_.size(), [this](std::size_t i) {
     Write& write = writes_[i];
     const auto parts = std::span(parts_).subspan(write.first_part, write.parts);
-    write.written = write.client->channel.write(parts, kMaxBytesATurn);
+    write.written = write.client->transport.write(parts, kMaxBytesATurn);
   });
   for (const Write& write : writes_) {
     if (write.written > 0) write.client->connection.wrote(write.written);
@@ -230,7 +230,7 @@ void Clients::drop(Client& client) {
 
 void Clients::remove_gone() {
   if (std::exchange(gone_, 0) == 0) return;
-  std::erase_if(clients_, [this](const auto& client) {
+  std::erase_if(clients_, [](const auto& client) {
     if (!client->gone) return false;
     spdlog::debug("{} left", client->address);
     return true;

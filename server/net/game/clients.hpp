@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "net/game/channel.hpp"
-#include "net/game/crew.hpp"
+#include "net/game/io_pool.hpp"
+#include "net/game/transport.hpp"
 #include "net/log_throttle.hpp"
 #include "net/os/poller.hpp"
 #include "stream/connection/connection.hpp"
@@ -34,7 +34,7 @@ class Clients {
   ~Clients();
 
   /// With a `refusal`, the client is only told that.
-  void add(Channel channel, std::string address, std::optional<pb::Close> refusal = {});
+  void add(Transport transport, std::string address, std::optional<pb::Close> refusal = {});
   /// Reads from the sockets that have input, and writes to those that have room again.
   void sweep();
   /// One write to each client that the host has had news for.
@@ -64,7 +64,7 @@ class Clients {
   [[nodiscard]] pb::Close full() const;
   static void fetch(Client& client);
   void deliver(Client& client);
-  /// Has the crew make the first write to each of these with news. It is nearly always the only
+  /// Has the I/O pool make the first write to each of these with news. It is nearly always the only
   /// one.
   void write_together(std::size_t first, std::size_t last);
   void serve(Client& client);
@@ -86,7 +86,7 @@ class Clients {
   std::size_t lagging_ = 0;
   Traffic traffic_;
   LogThrottle close_log_;
-  Crew crew_;
+  IoPool io_pool_;
 
   // Kept for their memory.
   std::array<std::string_view, Outbox::kMaxChunks> views_;

@@ -1,4 +1,4 @@
-#include "net/game/channel.hpp"
+#include "net/game/transport.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -27,10 +27,10 @@ void answer_browser(Socket& socket, const std::string& reason) {
 
 }  // namespace
 
-Channel::Channel(Socket socket, std::unique_ptr<WebSocket> websocket)
+Transport::Transport(Socket socket, std::unique_ptr<WebSocket> websocket)
     : socket_(std::move(socket)), websocket_(std::move(websocket)) {}
 
-std::size_t Channel::deliver(Connection& connection) {
+std::size_t Transport::deliver(Connection& connection) {
   const auto refuse = [&](const char* reason) {
     connection.close(make_close(pb::Close::BAD_MESSAGE, reason));
   };
@@ -54,7 +54,7 @@ std::size_t Channel::deliver(Connection& connection) {
   return std::exchange(on_wire_, 0);
 }
 
-std::size_t Channel::write(std::span<const std::string_view> parts, std::size_t limit) {
+std::size_t Transport::write(std::span<const std::string_view> parts, std::size_t limit) {
   if (!websocket_) return socket_.write(parts, limit);
   if (!flush()) return 0;
   const std::size_t count = websocket_->send(parts, limit);
@@ -62,7 +62,7 @@ std::size_t Channel::write(std::span<const std::string_view> parts, std::size_t 
   return count;
 }
 
-bool Channel::flush() {
+bool Transport::flush() {
   while (websocket_ && !websocket_->output().empty()) {
     const std::string_view held = websocket_->output();
     const std::size_t count = socket_.write({&held, 1}, held.size());
@@ -72,12 +72,12 @@ bool Channel::flush() {
   return socket_.flush();
 }
 
-bool Channel::finish() {
+bool Transport::finish() {
   if (websocket_) websocket_->close();
   return flush() && socket_.finish();
 }
 
-bool Channel::ended() const {
+bool Transport::ended() const {
   return socket_.ended() ||
          (websocket_ && (websocket_->ended() || websocket_->output().size() > kMaxHeld));
 }

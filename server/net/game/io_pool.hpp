@@ -12,11 +12,11 @@ namespace tickwire {
 
 /// The I/O threads. A crowd's time goes into system calls and TLS, and each client's are its own,
 /// so the event loop shares those out and waits. All else then stays on one thread, without locks.
-class Crew {
+class IoPool {
  public:
   /// The caller of `share` counts as one of the threads.
-  explicit Crew(std::size_t threads);
-  ~Crew();
+  explicit IoPool(std::size_t threads);
+  ~IoPool();
 
   /// Calls `job` with each number below `count`, and returns when all are done. It must not throw.
   void share(std::size_t count, const std::function<void(std::size_t)>& job);

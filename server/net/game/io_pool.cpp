@@ -1,4 +1,4 @@
-#include "net/game/crew.hpp"
+#include "net/game/io_pool.hpp"
 
 #include <pthread.h>
 
@@ -14,21 +14,21 @@ constexpr std::size_t kPortion = 16;
 
 }  // namespace
 
-Crew::Crew(std::size_t threads) {
+IoPool::IoPool(std::size_t threads) {
   for (std::size_t i = 1; i < threads; ++i) helpers_.emplace_back([this] { help(); });
 }
 
-Crew::~Crew() {
+IoPool::~IoPool() {
   const std::lock_guard lock(mutex_);
   stopping_ = true;
   called_.notify_all();
 }
 
-std::size_t Crew::helpers_for(std::size_t count) const {
+std::size_t IoPool::helpers_for(std::size_t count) const {
   return std::min(helpers_.size(), std::max<std::size_t>(count / kJobsAThread, 1) - 1);
 }
 
-void Crew::share(std::size_t count, const std::function<void(std::size_t)>& job) {
+void IoPool::share(std::size_t count, const std::function<void(std::size_t)>& job) {
   job_ = &job;
   count_ = count;
   next_ = 0;
@@ -45,7 +45,7 @@ void Crew::share(std::size_t count, const std::function<void(std::size_t)>& job)
   finished_.wait(lock, [this] { return working_ == 0; });
 }
 
-void Crew::help() {
+void IoPool::help() {
   pthread_setname_np(pthread_self(), "io");
   std::unique_lock lock(mutex_);
   while (true) {
@@ -60,7 +60,7 @@ void Crew::help() {
   }
 }
 
-void Crew::work() {
+void IoPool::work() {
   for (std::size_t first = 0; (first = next_.fetch_add(kPortion)) < count_;) {
     for (std::size_t i = first; i < std::min(first + kPortion, count_); ++i) (*job_)(i);
   }

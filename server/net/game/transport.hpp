@@ -15,10 +15,10 @@ class Connection;
 
 /// A client's byte stream, on a bare socket or inside a WebSocket. No call waits.
 /// Any one thread may call `fetch` and `write`, which make the system calls.
-class Channel {
+class Transport {
  public:
   /// `websocket` is null for a bare socket.
-  Channel(Socket socket, std::unique_ptr<WebSocket> websocket);
+  Transport(Socket socket, std::unique_ptr<WebSocket> websocket);
 
   /// Reads at most `limit` bytes from the socket, and keeps them.
   void fetch(std::size_t limit) { on_wire_ += socket_.read(limit, fetched_); }

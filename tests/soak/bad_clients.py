@@ -91,7 +91,7 @@ async def pay(visit: Visit, port: int, ends_with_reset: bool) -> None:
             pass  # The server may hang up on any of these.
 
 
-async def pester(port: int, http_port: int, rooms: int, made: Counter[str]) -> None:
+async def send_bad_clients(port: int, http_port: int, rooms: int, made: Counter[str]) -> None:
     """Goes on until it is cancelled, counting its visits in `made`."""
     chance = random.Random(1)
     async with asyncio.TaskGroup() as visits:
