@@ -5,7 +5,6 @@ import json
 import sys
 from collections.abc import Iterable
 from html import escape
-from pathlib import Path
 
 # The background is the page's, so each colour must stand out from both white and black.
 OURS, THEIRS, LOSS, TEXT = "#2f7fe0", "#9aa1a9", "#d9591f", "#737b85"
@@ -14,14 +13,12 @@ BARS_LEFT, LONGEST_BAR = 140, 390
 
 
 def read_times(lines: Iterable[str]) -> dict[str, tuple[float, float]]:
-    """For each scene that both engines ran, Tickwire's mean milliseconds and Rapier's."""
-    ours, theirs = {}, {}
-    for line in map(json.loads, filter(str.strip, lines)):
-        if line.get("engine") == "tickwire":
-            ours[line["scene"]] = line["meanMs"]
-        elif line.get("engine") == "rapier-simd":
-            theirs[Path(line["scene"]).stem] = line["cpuMsPerStep"]["mean"]
-    return {scene: (ours[scene], theirs[scene]) for scene in ours if scene in theirs}
+    """For each scene that another engine ran, Tickwire's mean milliseconds and the quicker's."""
+    return {
+        line["scene"]: (line["meanMs"], line["meanMs"] * line["speed"])
+        for line in map(json.loads, filter(str.strip, lines))
+        if line.get("engine") == "tickwire" and "scene" in line and "speed" in line
+    }
 
 
 def text(x: float, y: float, words: str, colour: str = TEXT, more: str = "") -> str:
@@ -61,7 +58,7 @@ def draw(times: dict[str, tuple[float, float]]) -> str:
         f"<title>{title}</title>",
         text(BARS_LEFT, 18, title),
         bar(BARS_LEFT, 30, BAR, OURS, "Tickwire"),
-        bar(BARS_LEFT + 100, 30, BAR, THEIRS, "Rapier"),
+        bar(BARS_LEFT + 100, 30, BAR, THEIRS, "The quicker of Box3D and Jolt"),
     ]
     best_first = sorted(times, key=lambda scene: times[scene][0] / times[scene][1])
     for place, scene in enumerate(best_first):
@@ -72,7 +69,7 @@ def draw(times: dict[str, tuple[float, float]]) -> str:
 def main() -> None:
     times = read_times(sys.stdin)
     if not times:
-        sys.exit("no scene has times of both Tickwire and Rapier; the peer needs Node 22 or later")
+        sys.exit("no scene has times of both Tickwire and another engine; see scripts/bench")
     sys.stdout.buffer.write(draw(times).encode())
 
 
