@@ -5,7 +5,14 @@ import { Inbox } from "./inbox.js";
 import { InputSampler, type Intent } from "./input-sampler.js";
 import type { Lag } from "./lag.js";
 import { Link, clock } from "./link.js";
-import type { Options } from "./options.js";
+import {
+  type Options,
+  checkIntent,
+  checkInterpolation,
+  checkLag,
+  checkOptions,
+} from "./options.js";
+import { KeptSeat } from "./page/kept-seat.js";
 import { type Prediction, Predictor } from "./prediction/predictor.js";
 import { Reconnection } from "./reconnection.js";
 import { type Body, Replica } from "./replica.js";
@@ -48,8 +55,8 @@ interface Pending<T> {
 export class Client {
   readonly world: Replica;
   readonly status: Status = { bytesReceived: 0, snapshotsReceived: 0 };
-  /** Can be changed at any time. */
-  readonly lag: Lag;
+  /** @internal As they were given. */
+  readonly options: Options;
   /** The moment that `world` was last drawn for, in seconds. */
   time = 0;
   /** Called as each snapshot arrives, whatever the frame rate. */
@@ -58,14 +65,16 @@ export class Client {
   private readonly url: string;
   private readonly timeout: number;
   private readonly silence: number;
-  private readonly reconnection: Reconnection;
+  private readonly patience: number;
+  private readonly addedLag: Lag = { delay: 0, jitter: 0 };
+  private readonly seat?: KeptSeat;
   private readonly predictor?: Predictor;
   private readonly inbox = new Inbox();
   private readonly sampler = new InputSampler();
   private readonly results = new Map<number, Pending<pb.Result>>();
   private readonly roomLists: Pending<pb.RoomList>[] = [];
   private readonly sleepers: (() => void)[] = [];
-  private readonly lifetime = new AbortController();
+  private reconnection: Reconnection;
   private link: Link;
   private assembler?: Assembler;
   private lastRequest = 0;
@@ -74,22 +83,33 @@ export class Client {
 
   /** Starts connecting. A failure shows in `status.closed`. */
   constructor(options: Options = {}) {
-    const { address, interpolation, lag, predict = true, leaveWithPage = true, ...rest } = options;
+    checkOptions(options);
+    const { address, interpolation, lag = {}, predict = true, leaveWithPage, ...rest } = options;
     const { timeout = 10, reconnectFor = 30, encoding = "packed", ...hello } = rest;
+    this.options = options;
     this.url = socketUrl(address);
     this.world = new Replica(interpolation);
-    this.lag = { delay: 0, jitter: 0, ...lag };
+    this.lag = lag;
+    this.patience = reconnectFor;
     this.timeout = timeout;
     this.silence = reconnectFor > 0 ? Math.min(timeout, SILENCE) : timeout;
-    const resumable = reconnectFor > 0 || !leaveWithPage;
-    this.reconnection = new Reconnection({ ...hello, encoding, resumable }, reconnectFor);
+    const keepsSeat = !leaveWithPage && "document" in globalThis;
+    if (keepsSeat) this.seat = new KeptSeat(this.url, options);
+    const resumable = reconnectFor > 0 || keepsSeat || leaveWithPage === false;
+    const resume = hello.resume || this.seat?.resume;
+    this.reconnection = new Reconnection({ ...hello, encoding, resumable, resume }, reconnectFor);
     if (predict) this.predictor = new Predictor();
     this.link = this.connect(0);
+  }
 
-    const onPageHide = ({ persisted }: PageTransitionEvent): void => {
-      if (leaveWithPage && !persisted) this.leave();
-    };
-    globalThis.addEventListener?.("pagehide", onPageHide, { signal: this.lifetime.signal });
+  /** The delay and jitter that are added to the link. Assign it, or its fields, at any time. */
+  get lag(): Lag {
+    return this.addedLag;
+  }
+
+  set lag(lag: Partial<Lag>) {
+    checkLag(lag);
+    Object.assign(this.addedLag, { delay: lag.delay ?? 0, jitter: lag.jitter ?? 0 });
   }
 
   /** The client's own player id, or 0. */
@@ -112,6 +132,7 @@ export class Client {
    */
   update(): boolean {
     const { world, sampler, predictor, status } = this;
+    checkInterpolation(world.interpolation);
     const before = this.time;
     this.time = clock();
     sampler.saw(world.renderTick);
@@ -140,6 +161,7 @@ export class Client {
 
   /** What the player holds now. It holds until the next call, and `update` sends it each tick. */
   setInput(intent: Intent): void {
+    checkIntent(intent);
     this.sampler.set(intent, this.world.renderTick);
   }
 
@@ -184,14 +206,29 @@ export class Client {
     if (this.link.session.welcome && !this.status.closed) this.link.session.ping(clock());
   }
 
-  /** Gives up the seat, if there is one, and closes the connection for good. */
+  /** After `status.closed`: tries once more, for the same seat if that is still kept. */
+  rejoin(): void {
+    const { status } = this;
+    if (!status.closed) return;
+    status.reconnecting = status.closed;
+    status.closed = undefined;
+    this.reconnection = new Reconnection(this.reconnection.hello, this.patience);
+    this.link = this.connect(0);
+  }
+
+  /** Gives up the seat, if there is one, and closes the connection. */
   leave(): void {
+    this.seat?.forget();
     if (this.status.closed) return;
     this.lag.delay = this.lag.jitter = 0;
     this.link.session.send({ leave: {} });
     this.link.close();
     this.end(new Closed("the client left", "left"));
   }
+
+  private readonly onPageHide = ({ persisted }: PageTransitionEvent): void => {
+    if (!persisted) this.leave();
+  };
 
   private sendCamera(): void {
     const { session } = this.link;
@@ -238,6 +275,8 @@ export class Client {
     this.status.welcome = welcome;
     this.status.reconnecting = undefined;
     this.reconnection.welcomed(welcome);
+    this.seat?.hold(welcome);
+    if (this.options.leaveWithPage) globalThis.addEventListener?.("pagehide", this.onPageHide);
     this.assembler = new Assembler(welcome);
   }
 
@@ -257,7 +296,9 @@ export class Client {
     if (retryIn === undefined) {
       this.status.reconnecting = undefined;
       this.status.closed = reason;
-      this.lifetime.abort();
+      globalThis.removeEventListener?.("pagehide", this.onPageHide);
+      // Another tab has the seat now, and a reload of this one must not take it away.
+      if (reason.code === "replaced") this.seat?.forget();
     } else {
       this.status.reconnecting ??= reason;
       this.link = this.connect(retryIn);

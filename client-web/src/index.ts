@@ -2,7 +2,6 @@ export { Client, CommandError, type Status } from "./client.js";
 export type { GameState, Values } from "./game-state.js";
 export type * as pb from "./generated/pb.js";
 export type { Intent } from "./input-sampler.js";
-export { invitation } from "./invitation.js";
 export type { Lag } from "./lag.js";
 export type { Options } from "./options.js";
 export type { BodyState, Pose, Quat, Vec3 } from "./pose.js";
@@ -10,6 +9,11 @@ export type { Prediction } from "./prediction/predictor.js";
 export type { Interpolation } from "./render-clock.js";
 export { type Body, Replica } from "./replica.js";
 export { Closed, Session } from "./session.js";
+
+// What every game's page needs.
+export { type Button, Controls, type ControlsOptions } from "./page/controls.js";
+export { askName, invitation, roomLink } from "./page/invitation.js";
+export { StatusLine } from "./page/status-line.js";
 
 // The parts that have no socket and no clock, for other transports and for tests.
 export { Assembler } from "./assembler.js";

@@ -19,7 +19,7 @@ const ROOMY = { width: 660, height: 540 }; // The least that shows all of the vi
 
 const PAGE = `<script type="module">
   import { Client } from "/tickwire/tickwire.js";
-  window.client = new Client({ role: "player" });
+  window.client = new Client({ role: "player", leaveWithPage: true });
   const frame = () => (window.isHidden || client.update(), requestAnimationFrame(frame));
   frame();
 </script>`;

@@ -6,6 +6,8 @@ import { build } from "esbuild";
 import { generate } from "./generate.js";
 
 const COMMON = { bundle: true, format: "esm", target: "es2022", logLevel: "warning" };
+// The library carries its few styles as text, so that a page links no style sheet.
+const SCRIPTS = { ...COMMON, loader: { ".css": "text" } };
 const LIBRARY = { tickwire: "src/index.ts", "tickwire-three": "src/three/index.ts" };
 
 // The protobuf runtime is bundled, and its licence asks for this.
@@ -14,7 +16,13 @@ const NOTICE =
 
 async function buildPackage() {
   rmSync("dist", { recursive: true, force: true });
-  const options = { ...COMMON, outdir: "dist", sourcemap: true, banner: { js: NOTICE } };
+  const options = {
+    ...SCRIPTS,
+    outdir: "dist",
+    sourcemap: true,
+    banner: { js: NOTICE },
+    define: { SERVED_AT: "undefined" },
+  };
   await build({ ...options, entryPoints: LIBRARY, minify: true, external: ["three"] });
   await build({
     ...options,
@@ -30,7 +38,8 @@ async function buildServed(folder) {
   const outdir = `${folder}/tickwire`;
   rmSync(outdir, { recursive: true, force: true });
   const entryPoints = { ...LIBRARY, three: "tools/served-three.js", viewer: "viewer/main.ts" };
-  await build({ ...COMMON, entryPoints, outdir, minify: true, splitting: true });
+  const define = { SERVED_AT: "import.meta.url" };
+  await build({ ...SCRIPTS, entryPoints, outdir, define, minify: true, splitting: true });
   await build({ ...COMMON, entryPoints: ["viewer/viewer.css"], outdir, minify: true });
   const licences = [NOTICE, readFileSync("../LICENSE"), readFileSync("node_modules/three/LICENSE")];
   writeFileSync(`${outdir}/licences.txt`, licences.join("\n\n"));

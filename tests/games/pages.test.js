@@ -94,7 +94,8 @@ test("football: two pages join, one scores, and both see it", async (t) => {
     assert.equal(await page.locator("img").count(), 0);
   }
 
-  await red.page.goto("about:blank");
+  await admin.send({ leave: { player: red.id } });
+  await admin.send({ step: {} });
   await eventually(async () => !(await blue.page.textContent("#labels")).includes(MARKUP));
   assert.doesNotMatch(server.log(), /\.lua/);
 });

@@ -11,6 +11,7 @@ import {
   Vector3,
 } from "three";
 
+import { aBoolean, aFunction, checkFields } from "../checks.js";
 import type { Body, Replica } from "../replica.js";
 import { Batch, type Instance } from "./batch.js";
 import { geometryOf, toUnitShape } from "./geometry.js";
@@ -65,6 +66,13 @@ export class BodyMeshes extends Group {
 
   constructor(private readonly options: BodyMeshesOptions = {}) {
     super();
+    checkFields("new BodyMeshes", options, {
+      color: aFunction,
+      object: aFunction,
+      onRemoved: aFunction,
+      triggers: aBoolean,
+      material: aFunction,
+    });
   }
 
   /** Call it after every `client.update()`. It may be given another client's world at any time. */
@@ -83,6 +91,11 @@ export class BodyMeshes extends Group {
       instance.batch.paint(instance, this.color);
       instance.asleep = instance.body.state.asleep;
     }
+  }
+
+  /** Asks all the options again for this body. */
+  redraw(body: Body): void {
+    this.define(body);
   }
 
   /** The object that the `object` option gave for this body. */

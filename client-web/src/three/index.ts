@@ -1,2 +1,3 @@
 export { BodyMeshes, type BodyMeshesOptions, usualColor } from "./body-meshes.js";
 export { geometryOf } from "./geometry.js";
+export { type FullPageOptions, fullPageRenderer } from "./full-page.js";
