@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -62,6 +63,9 @@ void add_room(CLI::App& command, Arguments& given, bool looks_on);
 /// With an address, TLS, a timeout and a token.
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& summary,
                       Arguments& given);
+
+/// It is what to type to run them again, but for the join token, since reports are passed around.
+std::string command_line(std::span<char*> words);
 
 void add_load(CLI::App& app, Arguments& given);
 void add_merge(CLI::App& app, Arguments& given);

@@ -168,7 +168,7 @@ std::string unknown_command(CLI::App& app, std::string_view word) {
 }
 
 int run(int argc, char** argv) {
-  Arguments given;
+  Arguments given{.outcome = {.command = command_line({argv, argv + argc})}};
   CLI::App app("Watches, plays, commands and load-tests a Tickwire physics server.", "tickwire");
   app.set_version_flag("--version", "tickwire " TICKWIRE_VERSION);
   app.require_subcommand(0, 1);

@@ -1,5 +1,7 @@
 #include "client-cli/flags.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 namespace tickwire::cli {
 namespace {
 
@@ -51,6 +53,19 @@ void add_behaviour(CLI::App& command, LoadOptions& load) {
 }
 
 }  // namespace
+
+std::string command_line(std::span<char*> words) {
+  std::string line = "tickwire";
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    std::string word = words[i];
+    if (word.starts_with("--token=")) word = "--token=TOKEN";
+    if (words[i - 1] == std::string_view("--token")) word = "TOKEN";
+    const bool is_plain =
+        !word.empty() && word.find_first_of(" \t\n\"'\\$`&|;<>()[]{}*?!#~") == std::string::npos;
+    line += is_plain ? " " + word : " '" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
+  }
+  return line;
+}
 
 void add_load(CLI::App& app, Arguments& given) {
   CLI::App& command =

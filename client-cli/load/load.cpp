@@ -72,7 +72,7 @@ void conclude(const Findings& findings, const OutcomeOptions& outcome) {
     print(outcome.json ? summary_json(findings) : summary_text(findings));
     write_file(outcome.save, save(findings.results), std::ios::trunc);
   }
-  write_file(outcome.report, html_report(findings), std::ios::trunc);
+  write_file(outcome.report, html_report(findings, outcome.command), std::ios::trunc);
 
   const Verdict& verdict = findings.verdict;
   if (verdict.passed()) return;

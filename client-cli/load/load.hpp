@@ -16,6 +16,7 @@ struct OutcomeOptions {
   bool json = false;
   std::string report;
   std::string save;
+  std::string command;  // The report shows it.
 };
 
 struct LoadOptions {

@@ -31,10 +31,14 @@ class Progress {
   void show(const Stretch& stretch, std::size_t clients, TimePoint now) {
     if (stretch.client_time.count() == 0 || (!terminal_ && now - logged_ < kLogInterval)) return;
     logged_ = now;
-    fmt::print(stderr, "{}{:.0f} s: {} clients, {:.1f} snapshots a second, p99 gap {:.1f} ms{}",
-               terminal_ ? "\r\x1b[K" : "", Seconds(now - start_).count(), clients,
-               static_cast<double>(stretch.snapshots) / Seconds(stretch.client_time).count(),
-               stretch.durations[kGap].quantile_ms(0.99), terminal_ ? "" : "\n");
+    const std::string served = stretch.snapshots == 0
+                                   ? "no snapshots"
+                                   : fmt::format("{:.1f} snapshots a second, p99 gap {:.1f} ms",
+                                                 static_cast<double>(stretch.snapshots) /
+                                                     Seconds(stretch.client_time).count(),
+                                                 stretch.durations[kGap].quantile_ms(0.99));
+    fmt::print(stderr, "{}{:.0f} s: {} clients, {}{}", terminal_ ? "\r\x1b[K" : "",
+               Seconds(now - start_).count(), clients, served, terminal_ ? "" : "\n");
   }
 
  private:

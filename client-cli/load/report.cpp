@@ -4,7 +4,9 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
@@ -20,13 +22,15 @@ constexpr std::string_view kHead = R"(<!doctype html>
 <style>
   :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
   body { max-width: 64em; margin: 2em auto; padding: 0 1em }
+  code { overflow-wrap: anywhere }
+  tr:first-child { font-size: 1.4em; font-weight: bold }
   th { text-align: left; padding-right: 2em }
   main { display: grid; gap: 1em 2em; grid-template-columns: repeat(auto-fit, minmax(22em, 1fr)) }
   h2 { font-size: 1em; margin: 1.5em 0 0 }
   h2 span { margin-left: .8em }
   svg text { font-size: 11px; fill: currentColor }
   svg line { stroke: #8884 }
-  svg polyline { fill: none; stroke-width: 2; stroke-linejoin: round; stroke-linecap: round }
+  svg path { fill: none; stroke-width: 2; stroke-linejoin: round; stroke-linecap: round }
 </style>
 <h1>Tickwire load test</h1>
 )";
@@ -44,7 +48,7 @@ struct Sample {
 
 struct Series {
   std::string_view name;
-  std::function<double(const Sample&)> value;
+  std::function<std::optional<double>(const Sample&)> value;  // None breaks the line.
 };
 
 double in_seconds(Microseconds time) { return std::chrono::duration<double>(time).count(); }
@@ -63,15 +67,18 @@ std::vector<Sample> samples_of(const LoadResults& results) {
 
 std::vector<Series> percentiles(Measure measure) {
   const auto at = [measure](double share) {
-    return
-        [=](const Sample& sample) { return sample.stretch.durations[measure].quantile_ms(share); };
+    return [=](const Sample& sample) {
+      const Histogram& durations = sample.stretch.durations[measure];
+      return durations.count() > 0 ? std::optional(durations.quantile_ms(share)) : std::nullopt;
+    };
   };
   return {{"p50", at(0.5)}, {"p99", at(0.99)}, {"max", at(1)}};
 }
 
-double snapshot_rate(const Sample& sample) {
+std::optional<double> snapshot_rate(const Sample& sample) {
   const double time = in_seconds(sample.stretch.client_time);
-  return time > 0 ? static_cast<double>(sample.stretch.snapshots) / time : 0;
+  if (time <= 0) return std::nullopt;
+  return static_cast<double>(sample.stretch.snapshots) / time;
 }
 
 double clients(const Sample& sample) {
@@ -121,21 +128,26 @@ std::string grid(const Axis& across, const Axis& up) {
 
 std::string plot(const std::vector<Sample>& samples, std::string_view title,
                  const std::vector<Series>& all) {
-  double largest = 0;
+  std::optional<double> largest;
   for (const Sample& sample : samples) {
     for (const Series& series : all) largest = std::max(largest, series.value(sample));
   }
-  const Axis across(samples.empty() ? 0 : samples.back().end_s);
-  const Axis up(largest);
+  if (!largest) return fmt::format("<section><h2>{}</h2>Not measured.</section>\n", title);
+  const Axis across(samples.back().end_s);
+  const Axis up(*largest);
 
   std::string legend;
   std::string lines;
   for (auto colour = kColours.begin(); const Series& series : all) {
     legend += fmt::format(R"(<span style="color:{}">{}</span>)", *colour, series.name);
-    lines += fmt::format(R"(<polyline stroke="{}" points=")", *colour++);
-    for (const Sample& sample : samples) {
-      lines += fmt::format("{:.1f},{:.1f} ", kWidth * across.share(sample.end_s),
-                           kHeight - kHeight * up.share(series.value(sample)));
+    lines += fmt::format(R"(<path stroke="{}" d=")", *colour++);
+    for (bool goes_on = false; const Sample& sample : samples) {
+      const std::optional<double> value = series.value(sample);
+      const char command = std::exchange(goes_on, value.has_value()) ? 'L' : 'M';
+      if (!value) continue;
+      // A step of no length makes a lone point show.
+      lines += fmt::format("{}{:.1f},{:.1f}h0", command, kWidth * across.share(sample.end_s),
+                           kHeight - kHeight * up.share(*value));
     }
     lines += R"("/>)";
   }
@@ -147,8 +159,8 @@ std::string plot(const std::vector<Sample>& samples, std::string_view title,
 
 }  // namespace
 
-std::string html_report(const Findings& findings) {
-  std::string page = std::string(kHead) + "<table>\n";
+std::string html_report(const Findings& findings, std::string_view command) {
+  std::string page = fmt::format("{}<p><code>{}</code>\n<table>\n", kHead, escaped(command));
   for (const auto& [label, value] : summary_rows(findings)) {
     page += fmt::format("<tr><th>{}<td>{}\n", escaped(label), escaped(value));
   }

@@ -23,9 +23,10 @@ class RoomClock {
     one_way_ = one_way_.count() > 0 ? std::min(one_way_, round_trip / 2) : round_trip / 2;
   }
 
-  /// Below zero for a tick that is yet to come.
-  [[nodiscard]] client::Seconds age(Tick tick, client::TimePoint now) const {
-    return now.time_since_epoch() - origin_ - time_of(tick) + one_way_;
+  /// It counts on the generator's clock, and gets later as the room drops ticks.
+  [[nodiscard]] client::TimePoint due(Tick tick) const {
+    return client::TimePoint(
+        std::chrono::round<client::Clock::duration>(origin_ + time_of(tick) - one_way_));
   }
 
  private:

@@ -57,6 +57,17 @@ std::string clients_text(const LoadResults& results) {
   return text;
 }
 
+std::string thresholds_text(const Thresholds& thresholds) {
+  std::string text = "no client lost";
+  if (thresholds.min_rate) {
+    text += fmt::format(", {:g} snapshots a second for each", *thresholds.min_rate);
+  }
+  for (const auto& [measure, most] : thresholds.most_p99_ms) {
+    text += fmt::format(", p99 {} within {:g} ms", name_of(measure).words, most);
+  }
+  return text;
+}
+
 std::string capacity_text(const Capacity& capacity) {
   constexpr std::array kWords{"{} clients", "at least {} clients: the generator gave out first",
                               "at least {} clients: no more were tried"};
@@ -82,11 +93,21 @@ MeasureName name_of(Measure measure) { return kNames[measure]; }
 std::vector<std::pair<std::string, std::string>> summary_rows(const Findings& findings) {
   const LoadResults& results = findings.results;
   const Figures figures(results);
+  const Verdict& verdict = findings.verdict;
+  const char* failed =
+      verdict.inconclusive ? "inconclusive: the generator was at its limit" : "failed";
   std::vector<std::pair<std::string, std::string>> rows{
-      {"Server", fmt::format("{}, for {:.1f} s", results.address, results.seconds())},
-      {"Clients", clients_text(results)},
-      {"Snapshots a second", fmt::format("min {:.1f}, median {:.1f}, max {:.1f}", figures.min_rate,
-                                         figures.median_rate, figures.max_rate)}};
+      {"Verdict", verdict.passed() ? "passed" : failed}};
+  if (findings.capacity) rows.emplace_back("Capacity", capacity_text(*findings.capacity));
+  for (const std::string& miss : verdict.misses) rows.emplace_back("Missed", miss);
+  rows.emplace_back("Thresholds", thresholds_text(verdict.thresholds));
+  rows.emplace_back("Server", fmt::format("{}, for {:.1f} s", results.address, results.seconds()));
+  rows.emplace_back("Clients", clients_text(results));
+  rows.emplace_back("Snapshots a second",
+                    results.rates.empty()
+                        ? "not measured"
+                        : fmt::format("min {:.1f}, median {:.1f}, max {:.1f}", figures.min_rate,
+                                      figures.median_rate, figures.max_rate));
   for (const Measure measure : {kGap, kAge, kInput, kJoin, kServerStep, kGeneratorLag}) {
     const Histogram& durations = figures.total.durations[measure];
     if (durations.count() == 0) continue;
@@ -105,8 +126,6 @@ std::vector<std::pair<std::string, std::string>> summary_rows(const Findings& fi
   for (const auto& [reason, count] : results.failures) {
     rows.emplace_back(fmt::format("{} failed", count), reason);
   }
-  for (const std::string& miss : findings.verdict.misses) rows.emplace_back("Missed", miss);
-  if (findings.capacity) rows.emplace_back("Capacity", capacity_text(*findings.capacity));
   return rows;
 }
 

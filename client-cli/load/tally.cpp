@@ -48,9 +48,13 @@ void Tally::snapshot(std::size_t index, Tick tick, TimePoint now) {
   if (!member.visit) return;
   Visit& visit = *member.visit;
   visit.clock->arrived(tick, now);
+  const TimePoint due = visit.clock->due(tick);
   if (visit.tick) {
     record_gap(now - visit.last);
-    for (Tick due = *visit.tick + 1; due <= tick; ++due) record(kAge, visit.clock->age(due, now));
+    // A room that drops ticks skips no number, but its clients have waited for them all the same.
+    record_ages(now - due, std::max<std::int64_t>(
+                               std::llround((due - visit.tick_due) / options_.tick_interval),
+                               static_cast<std::int64_t>(tick - *visit.tick)));
     ++member.intervals;
     ++stretch_->snapshots;
   } else {
@@ -60,6 +64,7 @@ void Tally::snapshot(std::size_t index, Tick tick, TimePoint now) {
     ++(std::exchange(member.joined, true) ? results_.rejoins : results_.connected);
   }
   visit.tick = tick;
+  visit.tick_due = due;
   visit.last = now;
 }
 
@@ -158,6 +163,10 @@ void Tally::record_gap(Seconds gap) {
   for (Seconds rest = gap - usual; rest >= usual; rest -= usual) record(kGap, rest);
 }
 
+void Tally::record_ages(Seconds newest, std::int64_t ticks) {
+  for (std::int64_t i = 0; i < ticks; ++i) record(kAge, newest + i * options_.tick_interval);
+}
+
 void Tally::record_inputs(Visit& visit, std::uint32_t through, TimePoint now) {
   for (; visit.applied < std::min(through, visit.inputs); ++visit.applied) {
     record(kInput, now - visit.first_input - visit.applied * options_.input_interval);
@@ -176,9 +185,8 @@ void Tally::end_visit(Member& member, TimePoint now) {
   if (overdue <= Seconds{0}) return;
   member.span += overdue;
   record_gap(now - visit->last);
-  for (Tick due = *visit->tick + 1; visit->clock->age(due, now) > Seconds{0}; ++due) {
-    record(kAge, visit->clock->age(due, now));
-  }
+  const auto missed = static_cast<std::int64_t>((now - visit->tick_due) / options_.tick_interval);
+  record_ages(now - visit->tick_due - missed * options_.tick_interval, missed);
 }
 
 Microseconds Tally::unix_time(TimePoint time) const {

@@ -65,7 +65,8 @@ class Tally {
   struct Visit {
     client::TimePoint dialled;
     RoomClock* clock = nullptr;
-    std::optional<Tick> tick;  // The newest.
+    std::optional<Tick> tick;    // The newest.
+    client::TimePoint tick_due;  // That was its time by the room's clock as it then stood.
     client::TimePoint first;
     client::TimePoint last;
     client::TimePoint first_input;
@@ -85,6 +86,7 @@ class Tally {
   Stretch& stretch_at(Microseconds time);
   void record(Measure measure, client::Seconds duration);
   void record_gap(client::Seconds gap);
+  void record_ages(client::Seconds newest, std::int64_t ticks);
   void record_inputs(Visit& visit, std::uint32_t through, client::TimePoint now);
   void end_visit(Member& member, client::TimePoint now);
   [[nodiscard]] Microseconds unix_time(client::TimePoint time) const;

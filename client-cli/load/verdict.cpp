@@ -15,7 +15,7 @@ constexpr std::size_t kResolution = 20;
 }  // namespace
 
 Verdict judge(const LoadResults& results, const Thresholds& thresholds) {
-  Verdict verdict;
+  Verdict verdict{.thresholds = thresholds};
   if (thresholds.min_rate && results.rates.empty()) {
     verdict.misses.emplace_back("no client's rate was measured");
   } else if (thresholds.min_rate && results.rates.front() < *thresholds.min_rate) {

@@ -21,6 +21,7 @@ struct Thresholds {
 struct Verdict {
   std::vector<std::string> misses;  // In words. Losing a client is always one.
   bool inconclusive = false;        // They may all be the generator's own doing.
+  Thresholds thresholds;            // The run was judged by these.
 
   [[nodiscard]] bool passed() const { return misses.empty(); }
 };

@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "client-cli/load/report.hpp"
 #include "client-cli/load/saved.hpp"
@@ -14,6 +14,8 @@ namespace {
 
 using namespace std::chrono_literals;
 using client::TimePoint;
+using testing::AllOf;
+using testing::HasSubstr;
 
 TEST(Histogram, QuantilesAreNeverLowAndUnderOnePercentHigh) {
   for (const auto unit : {1us, 17us, 100'000us}) {
@@ -111,14 +113,78 @@ TEST(Tally, ASlowerRateThatWasAskedForIsNoStall) {
   EXPECT_NEAR(results.rates.at(0), 12.5, 1e-9);
 }
 
+/// Ten seconds at 50 Hz, of which the server is stopped for three. It then runs a quarter of a
+/// second of ticks at once, drops the rest, and answers the pings that have waited.
+LoadResults stop_the_server(bool pongs_first) {
+  const TimePoint start;
+  Tally tally({1, 20ms, 20ms, 10s, start, 1000s});
+  tally.dialled(0, start);
+  tally.welcomed(0, 1);
+  Tick tick = 0;
+  std::vector<TimePoint> pings;
+  for (auto time = 1ms; time <= 10s; ++time) {
+    const TimePoint now = start + time;
+    tally.advance(now);
+    if (time % 97ms == 0ms) pings.push_back(now);
+    if (time > 4s && time < 7s) continue;
+    const auto answer = [&] {
+      pb::Pong pong;
+      pong.set_tick(tick);
+      for (const TimePoint sent : std::exchange(pings, {})) tally.pong(0, pong, now - sent, now);
+    };
+    if (pongs_first && tick > 0) answer();
+    for (int due = time == 7s ? 12 : time % 20ms == 0ms; due > 0; --due)
+      tally.snapshot(0, ++tick, now);
+    if (tick > 0) answer();
+  }
+  return tally.finish(start + 10s, 0s);
+}
+
+TEST(Tally, TheTicksThatAServerDropsAgeItsSnapshots) {
+  for (const bool pongs_first : {false, true}) {
+    const LoadResults results = stop_the_server(pongs_first);
+    const Histogram ages = results.total().durations[kAge];
+    EXPECT_NEAR(ages.quantile_ms(1), 3000, 60);
+    EXPECT_NEAR(ages.quantile_ms(0.85), 1500, 100);
+    EXPECT_NEAR(ages.quantile_ms(0.5), 0, 20);
+    EXPECT_NEAR(ages.count(), 500, 12);  // The ticks that are run at once may count as well.
+    const Verdict verdict = judge(results, {.most_p99_ms = {{kAge, 300}}});
+    EXPECT_FALSE(verdict.passed() || verdict.inconclusive);
+  }
+}
+
+TEST(Report, OpensWithTheCommandTheVerdictAndTheThresholds) {
+  const LoadResults results = stop_the_server(true);
+  const std::string page =
+      html_report({results, judge(results, {20, {{kAge, 300}}})}, "tickwire load --max-age 300");
+  EXPECT_THAT(page.substr(0, page.find("<th>Server")),
+              AllOf(HasSubstr("tickwire load --max-age 300"), HasSubstr("Verdict<td>failed"),
+                    HasSubstr("Missed<td>p99 snapshot age is 2"),
+                    HasSubstr("20 snapshots a second for each, p99 snapshot age within 300 ms")));
+  EXPECT_THAT(summary_text({results, judge(results, {})}),
+              testing::ContainsRegex("^Verdict +passed"));
+}
+
+TEST(Report, BreaksALineWhereNothingWasMeasured) {
+  const std::string page = html_report({stop_the_server(true)}, "");
+  const auto pieces_of_first_line = [&](const char* title) {
+    const std::size_t line = page.find(" d=", page.find(title));
+    return std::ranges::count(page.substr(line, page.find('>', line) - line), 'M');
+  };
+  EXPECT_EQ(pieces_of_first_line("<h2>Snapshot age"), 2);
+  EXPECT_EQ(pieces_of_first_line("<h2>Gap between"), 2);
+  EXPECT_EQ(pieces_of_first_line("<h2>Snapshots a second"), 1) << "a rate of zero is a result";
+  EXPECT_THAT(page, HasSubstr("Input to snapshot, ms</h2>Not measured"));
+}
+
 TEST(RoomClock, TellsDroppedTicksFromALinkThatIsBehind) {
   const TimePoint start(1h);
   RoomClock clock(20ms);
   clock.arrived(0, start);
   clock.answered(100, start + 2s, 0s);
-  EXPECT_NEAR(clock.age(50, start + 2s).count(), 1, 1e-6);
+  EXPECT_NEAR(client::Seconds(start + 2s - clock.due(50)).count(), 1, 1e-6);
   clock.answered(100, start + 3s + 19ms, 0s);
-  EXPECT_NEAR(clock.age(101, start + 3s + 20ms).count(), 0, 0.002);
+  EXPECT_NEAR(client::Seconds(start + 3s + 20ms - clock.due(101)).count(), 0, 0.002);
 }
 
 TEST(LoadResults, MergeAsIfOneGeneratorHadRunThemAll) {
@@ -137,7 +203,7 @@ TEST(LoadResults, AServersReasonStaysTextInJsonAndInTheReport) {
   const Findings findings{play({kSteady, kRefused})};
   EXPECT_TRUE(summary_json(findings).ends_with(R"("failures":{"<b>\"full\" & busy":1}})"
                                                "\n"));
-  const std::string page = html_report(findings);
+  const std::string page = html_report(findings, "tickwire load --room <b>");
   EXPECT_NE(page.find("&lt;b>\"full\" &amp; busy"), std::string::npos);
   for (const char* unwanted : {"<b>", "<script", "src=", "href=", "nan", "inf"}) {
     EXPECT_EQ(page.find(unwanted), std::string::npos) << unwanted;

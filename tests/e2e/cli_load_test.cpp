@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include <gmock/gmock.h>
 
 #include "tests/e2e/cli.hpp"
@@ -66,6 +68,18 @@ TEST_F(CliCrowd, SavedRunsMergeAndMeetThresholdsTogether) {
   EXPECT_THAT(merged.exit_code, AnyOf(1, 4));
   EXPECT_THAT(merged.err, HasSubstr("not 9000"));
   EXPECT_EQ(run(tickwire({"merge", first, first})).exit_code, 2);
+}
+
+TEST_F(CliCrowd, ReportsItsCommandWithoutTheToken) {
+  const std::string report = folder.write("a report.html", "");
+  for (Arguments words : {Arguments{"--token", "test-token"}, Arguments{"--token=test-token"}}) {
+    words.insert(words.end(), {"--clients", "1", "--seconds", "0.1", "--report", report});
+    ASSERT_EQ(load(words).exit_code, 0);
+    std::ifstream file(report);
+    const std::string page{std::istreambuf_iterator(file), {}};
+    EXPECT_THAT(page, HasSubstr("TOKEN --clients 1 --seconds 0.1 --report '" + report + "'"));
+    EXPECT_THAT(page, testing::Not(HasSubstr("test-token")));
+  }
 }
 
 TEST_F(CliCrowd, FindsTheCapacityOfARoom) {
