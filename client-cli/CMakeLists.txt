@@ -10,17 +10,17 @@ tickwire_library(client_commands
   SOURCES health.cpp interrupt.cpp rooms.cpp send.cpp token.cpp
           load/bot.cpp load/crowd.cpp load/histogram.cpp load/load.cpp load/measure.cpp
           load/plan.cpp load/report.cpp load/results.cpp load/saved.cpp load/sockets.cpp
-          load/summary.cpp load/tally.cpp load/verdict.cpp load/verifier.cpp load/websocket.cpp
+          load/summary.cpp load/tally.cpp load/verdict.cpp load/verifier.cpp
           play/controls.cpp play/play.cpp
           proxy/proxy.cpp
           watch/camera.cpp watch/frames.cpp watch/json_line.cpp watch/palette.cpp watch/picture.cpp
           watch/screen.cpp watch/terminal.cpp watch/triangles.cpp watch/watch.cpp watch/window.cpp
-  PUBLIC tickwire::auth tickwire::client tickwire::lane fmt::fmt
+  PUBLIC tickwire::auth tickwire::client tickwire::lane tickwire::websocket fmt::fmt
   PRIVATE tickwire_load_schema Boost::headers)
 
 add_executable(tickwire flags.cpp load/flags.cpp main.cpp)
 target_compile_definitions(tickwire PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 # Optimising the parser of the command line would only slow the build.
 target_compile_options(tickwire PRIVATE -O0)
-target_link_libraries(tickwire PRIVATE tickwire::client_commands CLI11::CLI11)
+target_link_libraries(tickwire PRIVATE tickwire::client_commands Boost::headers CLI11::CLI11)
 tickwire_warnings(tickwire)

@@ -2,12 +2,15 @@
 
 #include <utility>
 
+#include <fmt/core.h>
+
 namespace tickwire::cli {
 namespace {
 
 using client::TimePoint;
 
 constexpr std::chrono::milliseconds kCheckInterval{500};
+constexpr std::size_t kLongestResponse = 16 << 10;
 
 }  // namespace
 
@@ -15,9 +18,12 @@ Bot::Bot(std::size_t index, Traits traits, const client::Options& options, std::
          Tally& tally, TimePoint now)
     : index_(index), tally_(tally), session_(options, now, !traits.decodes), tls_(std::move(tls)) {
   if (traits.decodes) verifier_ = std::make_unique<Verifier>();
-  if (traits.websocket) {
-    websocket_ = std::make_unique<WebSocketClient>(options.address.text(), index + 1);
-  }
+  if (!traits.websocket) return;
+  upgrade_response_.emplace();
+  websocket_.emplace(WebSocket::kClient).output() = fmt::format(
+      "GET /ws HTTP/1.1\r\nHost: {}\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+      "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {:021}A==\r\n\r\n",
+      options.address.text(), index);
 }
 
 void Bot::receive(std::string_view bytes, TimePoint now) {
@@ -28,7 +34,20 @@ void Bot::receive(std::string_view bytes, TimePoint now) {
     bytes = plain;
   }
   if (!websocket_) return take_in(bytes, now);
-  while (!bytes.empty()) take_in(websocket_->next(bytes), now);
+  while (upgrade_response_ && !bytes.empty()) read_upgrade_response(bytes);
+  while (const auto piece = websocket_->next(bytes)) take_in(*piece, now);
+  if (websocket_->ended()) throw client::Closed("the server went away");
+}
+
+void Bot::read_upgrade_response(std::string_view& bytes) {
+  std::string& response = *upgrade_response_ += bytes.front();
+  bytes.remove_prefix(1);
+  if (!response.ends_with("\r\n\r\n") && response.size() < kLongestResponse) return;
+  if (!response.starts_with("HTTP/1.1 101")) {
+    throw client::Closed(fmt::format("the WebSocket was refused: {:.80}",
+                                     client::printable(response.substr(0, response.find('\r')))));
+  }
+  upgrade_response_.reset();
 }
 
 void Bot::expire(TimePoint now) {
@@ -51,9 +70,13 @@ std::string& Bot::outgoing() {
 
 std::string& Bot::plain_outgoing() {
   if (!websocket_) return session_.outgoing();
+  std::string& wire = websocket_->output();
   // While the socket is full, the rest waits in the session, which bounds it.
-  if (websocket_->outgoing().empty()) websocket_->send(session_.outgoing());
-  return websocket_->outgoing();
+  if (const std::string_view said = session_.outgoing();
+      wire.empty() && !said.empty() && !upgrade_response_) {
+    session_.outgoing().erase(0, websocket_->frame({&said, 1}, said.size(), wire));
+  }
+  return wire;
 }
 
 void Bot::take_in(std::string_view bytes, TimePoint now) {

@@ -2,14 +2,15 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "client-cli/load/plan.hpp"
 #include "client-cli/load/tally.hpp"
 #include "client-cli/load/verifier.hpp"
-#include "client-cli/load/websocket.hpp"
 #include "common/tls/tls.hpp"
+#include "common/websocket/websocket.hpp"
 #include "tickwire/session.hpp"
 
 namespace tickwire::cli {
@@ -37,13 +38,15 @@ class Bot {
 
  private:
   std::string& plain_outgoing();
+  void read_upgrade_response(std::string_view& bytes);
   void take_in(std::string_view bytes, client::TimePoint now);
 
   std::size_t index_;
   Tally& tally_;
   client::Session session_;
   std::unique_ptr<Tls> tls_;
-  std::unique_ptr<WebSocketClient> websocket_;
+  std::optional<WebSocket> websocket_;
+  std::optional<std::string> upgrade_response_;  // It is here until the WebSocket is open.
   std::unique_ptr<Verifier> verifier_;
   client::TimePoint next_check_;
   std::uint64_t epoch_ = 0;

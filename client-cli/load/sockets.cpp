@@ -1,7 +1,6 @@
 #include "client-cli/load/sockets.hpp"
 
 #include <netinet/tcp.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -9,6 +8,8 @@
 #include <system_error>
 
 #include <fmt/core.h>
+
+#include "common/os/file_limit.hpp"
 
 namespace tickwire::cli {
 namespace {
@@ -27,14 +28,6 @@ addrinfo* socket_address(const client::Address& peer) {
 }
 
 }  // namespace
-
-std::size_t raise_file_limit() {
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
-  return files.rlim_max;
-}
 
 void allow_sockets(std::size_t count) {
   if (const std::size_t most = raise_file_limit(); count + kOtherFiles > most) {

@@ -11,9 +11,7 @@
 // Sockets by the thousand, and the limits that they meet.
 namespace tickwire::cli {
 
-/// Raises this process's limit on open files as far as it goes, and returns it.
-std::size_t raise_file_limit();
-/// The same, but throws, saying what to change, if that is not enough.
+/// Raises the limit on open files. It throws, saying what to change, if that is not enough.
 void allow_sockets(std::size_t count);
 
 /// What errno means for a client, with what to change if that is a limit of this machine.

@@ -12,7 +12,7 @@
 #include <boost/asio/write.hpp>
 
 #include "client-cli/commands.hpp"
-#include "client-cli/load/sockets.hpp"
+#include "common/os/file_limit.hpp"
 #include "common/text/input_error.hpp"
 
 namespace tickwire::cli {

@@ -67,6 +67,9 @@ void add_flags(CLI::App& app, ServeOptions& options) {
            "Let pages from here connect, such as https://game.example; may be repeated")
       ->type_name("ORIGIN")
       ->delimiter(',');
+  add_flag(app, "base-path", options.base_path,
+           "A prefix, such as /game, that a proxy leaves on the paths that it passes on")
+      ->type_name("PATH");
   add_flag(app, "tls-cert", options.tls_cert,
            "Speak TLS on both ports, with this PEM certificate chain; it is reread when it changes")
       ->type_name("FILE");

@@ -1,7 +1,5 @@
 #include "app/run_server.hpp"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <csignal>
 
@@ -14,6 +12,7 @@
 #include "common/auth/admin_token.hpp"
 #include "common/auth/join_token.hpp"
 #include "common/auth/secret.hpp"
+#include "common/os/file_limit.hpp"
 #include "lobby/gate.hpp"
 #include "ops/cpu_quota.hpp"
 #include "ops/monitor.hpp"
@@ -24,18 +23,15 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 // Kept from clients, for files, health checks and telling the next client that there is no room.
-constexpr rlim_t kSpareDescriptors = 64;
+constexpr std::size_t kSpareDescriptors = 64;
 
 /// Raises the limit on descriptors as far as it goes, and returns how many clients then fit.
 std::size_t make_room_for(std::size_t clients) {
-  rlimit limit{};
-  checked(getrlimit(RLIMIT_NOFILE, &limit), "getrlimit");
-  limit.rlim_cur = limit.rlim_max;
-  checked(setrlimit(RLIMIT_NOFILE, &limit), "setrlimit");
-  const rlim_t fit = limit.rlim_max - std::min(kSpareDescriptors, limit.rlim_max / 2);
+  const std::size_t limit = raise_file_limit();
+  const std::size_t fit = limit - std::min(kSpareDescriptors, limit / 2);
   if (fit >= clients) return clients;
   spdlog::warn("taking at most {} clients, as only {} files may be open (see ulimit -Hn)", fit,
-               limit.rlim_max);
+               limit);
   return fit;
 }
 
@@ -83,7 +79,7 @@ void run_server(Server& server, Service service, const ServeOptions& options,
     return monitor.answer(path, status, Clock::now());
   };
   service.web = {options.web, viewer_folder(), options.allowed_origins,
-                 secret_from_environment("TICKWIRE_METRICS_TOKEN")};
+                 secret_from_environment("TICKWIRE_METRICS_TOKEN"), options.base_path};
   if (!options.tls_cert.empty() || !options.tls_key.empty()) {
     service.tls = TlsSetup{options.tls_cert, options.tls_key};
   }

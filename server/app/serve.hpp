@@ -22,6 +22,7 @@ struct ServeOptions {
   std::size_t max_clients = 10'000;
   std::string web;  // Empty for the viewer alone.
   std::vector<std::string> allowed_origins;
+  std::string base_path;
   std::string tls_cert;  // Both are empty for plain connections.
   std::string tls_key;
   std::size_t io_threads = 0;  // 0 for one on each CPU that may be used.

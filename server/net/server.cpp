@@ -57,7 +57,7 @@ class Server::Loop {
       : state_(state),
         service_(service),
         handshaker_(service.tls ? std::make_unique<Handshaker>(*service.tls) : nullptr),
-        http_(state.io, service.web,
+        http_(state.http_io, state.io, service.web,
               {.loopback = state.http.endpoint().address().is_loopback(),
                .tls = service.tls.has_value()},
               service.http, std::bind_front(&Loop::upgrade, this)),
@@ -144,20 +144,17 @@ class Server::Loop {
     if (handshaker_ && !arrival.tls) {
       refusal = make_close(pb::Close::BAD_MESSAGE, "this port speaks TLS: use tls://HOST:PORT");
     }
-    add_client(std::move(arrival), nullptr, std::move(refusal));
+    add_client(std::move(arrival), Transport::kBare, std::move(refusal));
   }
 
-  void serve_http(Arrival arrival) { http_.serve(state_.http_io, std::move(arrival)); }
+  void serve_http(Arrival arrival) { http_.serve(std::move(arrival)); }
 
-  void upgrade(Arrival arrival, std::string_view request) {
-    add_client(std::move(arrival), std::make_unique<WebSocket>(request), {});
-  }
+  void upgrade(Arrival arrival) { add_client(std::move(arrival), Transport::kWebSocket, {}); }
 
-  void add_client(Arrival arrival, std::unique_ptr<WebSocket> websocket,
-                  std::optional<pb::Close> refusal) {
+  void add_client(Arrival arrival, Transport::Kind kind, std::optional<pb::Close> refusal) {
     if (farewell_ends_) return;
     Socket socket(std::move(arrival.socket), std::move(arrival.tls));
-    clients_.add(Transport(std::move(socket), std::move(websocket)), std::move(arrival.address),
+    clients_.add(Transport(std::move(socket), kind), std::move(arrival.address),
                  std::move(refusal));
   }
 

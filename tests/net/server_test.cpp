@@ -16,7 +16,6 @@ namespace {
 
 using testing::AllOf;
 using testing::ElementsAre;
-using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
 using testing::ThrowsMessage;
@@ -245,99 +244,6 @@ TEST(Server, TellsABrowserThatItHasTheWrongPort) {
   const RunningServer running;
   EXPECT_THAT(http_get(running.port, "/"),
               AllOf(StartsWith("HTTP/1.1 400"), HasSubstr("this is the game port")));
-}
-
-TEST(Http, AnswersGetAndHeadOnOneConnectionAndRefusesTheRest) {
-  const RunningServer running;
-  const std::uint16_t port = running.server.http_port();
-  EXPECT_THAT(http_get(port, "/path?query"), AllOf(StartsWith("HTTP/1.1 200"), EndsWith("/path")));
-  EXPECT_THAT(http_exchange(port, "GET /one HTTP/1.1\r\n\r\nHEAD /second HTTP/1.0\r\n\r\n"),
-              AllOf(HasSubstr("/oneHTTP/1.0 200"), EndsWith("Content-Length: 7\r\n\r\n")));
-  EXPECT_THAT(http_exchange(port, "POST / HTTP/1.0\r\n\r\n"), StartsWith("HTTP/1.0 405"));
-}
-
-TEST(Http, AnswersANewcomerWhileStrangersHoldEveryConnection) {
-  allow_all_descriptors();
-  const RunningServer running;
-  std::list<SocketClient> idle;
-  for (int i = 0; i < 1024; ++i) {
-    idle.emplace_back(running.server.http_port(), "GET / HTTP/1.1\r\n\r\n").read();
-  }
-  EXPECT_THAT(http_get(running.server.http_port(), "/"), StartsWith("HTTP/1.1 200"));
-  EXPECT_EQ(idle.front().read(), "");
-}
-
-TEST(Http, AnswersAFloodOfRequestsNoFasterThanItsLimit) {
-  const RunningServer running;
-  std::string flood;
-  for (int i = 0; i <= 400; ++i) flood += "GET / HTTP/1.1\r\n\r\n";
-  const auto start = std::chrono::steady_clock::now();
-  EXPECT_THAT(http_exchange(running.server.http_port(), flood + "GET /last HTTP/1.0\r\n\r\n"),
-              EndsWith("/last"));
-  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(200));
-}
-
-TEST(Http, PacesMetricsThoughEachRequestHasAConnectionOfItsOwn) {
-  const RunningServer running;
-  const auto start = std::chrono::steady_clock::now();
-  for (int i = 0; i <= 20; ++i) http_get(running.server.http_port(), "/metrics");
-  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(100));
-}
-
-TEST(Http, TakesAHundredFieldsAndNoMore) {
-  const RunningServer running;
-  std::string request = "GET / HTTP/1.0\r\n";
-  for (int i = 0; i < 100; ++i) request += "a:\r\n";
-  EXPECT_THAT(http_exchange(running.server.http_port(), request + "\r\n"), HasSubstr(" 200 "));
-  EXPECT_EQ(http_exchange(running.server.http_port(), request + "a:\r\n\r\n"), "");
-}
-
-TEST(Http, ReadsAndRefusesWhileTheGamesLoopIsBusy) {
-  std::promise<void> entered;
-  std::promise<void> released;
-  const RunningServer running(3, 1, [&](Service& service) {
-    service.http = [&](std::string_view) {
-      entered.set_value();
-      released.get_future().wait();
-      return HttpResponse{};
-    };
-  });
-  SocketClient waiting(running.server.http_port(), "GET / HTTP/1.0\r\n\r\n");
-  entered.get_future().wait();
-  EXPECT_NO_THROW(EXPECT_THAT(http_get(running.server.http_port(), "/ws"), HasSubstr(" 426 ")));
-  released.set_value();
-  EXPECT_THAT(waiting.read(), HasSubstr(" 200 "));
-}
-
-TEST(Http, KeepsMetricsForTheBearerOfTheirToken) {
-  const RunningServer running(3, 1, [](Service& service) { service.web.metrics_token = "sesame"; });
-  const auto get = [&](const std::string& target, const std::string& header) {
-    return http_exchange(running.server.http_port(),
-                         "GET " + target + " HTTP/1.0\r\n" + header + "\r\n");
-  };
-  for (const char* wrong : {"", "Authorization: Bearer \r\n", "Authorization: Bearer sesam\r\n",
-                            "Authorization: Basic sesame\r\n"}) {
-    EXPECT_THAT(get("/metrics?x", wrong), StartsWith("HTTP/1.0 401"));
-  }
-  EXPECT_THAT(get("/metrics", "authorization: BEARER sesame\r\n"), StartsWith("HTTP/1.0 200"));
-  EXPECT_THAT(get("/healthz", ""), StartsWith("HTTP/1.0 200"));
-}
-
-TEST(Http, ReadsARequestAByteAtATimeAndSkipsItsBody) {
-  const RunningServer running;
-  SocketClient client(running.server.http_port());
-  for (const char byte : std::string("GET /a HTTP/1.1\r\nContent-Length: 2\r\n\r\nxy")) {
-    client.send({&byte, 1});
-  }
-  EXPECT_THAT(client.read(), EndsWith("/a"));
-  client.send("GET /b HTTP/1.1\r\n\r\n");
-  EXPECT_THAT(client.read(), EndsWith("/b"));
-}
-
-TEST(Http, HangsUpOnWhatIsNotHttp) {
-  const RunningServer running;
-  EXPECT_EQ(http_exchange(running.server.http_port(), hello() + "\r\n\r\n"), "");
-  EXPECT_THAT(http_get(running.server.http_port(), "/"), StartsWith("HTTP/1.1 200"));
 }
 
 }  // namespace

@@ -105,8 +105,29 @@ TEST(OriginPolicy, RefusesForeignHostNamesOnLoopbackOnly) {
   EXPECT_TRUE(OriginPolicy({}, false).allows_host("other.example:7778"));
 }
 
+TEST(OriginPolicy, AllowsAppsAndEveryHostBelowAStar) {
+  const OriginPolicy policy({"file://", "app://.", "https://*.Itch.zone/", "http://*.lan:8080"},
+                            true);
+  for (const char* origin :
+       {"file://", "app://.", "https://html.itch.zone", "https://a.b.itch.zone",
+        "http://box.lan:8080", "capacitor://localhost"}) {
+    EXPECT_TRUE(policy.allows_origin(origin, "box")) << origin;
+  }
+  for (const char* origin :
+       {"null", "https://itch.zone", "https://.itch.zone", "https://twitch.zone",
+        "http://html.itch.zone", "https://html.itch.zone:8443", "https://a.itch.zone.example",
+        "https://other.example/.itch.zone", "http://box.lan", "file://host"}) {
+    EXPECT_FALSE(policy.allows_origin(origin, "box")) << origin;
+  }
+  EXPECT_TRUE(policy.allows_host("html.itch.zone:443"));
+  EXPECT_FALSE(policy.allows_host("twitch.zone"));
+  EXPECT_TRUE(OriginPolicy({"file:///"}, true).allows_origin("file://", "box"));
+}
+
 TEST(OriginPolicy, RefusesWhatNoBrowserWouldSend) {
-  for (const char* origin : {"game.example", "https://game.example/play", "https://*.example"}) {
+  for (const char* origin : {"game.example", "https://game.example/play", "https://", "https://*",
+                             "https://*.", "https://a*.example", "https://a.*.example",
+                             "*://a.example", "*.example", "file:///index.html"}) {
     EXPECT_THROW(OriginPolicy({origin}, true), InputError) << origin;
   }
 }

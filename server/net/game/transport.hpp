@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "common/websocket/websocket.hpp"
 #include "net/game/socket.hpp"
-#include "net/game/websocket.hpp"
 
 namespace tickwire {
 
@@ -17,8 +18,9 @@ class Connection;
 /// Any one thread may call `fetch` and `write`, which make the system calls.
 class Transport {
  public:
-  /// `websocket` is null for a bare socket.
-  Transport(Socket socket, std::unique_ptr<WebSocket> websocket);
+  enum Kind : std::uint8_t { kBare, kWebSocket };
+
+  Transport(Socket socket, Kind kind);
 
   /// Reads at most `limit` bytes from the socket, and keeps them.
   void fetch(std::size_t limit) { on_wire_ += socket_.read(limit, fetched_); }
@@ -34,11 +36,15 @@ class Transport {
   [[nodiscard]] int descriptor() const { return socket_.descriptor(); }
 
  private:
+  void deliver_bare(Connection& connection);
+  void deliver_websocket(Connection& connection);
+
   Socket socket_;
-  std::unique_ptr<WebSocket> websocket_;
+  std::optional<WebSocket> websocket_;
   std::string fetched_;
   std::size_t on_wire_ = 0;
   bool heard_ = false;
+  bool spoke_ = false;
 };
 
 }  // namespace tickwire

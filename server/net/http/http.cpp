@@ -1,144 +1,150 @@
 #include "net/http/http.hpp"
 
-#include <netinet/tcp.h>
-
 #include <algorithm>
 #include <array>
 #include <sstream>
 #include <utility>
 
+#include <fmt/core.h>
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+#include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <boost/asio/append.hpp>
 #include <boost/asio/co_spawn.hpp>
-#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <boost/asio/use_awaitable.hpp>
-#include <boost/asio/write.hpp>
-#include <boost/beast/core/tcp_stream.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
-#include <boost/intrusive/list.hpp>
 
 #include "common/auth/secret.hpp"
 #include "common/text/input_error.hpp"
+#include "net/http/connection.hpp"
+#include "net/http/gzip_cache.hpp"
+#include "net/http/negotiation.hpp"
 #include "net/http/origins.hpp"
 #include "net/http/site.hpp"
 #include "net/http/turns.hpp"
 #include "net/log_throttle.hpp"
+#include "net/os/priority.hpp"
 #include "net/os/spare_descriptors.hpp"
 
 namespace tickwire {
 namespace {
 
 namespace asio = boost::asio;
-namespace beast = boost::beast;
-namespace http = beast::http;
-namespace intrusive = boost::intrusive;
+namespace http = boost::beast::http;
 using asio::awaitable;
-using asio::use_awaitable;
-using Request = http::request<http::string_body>;
 using Response = http::response<http::string_body>;
 
 // Beyond this the one that has waited longest gives way, so that health checks still get in.
 constexpr int kMaxSessions = 1024;
-constexpr std::chrono::seconds kTimeout{10};  // For a request, and for each piece of an answer.
-constexpr std::uint32_t kMaxRequestPart = 16 << 10;  // For the header, and for the body.
-constexpr std::size_t kMaxWireBytes = 64 << 10;  // With what frames them: chunks and TLS records.
-constexpr int kMaxFields = 100;                  // Each takes some 70 bytes, however short it is.
-constexpr std::uintmax_t kFilePiece = 64 << 10;
+constexpr std::uint64_t kFilePiece = 64 << 10;
 constexpr int kDiskThreads = 2;
-// What the kernel may hold unsent. It would take megabytes for each download that nobody reads.
-constexpr int kMaxUnsent = 128 << 10;
+constexpr std::size_t kGzipCapacity = 64 << 20;
 // The handler runs between the game's sweeps, so a flood of requests would make gaps in every room.
 constexpr std::chrono::microseconds kTurn{500};
 constexpr std::chrono::milliseconds kMetricsTurn{5};
 constexpr auto kLongestQueue = 2 * kMaxSessions * kTurn;
+constexpr const char* kMethods = "GET, HEAD, OPTIONS";
 
-/// What a session may be waiting on. They are listed in the order of when each last got anywhere.
-struct Waiting : intrusive::list_base_hook<intrusive::link_mode<intrusive::auto_unlink>> {
-  Waiting(beast::tcp_stream& its_stream, asio::steady_timer& its_turn)
-      : stream(its_stream), turn(its_turn) {}
-
-  beast::tcp_stream& stream;
-  asio::steady_timer& turn;
-};
-
-template <class Message>
-std::string text_of(const Message& message) {
-  return (std::ostringstream() << message).str();
-}
-
-asio::ip::tcp::socket adopt(asio::io_context& io, Descriptor& descriptor) {
-  // The family matters only to a socket that is yet to be bound or connected.
-  asio::ip::tcp::socket socket(io, asio::ip::tcp::v4(), descriptor.get());
-  descriptor.release();
-  socket.set_option(asio::ip::tcp::no_delay(true));
-  setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMaxUnsent,
-             sizeof kMaxUnsent);
-  return socket;
-}
-
-/// Runs the work on another thread, and comes back.
+/// Runs the work on another thread, and comes back. It throws here what the work threw there.
 awaitable<void> run_on(asio::any_io_executor other, std::function<void()> work) {
   const auto start = [](auto resume, const asio::any_io_executor& there,
                         std::function<void()> job) {
     asio::post(there, [job = std::move(job), resume = std::move(resume)]() mutable {
-      job();
-      asio::post(std::move(resume));
+      std::exception_ptr failure;
+      try {
+        job();
+      } catch (...) {
+        failure = std::current_exception();
+      }
+      asio::post(asio::append(std::move(resume), failure));
     });
   };
-  return asio::async_initiate<decltype(use_awaitable), void()>(start, use_awaitable,
-                                                               std::move(other), std::move(work));
+  return asio::async_initiate<decltype(asio::use_awaitable), void(std::exception_ptr)>(
+      start, asio::use_awaitable, std::move(other), std::move(work));
+}
+
+/// The server's proof that it has understood a WebSocket's handshake (RFC 6455, 4.2.2).
+std::string websocket_accept(std::string_view key) {
+  const std::string text = std::string(key) + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
+  std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
+  SHA1(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
+  std::array<unsigned char, 2 * digest.size()> base64{};
+  return {base64.data(),
+          base64.data() + EVP_EncodeBlock(base64.data(), digest.data(), digest.size())};
+}
+
+/// Gives "/a/b" for "a/b/", and nothing for "/".
+std::string checked_base_path(const std::string& given) {
+  const std::string inner = boost::trim_copy_if(given, boost::is_any_of("/"));
+  if (has_dotted_part(inner) ||
+      !boost::all(inner, boost::is_alnum() || boost::is_any_of("/-._~"))) {
+    throw InputError("--base-path " + quote(given),
+                     "must be a path of letters, digits and - . _ ~, such as /game");
+  }
+  return inner.empty() ? "" : "/" + inner;
 }
 
 }  // namespace
 
 struct HttpService::Shared {
+  /// It goes on until the loop stops.
+  void expire_connections() {
+    expiry.expires_after(timeouts.request / 10);
+    expiry.async_wait([this](const boost::system::error_code&) {
+      const auto now = HttpConnection::Clock::now();
+      const bool has_patience = connections.empty() || has_descriptor_to_spare();
+      for (HttpConnection& connection : connections) connection.expire(now, has_patience);
+      expire_connections();
+    });
+  }
+
+  asio::io_context& io;
   asio::io_context& game;
   OriginPolicy origins;
   Site site;
+  std::string base_path;
   HttpHandler handler;
   OnUpgrade on_upgrade;
   bool tls;
   std::optional<std::string> metrics_token;
+  HttpTimeouts timeouts;
   int sessions = 0;
   Turns turns{kTurn, kLongestQueue};
   Turns metrics_turns{kMetricsTurn, kLongestQueue};
-  intrusive::list<Waiting, intrusive::constant_time_size<false>> waiting;
+  HttpConnection::List connections;
+  asio::steady_timer expiry{io};
   LogThrottle log;
-  asio::thread_pool disk{kDiskThreads};
+  GzipCache gzip{kGzipCapacity};
+  asio::thread_pool disk{kDiskThreads};  // A slow disk must hold up no health check,
+  asio::thread_pool compressor{1};       // and a large file no other.
 };
 
-/// One connection, until it ends or becomes a WebSocket.
+/// Answers the requests of one connection, until it ends or becomes a WebSocket.
 class HttpService::Session {
  public:
-  static awaitable<void> run(Shared& shared, asio::io_context& io, Arrival arrival) {
-    Session session(shared, io, std::move(arrival));
-    for (bool goes_on = true, is_first = true; goes_on; is_first = false) {
-      if (!co_await session.read_request()) co_return;
-      const bool is_urgent = is_first && (session.is_probe() || session.path() == "/ws");
+  static awaitable<void> run(Shared& shared, Arrival arrival) {
+    Session session(shared, std::move(arrival));
+    for (bool is_first = true; session.connection_.is_open(); is_first = false) {
+      auto next = co_await session.connection_.read_request();
+      if (const auto* refusal = std::get_if<HttpResponse>(&next)) {
+        co_return co_await session.refuse_unreadable(*refusal);
+      }
+      session.request_ = std::get<HttpRequest>(std::move(next));
+      const bool is_urgent = is_first && (session.is_probe() || session.is_websocket());
       if (!is_urgent) co_await session.take_turn();
       co_await session.answer();
-      if (!session.stream_.socket().is_open()) co_return;
-      goes_on = session.request_.keep_alive();
+      if (!session.request_.keep_alive()) co_return co_await session.connection_.finish();
     }
-    if (session.tls_) session.tls_->close();
-    co_await session.write({});
   }
 
  private:
-  Session(Shared& shared, asio::io_context& io, Arrival arrival)
+  Session(Shared& shared, Arrival arrival)
       : shared_(shared),
-        stream_(adopt(io, arrival.socket)),
-        address_(std::move(arrival.address)),
-        tls_(std::move(arrival.tls)) {}
-
-  void start_waiting() {
-    stream_.expires_after(kTimeout);
-    waiting_.unlink();
-    shared_.waiting.push_back(waiting_);
-  }
+        connection_(shared.io, std::move(arrival), shared.connections, shared.timeouts) {}
 
   /// Throws if the queue is too long, as sessions that have given way still hold places in it.
   awaitable<void> take_turn() {
@@ -146,61 +152,20 @@ class HttpService::Session {
         path() == "/metrics" && may_read_metrics() ? shared_.metrics_turns : shared_.turns;
     const auto turn = turns.take(std::chrono::steady_clock::now());
     if (!turn) throw boost::system::system_error(asio::error::timed_out);
-    turn_.expires_at(*turn);
-    co_await turn_.async_wait(use_awaitable);
+    return connection_.sleep_until(*turn);
   }
 
-  /// Returns false if no more are to come.
-  awaitable<bool> read_request() {
-    start_waiting();
-    wire_bytes_ = 0;
-    http::request_parser<http::string_body> parser;
-    parser.header_limit(kMaxRequestPart);
-    parser.body_limit(kMaxRequestPart);
-    for (bool starved = unread_.empty(); !parser.is_done();) {
-      if (starved) co_await read();
-      if (!tls_ && starts_like_tls(unread_)) {
-        co_await send_text(refuse(400, kHasNoTls));
-        co_return false;
-      }
-      beast::error_code error;
-      const std::size_t used = parser.put(asio::buffer(unread_), error);
-      unread_.erase(0, used);
-      starved = error == http::error::need_more || unread_.empty();
-      if (error && error != http::error::need_more) co_return false;
-      if (starved && unread_.size() > kMaxRequestPart) co_return false;
-      if (std::distance(parser.get().begin(), parser.get().end()) > kMaxFields) co_return false;
-    }
-    request_ = parser.release();
-    co_return true;
-  }
-
-  awaitable<void> read() {
-    std::array<char, 4 << 10> bytes;
-    for (const std::size_t before = unread_.size(); unread_.size() == before;) {
-      const std::size_t count =
-          co_await stream_.async_read_some(asio::buffer(bytes), use_awaitable);
-      wire_bytes_ += count;
-      if (wire_bytes_ > kMaxWireBytes) throw boost::system::system_error(asio::error::message_size);
-      if (!tls_) unread_.append(bytes.data(), count);
-      if (tls_) tls_->receive({bytes.data(), count}, unread_);
-      if (tls_ && tls_->closed() && unread_.size() == before) throw TlsError("closed");
-    }
-  }
-
-  awaitable<void> write(std::string_view bytes) {
-    start_waiting();
-    if (tls_) {
-      tls_->send(bytes);
-      bytes = tls_->output();
-    }
-    co_await asio::async_write(stream_, asio::buffer(bytes), use_awaitable);
-    if (tls_) tls_->output().clear();
+  awaitable<void> refuse_unreadable(HttpResponse refusal) {
+    request_ = {};
+    request_.keep_alive(false);
+    co_await send_text(refuse(refusal.status, refusal.body));
+    co_await connection_.finish();
+    co_await connection_.linger();
   }
 
   awaitable<void> answer() {
-    std::optional<HttpResponse> text = refusal();
-    if (!text && path() == "/ws") co_return co_await upgrade();
+    std::optional<HttpResponse> text = answer_at_once();
+    if (!text && is_websocket()) co_return co_await upgrade();
     if (!text) co_await in_game([&] { text = shared_.handler(path()); });
     if (text) co_return co_await send_text(std::move(*text));
 
@@ -212,9 +177,10 @@ class HttpService::Session {
     co_await send_text(std::get<HttpResponse>(std::move(found)));
   }
 
-  std::optional<HttpResponse> refusal() {
+  /// These are the answers that need neither the game nor the disk, and most are refusals.
+  std::optional<HttpResponse> answer_at_once() {
     // A probe knows neither the certificate's name nor its authority, and is told no secret.
-    if (shared_.tls && !tls_ && !is_probe()) {
+    if (shared_.tls && !connection_.has_tls() && !is_probe()) {
       return refuse(400, "this port speaks TLS: use https:// or wss://");
     }
     if (!shared_.origins.allows_host(header(http::field::host))) {
@@ -222,19 +188,37 @@ class HttpService::Session {
                              " is not this machine's: if a proxy passes it on, give its origin to "
                              "--allow-origin");
     }
-    if (request_.method() != http::verb::get && !is_head()) {
-      return HttpResponse{405, "only GET and HEAD are allowed\n"};
+    // HAProxy checks health with OPTIONS, so a probe must tell the truth to that too.
+    if (request_.method() == http::verb::options) {
+      return is_probe() ? std::nullopt : std::optional(HttpResponse{200});
     }
+    if (request_.method() != http::verb::get && !is_head()) {
+      return HttpResponse{405, fmt::format("only {} are allowed\n", kMethods)};
+    }
+    if (path().empty()) return redirect_to_folder(shared_.base_path);
     if (path() == "/metrics" && !may_read_metrics()) {
       return HttpResponse{401, "/metrics needs TICKWIRE_METRICS_TOKEN as a bearer token\n"};
     }
-    if (path() != "/ws") return std::nullopt;
+    return is_websocket() ? websocket_refusal() : std::nullopt;
+  }
+
+  std::optional<HttpResponse> websocket_refusal() {
+    constexpr std::size_t kKeyLength = 24;  // That is 16 bytes in base 64.
     if (!page_is_allowed()) {
       return refuse(403, "pages from " + quote(header(http::field::origin)) +
                              " may not connect: name them with --allow-origin");
     }
-    if (beast::websocket::is_upgrade(request_)) return std::nullopt;
-    return HttpResponse{426, "/ws takes WebSocket connections\n"};
+    if (!boost::beast::websocket::is_upgrade(request_) ||
+        header(http::field::sec_websocket_version) != "13") {
+      return refuse(426,
+                    "/ws takes WebSocket connections of version 13: a proxy must speak HTTP/1.1, "
+                    "and pass on the Upgrade and Connection fields");
+    }
+    if (header(http::field::host).empty() ||
+        header(http::field::sec_websocket_key).size() != kKeyLength) {
+      return refuse(400, "a WebSocket's request needs a Host and a Sec-WebSocket-Key");
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] bool may_read_metrics() const {
@@ -247,81 +231,142 @@ class HttpService::Session {
 
   // A browser shows its page nothing of a failed handshake, so the log has to.
   HttpResponse refuse(unsigned status, const std::string& reason) {
-    shared_.log.warn("refused " + address_ + ": " + reason);
+    shared_.log.warn("refused " + connection_.address() + ": " + reason);
     return {status, reason + "\n"};
   }
 
   awaitable<void> upgrade() {
-    // Beast takes the request as text, of which it holds only 1.5 kB: less than cookies can be.
-    http::request_header<> essence;
-    essence.method(request_.method());
-    essence.target("/ws");
-    for (const auto field : {http::field::host, http::field::connection, http::field::upgrade,
-                             http::field::sec_websocket_key, http::field::sec_websocket_version}) {
-      if (request_.count(field) != 0) essence.set(field, request_[field]);
-    }
-    const std::string request = text_of(essence);
-    Arrival arrival{Descriptor(stream_.socket().release()), address_, std::move(tls_)};
-    co_await in_game([&] { shared_.on_upgrade(std::move(arrival), request); });
+    Response response(http::status::switching_protocols, request_.version());
+    offer_websocket(response);
+    response.set(http::field::sec_websocket_accept,
+                 websocket_accept(header(http::field::sec_websocket_key)));
+    co_await send(response);
+    Arrival arrival = connection_.release();
+    co_await in_game([&] { shared_.on_upgrade(std::move(arrival)); });
+  }
+
+  static void offer_websocket(Response& response) {
+    response.set(http::field::connection, "Upgrade");
+    response.set(http::field::upgrade, "websocket");
+    response.set(http::field::sec_websocket_version, "13");
   }
 
   awaitable<void> send_text(HttpResponse text) {
-    Response response = start_response(text.status, text.content_type, "no-store");
-    if (!text.location.empty()) {
-      response.set(http::field::location, text.location.append(target().substr(path().size())));
-    }
+    Response response = start_response(text.status, "no-store");
+    response.set(http::field::content_type, text.content_type);
+    response.set(http::field::allow, kMethods);
+    if (!text.location.empty()) response.set(http::field::location, text.location.append(query()));
     if (text.status == 401) response.set(http::field::www_authenticate, "Bearer");
+    if (text.status == 426) offer_websocket(response);
     response.content_length(text.body.size());
     if (!is_head()) response.body() = std::move(text.body);
-    co_await write(text_of(response));
+    co_await send(response);
   }
 
   awaitable<void> send_file(OpenFile& file) {
-    const bool is_cached = header(http::field::if_none_match) == file.version;
-    Response response = start_response(is_cached ? 304 : 200, file.content_type, "no-cache");
-    response.set(http::field::etag, file.version);
-    response.content_length(file.size);
-    co_await write(text_of(response));
-    if (is_cached || is_head()) co_return;
+    // Players and download managers count a range in the file's own bytes.
+    GzipCache::Copy gzipped;
+    if (accepts_gzip(request_) && header(http::field::range).empty()) {
+      gzipped = co_await compressed(file);
+    }
+    Representation sent{.size = gzipped ? gzipped->size() : file.size,
+                        .etag = fmt::format(R"("{}{}")", file.version, gzipped ? ":gzip" : "")};
+    // A date cannot tell two edits within one second apart, so it is given once that has passed.
+    if (file.modified < std::time(nullptr)) sent.modified = file.modified;
+    const Selection part = select_part(request_, sent);
 
+    Response response = start_response(part.status, "no-cache");
+    response.set(http::field::etag, sent.etag);
+    if (part.status == 206 || part.status == 416) {
+      const std::string range =
+          part.size > 0 ? fmt::format("{}-{}", part.first, part.first + part.size - 1) : "*";
+      response.set(http::field::content_range, fmt::format("bytes {}/{}", range, sent.size));
+    }
+    if (part.status != 304) response.content_length(part.size);
+    if (part.status == 200 || part.status == 206) {
+      response.set(http::field::content_type, file.content_type);
+      response.set(http::field::accept_ranges, "bytes");
+      if (gzipped) response.set(http::field::content_encoding, "gzip");
+      if (sent.modified) response.set(http::field::last_modified, http_date(*sent.modified));
+    }
+    co_await send(response);
+    if (!is_head()) co_await send_body(file, gzipped.get(), part);
+  }
+
+  awaitable<GzipCache::Copy> compressed(OpenFile& file) {
+    if (shared_.gzip.reserve(file, std::chrono::steady_clock::now())) {
+      GzipCache::Copy copy;
+      co_await run_on(shared_.compressor.get_executor(), [&] { copy = GzipCache::compress(file); });
+      shared_.gzip.store(file, std::move(copy));
+    }
+    co_return shared_.gzip.find(file);
+  }
+
+  awaitable<void> send_body(OpenFile& file, const std::string* gzipped, Selection part) {
     std::string piece;
-    for (std::uintmax_t left = file.size; left > 0; left -= piece.size()) {
-      piece.resize(std::min(left, kFilePiece));
-      co_await on_disk([&] { file.stream.read(piece.data(), std::ssize(piece)); });
-      if (!file.stream) co_return stream_.close();  // It shrank, and hanging up says so.
-      co_await write(piece);
+    for (std::uint64_t at = part.first; at < part.first + part.size; at += piece.size()) {
+      piece.resize(std::min(part.first + part.size - at, kFilePiece));
+      if (gzipped != nullptr) {
+        gzipped->copy(piece.data(), piece.size(), at);
+      } else {
+        co_await on_disk([&] {
+          file.stream.seekg(static_cast<std::streamoff>(at)).read(piece.data(), std::ssize(piece));
+        });
+        if (!file.stream) co_return connection_.close();  // It shrank, and hanging up says so.
+      }
+      co_await connection_.write(piece);
     }
   }
 
-  Response start_response(unsigned status, std::string_view type, std::string_view caching) {
-    Response response;
-    response.version(request_.version());
-    response.result(status);
-    response.set(http::field::allow, "GET, HEAD");
-    response.set(http::field::content_type, type);
+  Response start_response(unsigned status, std::string_view caching) {
+    Response response(static_cast<http::status>(status), request_.version());
     response.set("X-Content-Type-Options", "nosniff");
     response.set(http::field::cache_control, caching);
-    // A page on a development server needs this to import the client module.
-    response.set(http::field::vary, "Origin");
+    response.set(http::field::vary, "Origin, Accept-Encoding");
+    // A page on a development server needs these to import the client module, and to fetch files.
     if (!header(http::field::origin).empty() && page_is_allowed()) {
       response.set(http::field::access_control_allow_origin, header(http::field::origin));
+      response.set(http::field::access_control_allow_headers, "*");
+      response.set(http::field::access_control_expose_headers, "*");
     }
-    response.keep_alive(request_.keep_alive());
     return response;
+  }
+
+  awaitable<void> send(Response& response) {
+    response.set(http::field::date, http_date(std::time(nullptr)));
+    response.keep_alive(request_.keep_alive());
+    const std::string text = (std::ostringstream() << response).str();
+    co_await connection_.write(text);
   }
 
   awaitable<void> in_game(std::function<void()> work) {
     return run_on(shared_.game.get_executor(), std::move(work));
   }
 
-  /// So that a slow disk holds up no health check.
   awaitable<void> on_disk(std::function<void()> work) {
     return run_on(shared_.disk.get_executor(), std::move(work));
   }
 
+  /// It is without the base path, and so is empty for the base path itself.
+  [[nodiscard]] std::string_view path() const {
+    std::string_view path = target().substr(0, target().find('?'));
+    // A proxy that swaps "/game" for "/" leaves two slashes.
+    while (path.starts_with("//")) path.remove_prefix(1);
+    const std::string_view below = path.substr(std::min(shared_.base_path.size(), path.size()));
+    const bool is_below = path.starts_with(shared_.base_path) && (below.empty() || below[0] == '/');
+    return is_below ? below : path;
+  }
+
+  /// A page dials "ws" in its own folder, wherever that is.
+  [[nodiscard]] bool is_websocket() const {
+    return path() == "/ws" || (path().ends_with("/ws") && !header(http::field::upgrade).empty());
+  }
+
+  [[nodiscard]] std::string_view query() const {
+    return target().substr(std::min(target().find('?'), target().size()));
+  }
   [[nodiscard]] std::string_view header(http::field field) const { return request_[field]; }
   [[nodiscard]] std::string_view target() const { return request_.target(); }
-  [[nodiscard]] std::string_view path() const { return target().substr(0, target().find('?')); }
   [[nodiscard]] bool is_probe() const { return path() == "/healthz" || path() == "/readyz"; }
   [[nodiscard]] bool is_head() const { return request_.method() == http::verb::head; }
   [[nodiscard]] bool page_is_allowed() const {
@@ -329,43 +374,42 @@ class HttpService::Session {
   }
 
   Shared& shared_;
-  beast::tcp_stream stream_;
-  std::string address_;
-  std::unique_ptr<Tls> tls_;
-  asio::steady_timer turn_{stream_.get_executor()};
-  Waiting waiting_{stream_, turn_};
-  std::string unread_;
-  std::size_t wire_bytes_ = 0;  // Of this request.
-  Request request_;
+  HttpConnection connection_;
+  HttpRequest request_;
 };
 
-HttpService::HttpService(asio::io_context& game, const WebOptions& options, Port port,
-                         HttpHandler handler, OnUpgrade on_upgrade)
-    : shared_(new Shared{.game = game,
+HttpService::HttpService(asio::io_context& io, asio::io_context& game, const WebOptions& options,
+                         Port port, HttpHandler handler, OnUpgrade on_upgrade)
+    : shared_(new Shared{.io = io,
+                         .game = game,
                          .origins = OriginPolicy(options.allowed_origins, port.loopback),
                          .site = Site(options.user_folder, options.viewer_folder),
+                         .base_path = checked_base_path(options.base_path),
                          .handler = std::move(handler),
                          .on_upgrade = std::move(on_upgrade),
                          .tls = port.tls,
-                         .metrics_token = options.metrics_token}) {}
+                         .metrics_token = options.metrics_token,
+                         .timeouts = options.timeouts}) {
+  asio::post(shared_->compressor, [] { yield_to_the_game("gzip"); });
+  shared_->expire_connections();
+}
 
 HttpService::~HttpService() = default;
 
-void HttpService::serve(asio::io_context& io, Arrival arrival) {
-  if (++shared_->sessions > kMaxSessions && !shared_->waiting.empty()) {
-    shared_->waiting.front().stream.close();
-    shared_->waiting.front().turn.cancel();
-    shared_->waiting.pop_front();
+void HttpService::serve(Arrival arrival) {
+  if (++shared_->sessions > kMaxSessions && !shared_->connections.empty()) {
+    shared_->connections.front().close();
+    shared_->connections.pop_front();
   }
-  asio::co_spawn(io, Session::run(*shared_, io, std::move(arrival)),
+  asio::co_spawn(shared_->io, Session::run(*shared_, std::move(arrival)),
                  [this](const std::exception_ptr& failure) {
                    --shared_->sessions;
                    try {
                      if (failure) std::rethrow_exception(failure);
                    } catch (const boost::system::system_error&) {
-                     // The peer hung up, went quiet or does not speak HTTP.
+                     // The peer hung up or went quiet.
                    } catch (const TlsError&) {
-                     // The same, of TLS.
+                     // The peer ended its TLS, or broke it.
                    } catch (const std::exception& error) {
                      shared_->log.warn(std::string("an HTTP request failed: ") + error.what());
                    }

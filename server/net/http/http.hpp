@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <string>
 
 #include <boost/asio/io_context.hpp>
 
@@ -15,8 +14,8 @@ namespace tickwire {
 /// can keep it busy. It must last as long as either loop runs.
 class HttpService {
  public:
-  /// Takes over a socket whose `request` asks for the game over WebSocket, and is yet unanswered.
-  using OnUpgrade = std::function<void(Arrival, std::string_view request)>;
+  /// Takes over a socket that has just become a WebSocket.
+  using OnUpgrade = std::function<void(Arrival)>;
 
   struct Port {
     bool loopback = false;  // It listens there alone.
@@ -24,12 +23,12 @@ class HttpService {
   };
 
   /// Both callbacks run on the `game` loop. Throws InputError for a bad option.
-  HttpService(boost::asio::io_context& game, const WebOptions& options, Port port,
-              HttpHandler handler, OnUpgrade on_upgrade);
+  HttpService(boost::asio::io_context& io, boost::asio::io_context& game, const WebOptions& options,
+              Port port, HttpHandler handler, OnUpgrade on_upgrade);
   ~HttpService();
 
   /// Call it on the thread of `io`.
-  void serve(boost::asio::io_context& io, Arrival arrival);
+  void serve(Arrival arrival);
 
  private:
   struct Shared;

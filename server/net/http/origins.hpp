@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +10,8 @@ namespace tickwire {
 /// to any address, also to loopback and to hosts behind a firewall.
 class OriginPolicy {
  public:
-  /// `allowed` holds origins such as "https://game.example", or "*". Throws InputError.
+  /// `allowed` holds origins such as "https://game.example", "https://*.itch.zone" and "file://",
+  /// or "*". Throws InputError.
   OriginPolicy(const std::vector<std::string>& allowed, bool loopback);
 
   /// Both take a request's headers, which are empty if it has none: no browser sent that one.
@@ -20,8 +20,7 @@ class OriginPolicy {
   [[nodiscard]] bool allows_origin(std::string_view origin, std::string_view host) const;
 
  private:
-  std::set<std::string> origins_;
-  std::set<std::string> host_names_;  // Theirs, which a reverse proxy may pass on.
+  std::vector<std::string> origins_;
   bool loopback_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <chrono>
 #include <map>
 #include <optional>
 #include <utility>
@@ -77,14 +78,25 @@ std::optional<OpenFile> open_file(const fs::path& path, std::string_view content
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);  // Fails for pipes and devices.
   if (error) return std::nullopt;
-  const auto changed = fs::last_write_time(path, error).time_since_epoch().count();
-  OpenFile file{std::ifstream(path, std::ios::binary), size, content_type,
-                '"' + std::to_string(size) + ':' + std::to_string(changed) + '"'};
+  const auto changed = std::chrono::file_clock::to_sys(fs::last_write_time(path, error));
+  OpenFile file{
+      .stream = std::ifstream(path, std::ios::binary),
+      .size = size,
+      .content_type = content_type,
+      .version = std::to_string(size) + ':' + std::to_string(changed.time_since_epoch().count()),
+      .modified = std::chrono::system_clock::to_time_t(changed),
+      .path = path};
   if (!file.stream) return std::nullopt;
   return file;
 }
 
 }  // namespace
+
+// The address is relative, so that it holds behind a proxy's prefix and can name no other host.
+HttpResponse redirect_to_folder(std::string_view url_path) {
+  const std::string name(url_path.substr(url_path.rfind('/') + 1));
+  return {.status = 302, .location = "./" + name + "/"};
+}
 
 bool has_dotted_part(const fs::path& path) {
   return std::ranges::any_of(path,
@@ -111,11 +123,7 @@ std::variant<OpenFile, HttpResponse> Site::open(std::string_view url_path) const
     if (const auto target = resolve(folder, relative)) {
       if (auto file = open_file(*target, content_type_of(relative))) return std::move(*file);
     }
-    if (resolve(folder, relative / "index.html")) {
-      // Relative, so that it holds behind a proxy's prefix and can name no other host.
-      const std::string name(url_path.substr(url_path.rfind('/') + 1));
-      return HttpResponse{.status = 302, .location = "./" + name + "/"};
-    }
+    if (resolve(folder, relative / "index.html")) return redirect_to_folder(url_path);
   }
   const bool is_viewers =
       relative == "index.html" || relative == "viewer.html" || *relative.begin() == "tickwire";

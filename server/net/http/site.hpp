@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -16,7 +17,12 @@ struct OpenFile {
   std::uintmax_t size = 0;
   std::string_view content_type;
   std::string version;  // Changes when the file does.
+  std::time_t modified = 0;
+  std::string path;  // It leads through no link.
 };
+
+/// Sends a browser from "/a/b" to "/a/b/", where the page's relative addresses are right.
+HttpResponse redirect_to_folder(std::string_view url_path);
 
 /// Such as ".git", ".env" and "..". A site gives nothing by such a path.
 bool has_dotted_part(const std::filesystem::path& path);

@@ -1,0 +1,3 @@
+find_package(wslay REQUIRED)
+
+tickwire_library(websocket PRIVATE wslay)
