@@ -12,6 +12,8 @@ using client::TimePoint;
 constexpr std::size_t kPacketSize = 1400;
 // As TCP's window does, this bounds what a long delay holds.
 constexpr std::size_t kMostInFlight = 4 << 20;
+// TCP resends a packet a round trip after the next few have gone out.
+constexpr Seconds kLossDetection{0.04};
 
 TimePoint later(TimePoint time, Seconds by) {
   return time + std::chrono::round<client::Clock::duration>(by);
@@ -42,8 +44,16 @@ void Lane::push(std::string_view bytes, TimePoint now) {
     const double rate = conditions_.bytes_per_second;
     const Seconds sending(rate > 0 ? static_cast<double>(part.size()) / rate : 0);
     free_at_ = after_stall(later(std::max(free_at_, now), sending));
-    packets_.push_back({std::string(part), free_at_, later(free_at_, delay)});
+    packets_.push_back({std::string(part), free_at_, later(free_at_, delay + retransmissions())});
   }
+}
+
+Seconds Lane::retransmissions() {
+  Seconds wait{0};
+  while (conditions_.loss > 0 && std::bernoulli_distribution(conditions_.loss)(random_)) {
+    wait += 2 * conditions_.delay + kLossDetection;
+  }
+  return wait;
 }
 
 std::string Lane::pop(TimePoint now) {

@@ -18,6 +18,7 @@ struct LinkConditions {
   double bytes_per_second = 0;      // Zero for no cap.
   client::Seconds stall{0};         // Nothing gets through for this long,
   client::Seconds stall_every{10};  // at the end of each such period.
+  double loss = 0;                  // This share of the packets has to be sent again.
 };
 
 /// One direction of a link. Like TCP it loses nothing and keeps the order, so what is late holds up
@@ -29,6 +30,9 @@ class Lane {
 
   /// Stalls count from `start`.
   Lane(const LinkConditions& conditions, client::TimePoint start, unsigned seed);
+
+  /// What is on its way already keeps the old ones.
+  void set_conditions(const LinkConditions& conditions) { conditions_ = conditions; }
 
   /// How much more it takes for now.
   [[nodiscard]] std::size_t room(client::TimePoint now) const;
@@ -45,6 +49,7 @@ class Lane {
     client::TimePoint arrival;
   };
 
+  client::Seconds retransmissions();
   [[nodiscard]] client::TimePoint after_stall(client::TimePoint time) const;
 
   LinkConditions conditions_;
