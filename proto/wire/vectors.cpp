@@ -1,6 +1,8 @@
 #include "proto/wire/vectors.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace tickwire {
 
@@ -10,6 +12,10 @@ Vec3 to_vec3(const Floats& list, Vec3 otherwise) {
 
 Quat to_quat(const Floats& list, Quat otherwise) {
   return list.size() == 4 ? Quat{list[3], list[0], list[1], list[2]} : otherwise;
+}
+
+bool are_finite(const Floats& list) {
+  return std::ranges::all_of(list, [](float number) { return std::isfinite(number); });
 }
 
 void assign(Floats* list, Vec3 vector) {

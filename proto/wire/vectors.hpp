@@ -12,6 +12,8 @@ using Floats = google::protobuf::RepeatedField<float>;
 Vec3 to_vec3(const Floats& list, Vec3 otherwise = Vec3{0});
 Quat to_quat(const Floats& list, Quat otherwise = kNoRotation);
 
+bool are_finite(const Floats& list);
+
 void assign(Floats* list, Vec3 vector);
 void assign(Floats* list, Quat rotation);
 

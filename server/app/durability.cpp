@@ -31,7 +31,7 @@ class SavedSource final : public TickSource {
   }
 
   [[nodiscard]] std::shared_ptr<const Snapshot> first() const override { return source_->first(); }
-  void feed(PlayerId player, const pb::Input& input) override { source_->feed(player, input); }
+  void feed(PlayerId player, const PlainInput& input) override { source_->feed(player, input); }
 
   pb::Result apply(const pb::Command& command) override {
     whole_ = false;

@@ -45,7 +45,7 @@ class LiveSource final : public TickSource {
   [[nodiscard]] Room& room() { return room_; }
   [[nodiscard]] std::shared_ptr<const Snapshot> first() const override { return room_.snapshot(); }
   pb::Result apply(const pb::Command& command) override { return room_.apply(command); }
-  void feed(PlayerId player, const pb::Input& input) override { room_.feed(player, input); }
+  void feed(PlayerId player, const PlainInput& input) override { room_.feed(player, input); }
 
   std::shared_ptr<const Snapshot> step() override {
     auto snapshot = room_.step();

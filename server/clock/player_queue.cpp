@@ -5,34 +5,34 @@
 namespace tickwire {
 namespace {
 
-constexpr std::size_t kMaxBytes = 8 << 20;  // Some 50,000 inputs.
+constexpr std::size_t kMaxBytes = 8 << 20;  // That is some 100,000 inputs.
 
 }  // namespace
 
-PlayerQueue::PlayerQueue() : links_(1), taken_(&links_.front()), newest_(&links_.front()) {}
+PlayerQueue::PlayerQueue() : nodes_(1), taken_(&nodes_.front()), newest_(&nodes_.front()) {}
 
-PlayerQueue::Link& PlayerQueue::prepare(std::size_t bytes) {
-  Link& newest = *newest_;
+PlayerQueue::Node& PlayerQueue::prepare(std::size_t bytes) {
+  Node& newest = *newest_;
   if (newest.next == taken_) {
-    links_.emplace_back().next = newest.next;
-    newest.next = &links_.back();
+    nodes_.emplace_back().next = newest.next;
+    newest.next = &nodes_.back();
   }
-  newest.next->bytes_so_far = newest.bytes_so_far + sizeof(Link) + bytes;
+  newest.next->bytes_so_far = newest.bytes_so_far + sizeof(Node) + bytes;
   return *newest.next;
 }
 
-void PlayerQueue::push(PlayerId player, const pb::Input& input) {
-  Link& link = prepare(input.ByteSizeLong());
-  link.player = player;
-  link.input = input;
-  newest_.store(&link, std::memory_order_release);
+void PlayerQueue::push(PlayerId player, const PlainInput& input) {
+  Node& node = prepare(0);
+  node.player = player;
+  node.input = input;
+  newest_.store(&node, std::memory_order_release);
 }
 
 void PlayerQueue::push(Sender sender, pb::Command command) {
-  Link& link = prepare(command.SpaceUsedLong());
-  link.sender = sender;
-  link.command = std::make_unique<pb::Command>(std::move(command));
-  newest_.store(&link, std::memory_order_release);
+  Node& node = prepare(command.SpaceUsedLong());
+  node.sender = sender;
+  node.command = std::make_unique<pb::Command>(std::move(command));
+  newest_.store(&node, std::memory_order_release);
 }
 
 bool PlayerQueue::full() const {
@@ -40,10 +40,10 @@ bool PlayerQueue::full() const {
 }
 
 void PlayerQueue::drain(const std::function<void(const Entry&)>& take) {
-  Link* const last = newest_;
-  for (Link* link = taken_; link != last; link->command.reset()) {
-    link = link->next;
-    take(*link);
+  Node* const last = newest_;
+  for (Node* node = taken_; node != last; node->command.reset()) {
+    node = node->next;
+    take(*node);
   }
   taken_ = last;
 }

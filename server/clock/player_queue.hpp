@@ -9,6 +9,7 @@
 
 #include "common/body_state.hpp"
 #include "proto/command.pb.h"
+#include "proto/wire/input.hpp"
 
 namespace tickwire {
 
@@ -20,35 +21,36 @@ enum class Sender : std::uint64_t {};
 class PlayerQueue {
  public:
   struct Entry {
-    std::unique_ptr<pb::Command> command;  // With `sender`. If it is null, this is an input.
+    std::unique_ptr<pb::Command> command;  // It comes with `sender`. Null means an input.
     Sender sender{};
     PlayerId player{};
-    pb::Input input;
+    PlainInput input;
   };
 
   PlayerQueue();
 
-  void push(PlayerId player, const pb::Input& input);
+  void push(PlayerId player, const PlainInput& input);
   void push(Sender sender, pb::Command command);
-  /// For the thread that pushes. Only a room that has all but stopped gets this far behind.
+  /// Only the thread that pushes may ask. Only a room that has all but stopped gets this far
+  /// behind.
   [[nodiscard]] bool full() const;
 
   /// Takes out what was there at the call.
   void drain(const std::function<void(const Entry&)>& take);
 
  private:
-  struct Link : Entry {
-    Link* next = this;
-    std::uint64_t bytes_so_far = 0;  // Of all that were ever pushed, up to this one.
+  struct Node : Entry {
+    Node* next = this;
+    std::uint64_t bytes_so_far = 0;  // This sums all that were ever pushed, up to this one.
   };
 
-  /// The one after the newest, which the other thread cannot see yet.
-  Link& prepare(std::size_t bytes);
+  /// Returns the node after the newest, which the other thread cannot see yet.
+  Node& prepare(std::size_t bytes);
 
-  std::deque<Link> links_;
+  std::deque<Node> nodes_;
   // Those after the first of these, up to the second, are waiting.
-  std::atomic<Link*> taken_;
-  std::atomic<Link*> newest_;
+  std::atomic<Node*> taken_;
+  std::atomic<Node*> newest_;
 };
 
 }  // namespace tickwire

@@ -70,7 +70,7 @@ void Simulation::apply_what_players_did(TickOutput& output) {
   });
 }
 
-void Simulation::feed(PlayerId player, const pb::Input& input) {
+void Simulation::feed(PlayerId player, const PlainInput& input) {
   if (!from_players_.full()) from_players_.push(player, input);
 }
 

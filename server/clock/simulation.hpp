@@ -51,7 +51,7 @@ class Simulation {
 
   /// What players do, which reaches the next tick in order and waits behind no request.
   /// Input and messages are dropped if the queue is full. Joining and leaving never are.
-  void feed(PlayerId player, const pb::Input& input);
+  void feed(PlayerId player, const PlainInput& input);
   void tell(Sender sender, pb::Command command);
 
   /// Moves the request into the queue, or returns false and leaves it alone if that is full.

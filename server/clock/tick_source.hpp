@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "proto/command.pb.h"
+#include "proto/wire/input.hpp"
 #include "proto/wire/snapshot.hpp"
 
 namespace tickwire {
@@ -16,7 +17,7 @@ class TickSource {
   [[nodiscard]] virtual std::shared_ptr<const Snapshot> first() const = 0;
 
   virtual pb::Result apply(const pb::Command& command) = 0;
-  virtual void feed(PlayerId /*player*/, const pb::Input& /*input*/) {}
+  virtual void feed(PlayerId /*player*/, const PlainInput& /*input*/) {}
   /// The next tick, or null if the world stands still for now.
   virtual std::shared_ptr<const Snapshot> step() = 0;
 };

@@ -56,7 +56,7 @@ class HostedRoom::Member final : public Membership {
   Member(const Member&) = delete;
   ~Member() override { room_.depart(*this); }
 
-  void feed(const pb::Input& input) override { simulation().feed(player, input); }
+  void feed(const PlainInput& input) override { simulation().feed(player, input); }
 
   void tell(const pb::GameMessage& message) override {
     pb::Command command;

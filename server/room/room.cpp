@@ -77,6 +77,21 @@ struct Room::State {
     stage.hooks.run(rules.get());
   }
 
+  /// A client's input has been checked already, and becomes a command only for the listener.
+  void apply_input(PlayerEntry& entry, const PlainInput& input) {
+    pb::Result result;
+    Transaction transaction;
+    commands::take_input(entry, input, {stage, transaction, result});
+    transaction.commit();
+    if (listener) {
+      input.write(*input_command.mutable_input());
+      input_command.mutable_input()->set_player(entry.player.id());
+      result.set_tick(stage.tick + 1);
+      listener(input_command, result);
+    }
+    stage.hooks.run(rules.get());
+  }
+
   /// Hooks may add and remove players on the way.
   void apply_inputs() {
     auto& players = stage.players.entries();
@@ -87,11 +102,7 @@ struct Room::State {
       const bool unheard =
           stage.playback.running() && entry.held.buttons != entry.announced_buttons;
       if (!input && unheard) input = entry.held;
-      if (input) {
-        input->write(*input_command.mutable_input());
-        input_command.mutable_input()->set_player(number_of(id));
-        apply(input_command);
-      }
+      if (input) apply_input(entry, *input);
       next = players.upper_bound(id);
     }
   }
@@ -180,10 +191,10 @@ void Room::set_listener(CommandListener listener) { state_->listener = std::move
 
 pb::Result Room::apply(const pb::Command& command) { return state_->apply(command); }
 
-void Room::feed(PlayerId player, const pb::Input& input) {
+void Room::feed(PlayerId player, const PlainInput& input) {
   auto& players = state_->stage.players.entries();
   if (const auto found = players.find(player); found != players.end()) {
-    found->second.queue.push(PlainInput::from(input));
+    found->second.queue.push(input);
   }
 }
 

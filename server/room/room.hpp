@@ -9,6 +9,7 @@
 #include "common/text/input_error.hpp"
 #include "physics/api/definitions.hpp"
 #include "proto/command.pb.h"
+#include "proto/wire/input.hpp"
 #include "proto/wire/snapshot.hpp"
 #include "room/rules.hpp"
 
@@ -51,8 +52,8 @@ class Room {
   /// Players come and go this way too: `join`, `leave`, `setPlayer`, `playerMessage`.
   pb::Result apply(const pb::Command& command);
   /// Queues a client's input, of which each step applies one. An input is dropped if its player
-  /// has left or its sequence number is not new, and numbers that are out of range are clamped.
-  void feed(PlayerId player, const pb::Input& input);
+  /// has left or its sequence number is not new.
+  void feed(PlayerId player, const PlainInput& input);
   /// Never null: a paused room ticks on, with its world standing still.
   std::shared_ptr<const Snapshot> step();
   /// For a RoomImage. The first call gives the whole room, and later ones cost only as much as has

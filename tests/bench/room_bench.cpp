@@ -52,14 +52,10 @@ pb::Scene yard(int loose) {
 
 /// Everyone walks in a circle, and jumps now and then.
 void play_tick(Room& room) {
-  pb::Input input;
-  input.set_sequence(static_cast<std::uint32_t>(room.tick() + 1));
-  input.add_move(0);
-  input.add_move(-1);
-  input.add_look(0);
+  PlainInput input{.sequence = static_cast<std::uint32_t>(room.tick() + 1), .move = {0, -1}};
   for (std::uint32_t player = 1; player <= kPlayers; ++player) {
-    input.set_look(0, static_cast<float>(room.tick() + 50UL * player) / 40);
-    input.set_buttons((room.tick() + 20UL * player) % 200 == 0 ? 1 : 0);
+    input.look.x = static_cast<float>(room.tick() + 50UL * player) / 40;
+    input.buttons = (room.tick() + 20UL * player) % 200 == 0 ? 1 : 0;
     room.feed(PlayerId{player}, input);
   }
   room.step();

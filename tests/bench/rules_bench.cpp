@@ -71,10 +71,10 @@ std::unique_ptr<Room> open_room(const std::shared_ptr<Script>& script, int playe
 /// Microseconds, with every player sending input.
 double time_a_tick(const std::shared_ptr<Script>& script, int ticks) {
   const std::unique_ptr<Room> room = open_room(script, kPlayers);
-  pb::Input input;
+  PlainInput input;
   const double start = cpu_microseconds();
   for (int tick = 1; tick <= ticks; ++tick) {
-    input.set_sequence(tick);
+    input.sequence = tick;
     for (std::uint32_t id = 1; id <= kPlayers; ++id) room->feed(PlayerId{id}, input);
     room->step();
   }

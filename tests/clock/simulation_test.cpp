@@ -16,7 +16,7 @@ struct Rig : FakeWorld {
     return FakeWorld::step();
   }
 
-  void feed(PlayerId, const pb::Input&) override { ++inputs; }
+  void feed(PlayerId, const PlainInput&) override { ++inputs; }
 
   bool submit(std::uint32_t id, std::size_t size = 0) {
     pb::Request request;
@@ -124,7 +124,7 @@ TEST(Simulation, SeatsAPlayerAheadOfWaitingRequestsAndFloodsOfInput) {
   rig.simulation.tell(Sender{9}, join);
   EXPECT_EQ(rig.next_tick().results.at(0).first, Sender{9});
   EXPECT_GT(rig.inputs, 10'000);
-  EXPECT_LT(rig.inputs, 100'000);
+  EXPECT_LT(rig.inputs, (8 << 20) / sizeof(PlayerQueue::Entry));
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ struct RoomSource : TickSource {
 
   [[nodiscard]] std::shared_ptr<const Snapshot> first() const override { return room.snapshot(); }
   pb::Result apply(const pb::Command& command) override { return room.apply(command); }
-  void feed(PlayerId player, const pb::Input& input) override { room.feed(player, input); }
+  void feed(PlayerId player, const PlainInput& input) override { room.feed(player, input); }
   std::shared_ptr<const Snapshot> step() override { return room.step(); }
 
   Room room;

@@ -18,7 +18,8 @@ PlainInput walking(std::uint32_t sequence, std::uint32_t buttons = 0) {
 struct Link {
   struct Outcome {
     double exact = 0;  // The share of ticks that applied the very next input.
-    double p99 = 0;    // Ticks from an input's arrival to the tick that applied it or a later one.
+    double median = 0;
+    double p99 = 0;  // Ticks from an input's arrival to the tick that applied it or a later one.
   };
 
   template <class Delay>
@@ -39,7 +40,7 @@ struct Link {
       while (applied < input->sequence) waits.push_back(now - arrivals[++applied]);
     }
     std::ranges::sort(waits);
-    return {1.0 * exact / ticks, waits.at(waits.size() * 99 / 100)};
+    return {1.0 * exact / ticks, waits.at(waits.size() / 2), waits.at(waits.size() * 99 / 100)};
   }
 
   auto jitter(double least, double most) {
@@ -94,6 +95,20 @@ TEST(InputQueue, TheDelayGoesWhenTheJitterDoes) {
   EXPECT_GT(link.run(600, 1, link.jitter(0, 6)).p99, 3);
   link.run(400, 1, link.jitter(0, 0.1));
   EXPECT_LT(link.run(600, 1, link.jitter(0, 0.1)).p99, 1);
+}
+
+// A lost packet holds up those behind it for a little over a round trip.
+TEST(InputQueue, LostPacketsLeaveTheOtherInputsAsQuickAsTheyWere) {
+  for (const double loss : {0.01, 0.02}) {
+    for (const double stall : {4.0, 6.0, 8.0, 14.0}) {
+      Link link{.sent_at = 0.5};
+      const auto lossy = [&](double) {
+        return std::bernoulli_distribution(loss)(link.random) ? stall : 0;
+      };
+      if (loss > 0.01 && stall < 6) continue;  // So many short stalls are jitter.
+      EXPECT_LT(link.run(7200, 1, lossy).median, 1) << loss << " " << stall;
+    }
+  }
 }
 
 TEST(InputQueue, AStallLeavesNoBacklog) {
@@ -167,15 +182,17 @@ TEST(InputQueue, HeldInputLapsesInHalfASecondOnce) {
   }
 }
 
-TEST(PlainInput, ClampsWhatAClientSends) {
+TEST(PlainInput, ClampsWhatAClientSendsAndRefusesWhatIsNoPair) {
   pb::Input message;
-  for (const float number : {1e30F, std::nanf(""), 5.0F}) message.add_move(number);
-  message.add_look(std::numeric_limits<float>::infinity());
+  message.add_move(1e30F);
   message.set_view_tick(std::nan(""));
-  const PlainInput input = PlainInput::from(message);
-  EXPECT_EQ(input.move, glm::vec2(1, 0));
-  EXPECT_EQ(input.look, glm::vec2(0));
-  EXPECT_EQ(input.view_tick, 0);
+  EXPECT_EQ(PlainInput::from(message).value().move, glm::vec2(1, 0));
+  EXPECT_EQ(PlainInput::from(message).value().view_tick, 0);
+  message.add_look(std::numeric_limits<float>::infinity());
+  EXPECT_FALSE(PlainInput::from(message));
+  message.set_look(0, 1);
+  for (const float number : {0.F, 0.F}) message.add_move(number);
+  EXPECT_FALSE(PlainInput::from(message));
 }
 
 }  // namespace

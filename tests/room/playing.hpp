@@ -88,7 +88,7 @@ struct Playing {
 
   pb::Player join() { return must(R"({"join":{}})").player(); }
   void feed(std::uint32_t player, const std::string& input) {
-    room.feed(PlayerId{player}, parse<pb::Input>(input));
+    room.feed(PlayerId{player}, PlainInput::from(parse<pb::Input>(input)).value());
   }
   Vec3 avatar_position(std::uint32_t player) {
     pb::Ref avatar;

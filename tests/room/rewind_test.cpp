@@ -36,10 +36,7 @@ TEST(Rewind, AtA200MillisecondRoundTripAShotAtWhatWasDrawnHits) {
     game.join();
     game.run(100);
     const double drawn = 100 - kOneWay - 3 + phase / 20.0;  // It buffers about three ticks.
-    pb::Input shot;
-    shot.set_buttons(2);
-    shot.set_view_tick(drawn);
-    shot.add_look(static_cast<float>(5 * drawn / 60));
+    const PlainInput shot{.buttons = 2, .look = {5 * drawn / 60, 0}, .view_tick = drawn};
     game.run(kOneWay);
     game.room.feed(PlayerId{1}, shot);
     game.run();

@@ -20,7 +20,7 @@ TEST(Hooks, FollowAPlayerFromJoiningToLeaving) {
   game.must(R"({"join":{"name":"Ada"}})");
   game.must(R"({"playerMessage":{"player":1,"type":"chat","data":{"text":"hi"}}})");
   game.must(R"({"playerMessage":{"player":1,"type":"ready"}})");
-  game.room.feed(PlayerId{1}, parse<pb::Input>(R"({"sequence":1,"move":[0,-1],"buttons":2})"));
+  game.room.feed(PlayerId{1}, {.sequence = 1, .buttons = 2, .move = {0, -1}});
   game.run();
   game.must(R"({"leave":{"player":1}})");
   EXPECT_THAT(game.errors, IsEmpty());

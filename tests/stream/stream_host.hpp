@@ -25,7 +25,7 @@ class StreamHost : public Host {
 
   [[nodiscard]] pb::RoomList list_rooms(bool) const override { return {}; }
 
-  std::vector<pb::Input> inputs;
+  std::vector<PlainInput> inputs;
   std::vector<pb::GameMessage> messages;
   std::vector<pb::Request> requests;
   bool takes_requests = true;
@@ -34,7 +34,7 @@ class StreamHost : public Host {
   struct Place : Membership {
     explicit Place(StreamHost& owner) : host(owner) {}
 
-    void feed(const pb::Input& input) override { host.inputs.push_back(input); }
+    void feed(const PlainInput& input) override { host.inputs.push_back(input); }
     void tell(const pb::GameMessage& message) override { host.messages.push_back(message); }
     void leave() override {}
     bool submit(pb::Request& request) override {

@@ -68,6 +68,7 @@ void redefine(BodyId id, pb::Body body, BodyEntry entry, Context context);
 void place_body(BodyId id, const Floats& position, const Floats& rotation, Context context);
 void set_body_velocity(BodyId id, const Floats& velocity, const Floats& angular_velocity,
                        Context context);
+void take_input(PlayerEntry& entry, PlainInput input, Context context);
 /// It does nothing to a body that has no mover.
 void steer_body(BodyId id, const PlainInput& input, Context context);
 

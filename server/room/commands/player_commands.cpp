@@ -18,7 +18,7 @@ PlainInput read_intent(const Floats& move, const Floats& look, std::uint32_t but
   };
   return {.buttons = buttons,
           .move = read_pair("move", move, 1, "[x, z]"),
-          .look = read_pair("look", look, limits::kAngle, "[yaw, pitch]")};
+          .look = read_pair("look", look, PlainInput::kLargestAngle, "[yaw, pitch]")};
 }
 
 BodyId spawn_avatar(const pb::Player& player, const pb::Body& changes, Context context) {
@@ -166,8 +166,13 @@ void get_players(const pb::Empty& /*command*/, Context context) {
 void input(const pb::Input& command, Context context) {
   PlayerEntry& entry = context.stage.players.find(command.player());
   PlainInput input = read_intent(command.move(), command.look(), command.buttons());
-  input.sequence = command.sequence() != 0 ? command.sequence() : entry.held.sequence;
+  input.sequence = command.sequence();
   input.view_tick = read_tick("viewTick", command.view_tick());
+  take_input(entry, input, context);
+}
+
+void take_input(PlayerEntry& entry, PlainInput input, Context context) {
+  if (input.sequence == 0) input.sequence = entry.held.sequence;
   const double lag = static_cast<double>(context.stage.tick) - input.view_tick;
   context.transaction.assign(entry.view_lag, input.view_tick == 0 ? 0 : lag);
   hold(entry, input, context);

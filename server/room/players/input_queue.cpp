@@ -1,25 +1,20 @@
 #include "room/players/input_queue.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
-
-#include "scene/limits.hpp"
 
 namespace tickwire {
 namespace {
 
-constexpr std::size_t kMostInReserve = 8;  // Beyond this a correction feels better than the delay.
-constexpr std::size_t kCapacity = 2 * kMostInReserve;
-constexpr int kReviewSeconds = 3;  // Long enough to see a link's rarer delays.
-
-glm::vec2 read_pair(const google::protobuf::RepeatedField<float>& list, float limit) {
-  glm::vec2 pair{0};
-  for (int i = 0; i < std::min(list.size(), 2); ++i) {
-    if (std::isfinite(list[i])) pair[i] = std::clamp(list[i], -limit, limit);
-  }
-  return pair;
-}
+constexpr int kMostInReserve = 8;  // Beyond this a correction feels better than the delay.
+constexpr std::size_t kCapacity = std::size_t{2} * kMostInReserve;
+// So many inputs at once are the end of a stall, as when TCP has sent a lost packet again. A
+// reserve that hid those would slow every input down for the sake of a few.
+constexpr int kStallBurst = 6;
+// A burst that the reserve does not cover is remembered for so many seconds, and weighs as much as
+// so many ticks of delay. One hiccup of two ticks is then not worth a reserve, and two are.
+constexpr std::int64_t kMemorySeconds = 3;
+constexpr double kBurstCost = 1.5;
 
 /// A press is never merged away, since its aim matters too. Nor is a release between two presses.
 bool can_be_skipped(const PlainInput& before, const PlainInput& input, const PlainInput& after) {
@@ -31,32 +26,14 @@ bool can_be_skipped(const PlainInput& before, const PlainInput& input, const Pla
 
 }  // namespace
 
-PlainInput PlainInput::from(const pb::Input& message) {
-  return {.sequence = message.sequence(),
-          .buttons = message.buttons(),
-          .move = read_pair(message.move(), 1),
-          .look = read_pair(message.look(), limits::kAngle),
-          .view_tick = std::isfinite(message.view_tick()) ? std::max(message.view_tick(), 0.0) : 0};
-}
-
-void PlainInput::write(pb::Input& message) const {
-  message.set_sequence(sequence);
-  message.set_buttons(buttons);
-  message.mutable_move()->Assign(&move.x, &move.x + 2);
-  message.mutable_look()->Assign(&look.x, &look.x + 2);
-  message.set_view_tick(view_tick);
-}
-
-InputQueue::InputQueue(int tick_rate)
-    : lapse_ticks_(std::max(tick_rate / 2, 1)), review_ticks_(kReviewSeconds * tick_rate) {}
-
 void InputQueue::push(const PlainInput& input) {
   if (input.sequence != 0) {
     const auto ahead = static_cast<std::int32_t>(input.sequence - newest_sequence_);  // It wraps.
     if (newest_sequence_ != 0 && ahead <= 0) return;
     newest_sequence_ = input.sequence;
   }
-  silent_ticks_ = 0;
+  ++arrivals_;
+  heard_at_ = tick_;
   waiting_.push_back(input);
   if (waiting_.size() <= kCapacity || merge_one()) return;
   // Nothing but presses, faster than ticks: the two oldest become one that holds both.
@@ -66,17 +43,44 @@ void InputQueue::push(const PlainInput& input) {
 }
 
 std::optional<PlainInput> InputQueue::pop() {
-  review_reserve();
-  if (waiting_.empty()) return starve();
-  adapt_to_arrivals();
-  while (waiting_.size() > reserve_ + 1 && merge_one()) {
-  }
+  note_arrivals();
+  if (waiting_.empty()) return let_go();
+  const std::size_t reserve = waiting_.size() > 1 ? cheapest_reserve() : 0;
+  while (waiting_.size() > reserve + 1 && merge_one()) continue;
   applied_ = waiting_.front();
   waiting_.erase(waiting_.begin());
-  fewest_ = std::min(fewest_, waiting_.size());
-  most_ = std::max(most_, waiting_.size());
-  silent_ticks_ = std::min(silent_ticks_ + 1, lapse_ticks_);
   return applied_;
+}
+
+// Only a gap and then a burst is jitter. A client that sends seldom makes no burst, and one that
+// sends too fast leaves no gap.
+void InputQueue::note_arrivals() {
+  ++tick_;
+  const int arrivals = std::exchange(arrivals_, 0);
+  if (arrivals == 0) overdue_ = true;
+  if (arrivals > 1 && std::exchange(overdue_, false) && arrivals < kStallBurst) {
+    bursts_.push_back({tick_, lag_});
+  }
+  lag_ += 1 - arrivals;
+  if (!bursts_.empty() && tick_ - bursts_.front().tick > kMemorySeconds * tick_rate_) {
+    bursts_.erase(bursts_.begin());
+  }
+}
+
+std::size_t InputQueue::cheapest_reserve() const {
+  const auto cost_of = [this](int reserve) {
+    const auto uncovered = [&](const Burst& burst) { return burst.lag > lag_ + reserve; };
+    return reserve + kBurstCost * static_cast<double>(std::ranges::count_if(bursts_, uncovered));
+  };
+  int best = 0;
+  double least = cost_of(0);
+  for (int reserve = 1; reserve <= kMostInReserve && reserve < least; ++reserve) {
+    if (const double cost = cost_of(reserve); cost < least) {
+      best = reserve;
+      least = cost;
+    }
+  }
+  return best;
 }
 
 bool InputQueue::merge_one() {
@@ -89,38 +93,11 @@ bool InputQueue::merge_one() {
   return false;
 }
 
-/// Only a short gap and then a glut is jitter. A client that sends seldom makes no glut, and one
-/// that sends too fast leaves no gap. A hiccup that follows another adds one tick of delay, however
-/// long it was. A lone one adds none, since its reserve would only be merged away seconds later.
-void InputQueue::adapt_to_arrivals() {
-  if (starved_ticks_ > 0) overdue_ = std::cmp_less_equal(starved_ticks_, kMostInReserve);
-  starved_ticks_ = 0;
-  if (!overdue_ || waiting_.size() <= reserve_ + 1) return;
-  if (wary_ticks_ > 0) reserve_ = std::min(reserve_ + 1, kMostInReserve);
-  wary_ticks_ = review_ticks_;
-  overdue_ = false;
-}
-
-std::optional<PlainInput> InputQueue::starve() {
-  fewest_ = 0;
-  starved_ticks_ = std::min(starved_ticks_ + 1, review_ticks_ + static_cast<int>(kCapacity));
-  if (silent_ticks_ < lapse_ticks_) {
-    ++silent_ticks_;
-    return std::nullopt;
-  }
-  if (applied_.buttons == 0 && !applied_.moves()) return std::nullopt;
+std::optional<PlainInput> InputQueue::let_go() {
+  const bool lapsed = 2 * (tick_ - heard_at_) > tick_rate_;  // That is half a second.
+  if (!lapsed || (applied_.buttons == 0 && !applied_.moves())) return std::nullopt;
   applied_ = {.sequence = applied_.sequence, .look = applied_.look};
   return applied_;
-}
-
-/// The reserve that a link needs is the swing of the queue's length.
-void InputQueue::review_reserve() {
-  wary_ticks_ = std::max(wary_ticks_ - 1, 0);
-  if (++ticks_since_review_ < review_ticks_) return;
-  reserve_ = std::min(reserve_, most_ - std::min(fewest_, most_));
-  ticks_since_review_ = 0;
-  fewest_ = kCapacity;
-  most_ = 0;
 }
 
 }  // namespace tickwire

@@ -31,8 +31,6 @@ constexpr std::ptrdiff_t kRoomListCost = 8 << 10;
 constexpr std::size_t kMaxAnswers = 256 << 10;
 constexpr std::size_t kMaxAdminAnswers = 64 << 20;
 
-bool is_pair_at_most(const Floats& list) { return list.size() <= 2 && are_finite(list); }
-
 std::string in_words(std::chrono::seconds time) { return std::to_string(time.count()) + " s"; }
 
 }  // namespace
@@ -142,13 +140,14 @@ bool Connection::require_seat() {
   return false;
 }
 
-void Connection::on_input(const pb::Input& input) {
+void Connection::on_input(const pb::Input& message) {
   if (!require_seat()) return;
-  if (!is_pair_at_most(input.move()) || !is_pair_at_most(input.look())) {
+  const std::optional<PlainInput> input = PlainInput::from(message);
+  if (!input) {
     return fail(pb::Close::BAD_MESSAGE, "input: move and look each take up to two finite numbers");
   }
   ++host_.counts.inputs;
-  membership_->feed(input);
+  membership_->feed(*input);
 }
 
 void Connection::on_message(const pb::GameMessage& message) {

@@ -67,7 +67,7 @@ class Connection {
   void parse(std::string_view bytes);
   void handle(std::string_view bytes);
   void on_hello(const pb::Hello& hello);
-  void on_input(const pb::Input& input);
+  void on_input(const pb::Input& message);
   void on_message(const pb::GameMessage& message);
   void on_leave();
   void on_ping(const pb::Ping& ping);

@@ -1,8 +1,5 @@
 #include "stream/connection/handshake.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <string_view>
 #include <utility>
 
 #include "common/auth/names.hpp"
@@ -11,10 +8,6 @@
 #include "proto/wire/framing.hpp"
 
 namespace tickwire {
-
-bool are_finite(const Floats& numbers) {
-  return std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); });
-}
 
 std::optional<std::string> camera_problem(const Floats& position) {
   if (position.size() == 3 && are_finite(position)) return std::nullopt;

@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "proto/wire.pb.h"
 #include "proto/wire/vectors.hpp"
@@ -11,7 +10,6 @@ namespace tickwire {
 
 pb::Close make_close(pb::Close::Code code, std::string reason);
 
-bool are_finite(const Floats& numbers);
 /// Why a camera cannot be there, if it cannot.
 std::optional<std::string> camera_problem(const Floats& position);
 

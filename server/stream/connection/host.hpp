@@ -8,6 +8,7 @@
 #include <string>
 
 #include "proto/wire.pb.h"
+#include "proto/wire/input.hpp"
 
 namespace tickwire {
 
@@ -19,7 +20,7 @@ class Membership {
   virtual ~Membership() = default;
 
   /// These three are for a client with a seat. After `leave`, the seat is not kept for it.
-  virtual void feed(const pb::Input& input) = 0;
+  virtual void feed(const PlainInput& input) = 0;
   virtual void tell(const pb::GameMessage& message) = 0;
   virtual void leave() = 0;
 
