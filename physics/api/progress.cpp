@@ -1,5 +1,4 @@
-#include "physics/api/world.hpp"
-#include "physics/world/simulation.hpp"
+#include "physics/api/parts.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -14,38 +13,38 @@ void move(Joint::Mount& mount, const Pose& pose) {
 }  // namespace
 
 Progress World::take_progress() {
-  Progress progress{.movers = simulation_->movers.progress()};
-  progress.bodies.reserve(simulation_->journal.unsaved_count());
-  simulation_->journal.take_unsaved([&](const Body& body) {
-    progress.bodies.push_back(body.state());
-    for (const Joint* joint : body.joints) {
+  Progress progress{.movers = parts_->movers.progress()};
+  for (const Body* body : parts_->graph.journal().take_unstored()) {
+    progress.bodies.push_back(body->state());
+    for (const Joint* joint : body->joints) {
       progress.joints.push_back({joint->id, pose_of(joint->a), pose_of(joint->b),
                                  joint->first_position, joint->position});
     }
-  });
-  for (const auto& [id, driver] : simulation_->drivers) {
+  }
+  for (const auto& [id, driver] : parts_->orders.paths) {
     progress.paths.emplace_back(driver.progress()).body = id;
   }
-  for (const Simulation::Force& force : simulation_->forces) {
-    Push push{to_glm(force.wrench.linear), to_glm(force.wrench.angular)};
-    if (force.point) push.point = to_glm(*force.point);
-    progress.forces.push_back(
-        {force.body, push,
-         static_cast<double>(force.steps_left) / simulation_->definition.tick_rate});
+  for (const auto& [id, forces] : parts_->orders.forces) {
+    for (const TimedForce& force : forces) {
+      Push push{to_glm(force.wrench.linear), to_glm(force.wrench.angular)};
+      if (force.point) push.point = to_glm(*force.point);
+      progress.forces.push_back(
+          {id, push, static_cast<double>(force.steps_left) / parts_->definition.tick_rate});
+    }
   }
   return progress;
 }
 
 void World::skip_to(BodyId next) {
-  simulation_->bodies_made = static_cast<std::uint32_t>(next) - 1;
+  parts_->orders.bodies_made = static_cast<std::uint32_t>(next) - 1;
 }
 
 void World::skip_to(JointId next) {
-  simulation_->joints_made = static_cast<std::uint32_t>(next) - 1;
+  parts_->orders.joints_made = static_cast<std::uint32_t>(next) - 1;
 }
 
 void World::resume(const JointProgress& progress) {
-  Joint& joint = simulation_->joints.at(progress.id);
+  Joint& joint = parts_->graph.joint(progress.id);
   move(joint.a, progress.first);
   move(joint.b, progress.second);
   joint.first_position = progress.first_position;
@@ -53,19 +52,20 @@ void World::resume(const JointProgress& progress) {
 }
 
 void World::resume(const PathProgress& progress, const Path& path) {
+  if (progress.finished) return set_velocity(progress.body, Vec3(0), Vec3(0));
   follow(progress.body, path);
-  simulation_->drivers.at(progress.body).resume(progress);
+  parts_->orders.paths.at(progress.body).resume(progress);
 }
 
-void World::resume(const MoverProgress& progress) { simulation_->movers.resume(progress); }
+void World::resume(const MoverProgress& progress) { parts_->movers.resume(progress); }
 
 void World::resume(const ForceProgress& progress) {
   const Push& push = progress.push;
-  const std::int64_t steps = std::llround(progress.seconds * simulation_->definition.tick_rate);
-  simulation_->forces.push_back({progress.body,
-                                 {to_bullet(push.linear), to_bullet(push.angular)},
-                                 push.point ? std::optional(to_bullet(*push.point)) : std::nullopt,
-                                 std::max<std::int64_t>(steps, 1)});
+  const std::int64_t steps = std::llround(progress.seconds * parts_->definition.tick_rate);
+  parts_->orders.forces[progress.body].push_back(
+      {{to_bullet(push.linear), to_bullet(push.angular)},
+       push.point ? std::optional(to_bullet(*push.point)) : std::nullopt,
+       std::max<std::int64_t>(steps, 1)});
 }
 
 }  // namespace tickwire::physics

@@ -2,90 +2,85 @@
 
 #include <utility>
 
+#include "physics/api/parts.hpp"
 #include "physics/collision/queries.hpp"
-#include "physics/world/simulation.hpp"
+#include "physics/dynamics/joint_state.hpp"
 
 namespace tickwire::physics {
 namespace {
 
 Twist wrench_of(const Push& push) { return {to_bullet(push.linear), to_bullet(push.angular)}; }
-Pose pose_of(const Body& body) { return {to_glm(body.origin()), to_glm(body.rotation)}; }
-
-/// Makes a change after which a body's contacts may no longer hold.
-template <typename Change>
-void disturb(Simulation& simulation, Body& body, const Change& change) {
-  simulation.wake_around(body);
-  change();
-  simulation.wake(body);
-  simulation.space.review(body);
-}
 
 }  // namespace
 
-World::World(const WorldDef& definition) : simulation_(std::make_unique<Simulation>(definition)) {}
+World::World(const WorldDef& definition) : parts_(std::make_unique<Parts>(definition)) {}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
 BodyId World::spawn(const BodyDef& definition) {
-  const BodyId id{++simulation_->bodies_made};
-  Body& body = simulation_->bodies.try_emplace(id, id, definition).first->second;
-  simulation_->space.add(body);
-  simulation_->wake(body);
-  return id;
+  Body& body = parts_->graph.add(Body(BodyId{++parts_->orders.bodies_made}, definition));
+  parts_->disturb(body, [] {});
+  return body.id;
 }
 
-void World::remove(BodyId id) { simulation_->remove(simulation_->bodies.at(id)); }
+void World::remove(BodyId id) { parts_->remove(parts_->graph.body(id)); }
 
 void World::set_properties(BodyId id, const Properties& properties) {
-  Body& body = simulation_->bodies.at(id);
-  if (properties.motion != Motion::kKinematic) simulation_->drivers.erase(id);
-  disturb(*simulation_, body, [&] { body.configure(body.shape, properties); });
+  Body& body = parts_->graph.body(id);
+  if (properties.motion != Motion::kKinematic) parts_->orders.paths.erase(id);
+  parts_->disturb(body, [&] { body.configure(body.shape, properties); });
 }
 
 void World::set_shape(BodyId id, const Shape& shape) {
-  Body& body = simulation_->bodies.at(id);
-  disturb(*simulation_, body, [&] { body.configure(shape, body.properties); });
+  Body& body = parts_->graph.body(id);
+  parts_->disturb(body, [&] { body.configure(shape, body.properties); });
 }
 
 void World::teleport(BodyId id, const Pose& pose) {
-  Body& body = simulation_->bodies.at(id);
-  disturb(*simulation_, body, [&] {
+  Body& body = parts_->graph.body(id);
+  parts_->disturb(body, [&] {
     body.place(to_bullet(pose.position), to_bullet(pose.rotation));
     ++body.teleports;
     body.stands_on = {};
-    for (const Link& link : body.links) link.pair->part();
+    for (const Edge& edge : body.edges) edge.pair->part();
   });
-  const auto driver = simulation_->drivers.find(id);
-  if (driver != simulation_->drivers.end()) driver->second.restart_from(pose);
+  const auto driver = parts_->orders.paths.find(id);
+  if (driver != parts_->orders.paths.end()) driver->second.restart_from(pose);
 }
 
 void World::set_velocity(BodyId id, Vec3 velocity, Vec3 angular_velocity) {
-  Body& body = simulation_->bodies.at(id);
-  if (body.walks()) return simulation_->movers.set_velocity(body, velocity);
-  simulation_->drivers.erase(id);
+  Body& body = parts_->graph.body(id);
+  if (body.walks()) return parts_->movers.set_velocity(body, velocity);
+  parts_->orders.paths.erase(id);
   body.set_velocity({to_bullet(velocity), to_bullet(angular_velocity)});
-  simulation_->wake(body);
+  parts_->graph.wake(body);
 }
 
 void World::apply_impulse(BodyId id, const Push& impulse) {
-  Body& body = simulation_->bodies.at(id);
-  simulation_->apply_impulse(body, wrench_of(impulse),
-                             impulse.point ? to_bullet(*impulse.point) - body.centre() : zero());
+  Body& body = parts_->graph.body(id);
+  if (body.walks()) return parts_->movers.knock(body, to_bullet(impulse.linear));
+  parts_->graph.apply_impulse(body, wrench_of(impulse),
+                              impulse.point ? to_bullet(*impulse.point) - body.centre() : zero());
 }
 
 void World::apply_force(BodyId id, const Push& force, float seconds) {
-  const Body& body = simulation_->bodies.at(id);
+  const Body& body = parts_->graph.body(id);
   std::optional<Vector> point;
   if (force.point) point = body.frame().invXform(to_bullet(*force.point));
-  const std::int64_t steps = std::llround(seconds / simulation_->step_seconds);
-  simulation_->forces.push_back({id, wrench_of(force), point, std::max<std::int64_t>(steps, 1)});
+  const std::int64_t steps = std::llround(seconds / parts_->graph.step_seconds());
+  parts_->orders.forces[id].push_back({wrench_of(force), point, std::max<std::int64_t>(steps, 1)});
+}
+
+std::size_t World::force_count(BodyId id) const {
+  const auto found = parts_->orders.forces.find(id);
+  return found == parts_->orders.forces.end() ? 0 : found->second.size();
 }
 
 void World::follow(BodyId id, const Path& path) {
-  const Body& body = simulation_->bodies.at(id);
+  const Body& body = parts_->graph.body(id);
   if (path.waypoints.empty() || body.walks()) return set_velocity(id, Vec3(0), Vec3(0));
-  simulation_->drivers.insert_or_assign(id, PathDriver(path, pose_of(body)));
+  parts_->orders.paths.insert_or_assign(id, PathDriver(path, body.pose()));
 }
 
 void World::move_to(BodyId id, const Pose& pose, float seconds) {
@@ -95,94 +90,95 @@ void World::move_to(BodyId id, const Pose& pose, float seconds) {
 }
 
 void World::set_mover(BodyId id, const MoverSettings& settings) {
-  Body& body = simulation_->bodies.at(id);
-  disturb(*simulation_, body, [&] { simulation_->movers.set(body, settings); });
-  if (body.is_character) simulation_->drivers.erase(id);
+  Body& body = parts_->graph.body(id);
+  parts_->disturb(body, [&] { parts_->movers.set(body, settings); });
+  if (body.is_character) parts_->orders.paths.erase(id);
 }
 
-void World::steer(BodyId id, const Intent& intent) { simulation_->movers.steer(id, intent); }
+void World::steer(BodyId id, const Intent& intent) { parts_->movers.steer(id, intent); }
 
 MoverState World::mover_state(BodyId id) const {
-  return simulation_->movers.state(simulation_->bodies.at(id));
+  return parts_->movers.state(parts_->graph.body(id));
 }
 
 Foresight World::foresight(BodyId id) const {
-  return simulation_->movers.foresight(simulation_->bodies.at(id));
+  return parts_->movers.foresight(parts_->graph.body(id));
 }
 
 JointId World::add_joint(const JointDef& definition) {
-  Body& named_first = simulation_->bodies.at(definition.a);
-  Body& a = definition.b ? named_first : simulation_->ground;
-  Body& b = definition.b ? simulation_->bodies.at(*definition.b) : named_first;
-  const JointId id{++simulation_->joints_made};
-  Joint& joint = simulation_->joints.try_emplace(id, id, definition, a, b).first->second;
-  disturb(*simulation_, loose_end(joint), [&] {
-    if (definition.b) a.joints.push_back(&joint);
-    b.joints.push_back(&joint);
-  });
-  return id;
+  BodyGraph& graph = parts_->graph;
+  Body& a = definition.b ? graph.body(definition.a) : graph.ground();
+  Body& b = graph.body(definition.b.value_or(definition.a));
+  const Joint made(JointId{++parts_->orders.joints_made}, definition, a, b);
+  parts_->disturb(made.loose_end(), [&] { parts_->solver->review(graph.add(made)); });
+  return made.id;
 }
 
 void World::set_joint(JointId id, const JointSettings& settings) {
-  Joint& joint = simulation_->joints.at(id);
-  disturb(*simulation_, loose_end(joint), [&] {
+  Joint& joint = parts_->graph.joint(id);
+  parts_->disturb(joint.loose_end(), [&] {
     joint.settings = settings;
     joint.drive_forces = {};
+    parts_->solver->review(joint);
   });
 }
 
-void World::remove_joint(JointId id) { simulation_->remove(simulation_->joints.at(id)); }
-
-void World::step() { simulation_->step(); }
+void World::remove_joint(JointId id) { parts_->remove(parts_->graph.joint(id)); }
 
 StepReport World::take_report() {
-  return {simulation_->journal.take_states(), std::exchange(simulation_->events, {})};
+  return {parts_->graph.journal().take_states(), std::exchange(parts_->events, {})};
 }
 
-bool World::contains(BodyId id) const { return simulation_->bodies.contains(id); }
-const Shape& World::shape(BodyId id) const { return simulation_->bodies.at(id).shape; }
-BodyState World::state(BodyId id) const { return simulation_->bodies.at(id).state(); }
-JointState World::state(JointId id) const { return simulation_->joints.at(id).state(); }
-std::uint64_t World::hash() const { return simulation_->journal.hash(); }
+bool World::contains(BodyId id) const { return parts_->graph.find(id) != nullptr; }
+const Shape& World::shape(BodyId id) const { return parts_->graph.body(id).shape; }
+BodyState World::state(BodyId id) const { return parts_->graph.body(id).state(); }
+JointState World::state(JointId id) const { return state_of(parts_->graph.joint(id)); }
+std::uint64_t World::hash() const { return parts_->graph.journal().hash(); }
 
 std::optional<Hit> World::ray(Vec3 from, Vec3 to, const QueryFilter& filter,
                               std::span<const Placement> elsewhere) const {
   std::vector<Displaced> displaced;
   displaced.reserve(elsewhere.size());
   for (const Placement& placement : elsewhere) {
-    const auto found = simulation_->bodies.find(placement.id);
-    if (found == simulation_->bodies.end()) continue;
-    const Body& body = found->second;
-    if (body.teleports == placement.teleports)
-      displaced.push_back({body.id, &body, placement.pose});
+    const Body* body = parts_->graph.find(placement.id);
+    if (body != nullptr && body->teleports == placement.teleports) {
+      displaced.push_back({body->id, body, placement.pose});
+    }
   }
-  return cast_ray(simulation_->space, to_bullet(from), to_bullet(to - from), filter, displaced);
+  return cast_ray(parts_->space, to_bullet(from), to_bullet(to - from), filter, displaced);
 }
 
 std::optional<Hit> World::ray_through(Vec3 from, Vec3 to, const QueryFilter& filter,
                                       const std::function<bool(BodyId)>& is_clear) const {
-  return cast_ray(simulation_->space, to_bullet(from), to_bullet(to - from), filter,
+  return cast_ray(parts_->space, to_bullet(from), to_bullet(to - from), filter,
                   [&](const Body& body) { return !is_clear(body.id); });
 }
 
 std::optional<Hit> World::sweep(const Shape& shape, const Pose& from, Vec3 to,
                                 const QueryFilter& filter) const {
-  return cast_shape(simulation_->space, shape.collider(), to_bullet(from),
-                    to_bullet(to - from.position), filter);
+  return cast_shape(parts_->space, shape.collider(), to_bullet(from), to_bullet(to - from.position),
+                    filter);
 }
 
 std::vector<BodyId> World::overlap(const Shape& shape, const Pose& pose,
                                    const QueryFilter& filter) const {
-  return find_overlaps(simulation_->space, shape.collider(), to_bullet(pose), filter);
+  return find_overlaps(parts_->space, shape.collider(), to_bullet(pose), filter);
 }
 
 std::vector<Penetration> World::penetrations(float depth) const {
   std::vector<Penetration> found;
-  for (const auto& [id, body] : simulation_->bodies) {
-    find_penetrations(simulation_->space, body, depth, found);
+  for (const auto& [id, body] : parts_->graph.bodies()) {
+    find_penetrations(parts_->space, body, depth, found);
   }
   std::ranges::sort(found, {}, [](const Penetration& each) { return std::pair(each.a, each.b); });
   return found;
+}
+
+void World::validate() const {
+  parts_->graph.validate();
+  for (const auto& [id, body] : parts_->graph.bodies()) parts_->space.validate(body);
+  for (const auto& [id, path] : parts_->orders.paths) check(contains(id), "a path has a body");
+  for (const auto& [id, forces] : parts_->orders.forces) check(contains(id), "a force has a body");
 }
 
 }  // namespace tickwire::physics

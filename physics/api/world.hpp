@@ -12,13 +12,27 @@
 
 namespace tickwire::physics {
 
-class Simulation;
-
 /// What happened since the previous report.
 struct StepReport {
   /// By id: bodies that are awake, fell asleep, or were spawned, teleported or changed.
   std::vector<BodyState> states;
   std::vector<Event> events;
+};
+
+/// All that a world's next step reads, as `World::save` leaves it. It shares shapes and static
+/// bodies with the world, and saving into the same one again reuses its memory.
+class SavedWorld {
+ public:
+  SavedWorld();
+  SavedWorld(SavedWorld&&) noexcept;
+  SavedWorld& operator=(SavedWorld&&) noexcept;
+  ~SavedWorld();
+
+ private:
+  friend class World;
+  struct Contents;
+
+  std::unique_ptr<Contents> contents_;
 };
 
 /// A physics world with a fixed step. The same calls give the same bits, whatever other worlds do.
@@ -41,6 +55,8 @@ class World {
   void apply_impulse(BodyId id, const Push& impulse);
   /// Lasts for `seconds`, and at least for one step.
   void apply_force(BodyId id, const Push& force, float seconds = 0);
+  /// Counts the forces on a body that have steps left.
+  [[nodiscard]] std::size_t force_count(BodyId id) const;
   /// Drives a kinematic body. A path without waypoints stops it.
   void follow(BodyId id, const Path& path);
   /// Drives a kinematic body to a pose in `seconds`, or in one step, and stops it there.
@@ -62,7 +78,16 @@ class World {
   void step();
   [[nodiscard]] StepReport take_report();
 
-  /// It costs only as much as has moved since it was last taken.
+  /// After `restore`, the same calls give the same bits and events as they did after `save`. The
+  /// world may be any with the same definition. Both cost as much as there are bodies that can
+  /// move. Restored bodies show in the next report, and events that were not yet taken are dropped.
+  void save(SavedWorld& into) const;
+  void restore(const SavedWorld& from);
+  /// Checks the world's indices against each other, and aborts if any is wrong. Tests call it.
+  void validate() const;
+
+  /// Progress is for checkpoints, which outlast a build. It costs only as much as has moved since
+  /// it was last taken.
   [[nodiscard]] Progress take_progress();
   /// These let a new world go on from an old one's progress, once the same bodies, movers and
   /// joints have been made in it. The next id must not be one that has been given.
@@ -96,7 +121,9 @@ class World {
   [[nodiscard]] std::vector<Penetration> penetrations(float depth) const;
 
  private:
-  std::unique_ptr<Simulation> simulation_;
+  struct Parts;
+
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace tickwire::physics

@@ -2,40 +2,64 @@
 
 #include <array>
 
-#include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
-
-#include "physics/world/roster.hpp"
+#include "physics/collision/box_tree.hpp"
+#include "physics/world/body_set.hpp"
 
 namespace tickwire::physics {
 
-/// Bullet's two box trees, kept as one for static bodies and one for the rest. The work of a step
+/// Keeps a fat box for each body, and finds the boxes that have come to overlap. The work of a step
 /// follows the boxes that were changed, and none depends on the number of pairs.
-class BroadPhase final : public btDbvtBroadphase {
+class BroadPhase {
  public:
-  explicit BroadPhase(btOverlappingPairCache& pairs) : btDbvtBroadphase(&pairs) {}
+  /// Each has a tree of its own. Static bodies do not meet each other, and nor do waiting ones.
+  enum class Layer : std::uint8_t { kStatic, kMoving, kWaiting };
 
-  btBroadphaseProxy* createProxy(const btVector3& min, const btVector3& max, int shape_type,
-                                 void* object, int group, int mask, btDispatcher*) override;
-  void destroyProxy(btBroadphaseProxy* proxy, btDispatcher* dispatcher) override;
-  void setAabb(btBroadphaseProxy* proxy, const btVector3& min, const btVector3& max,
-               btDispatcher*) override;
-  void calculateOverlappingPairs(btDispatcher*) override;
-
-  /// Puts new and changed boxes in the trees, as queries need.
-  void update_trees();
-
- private:
-  struct Proxy : btDbvtProxy {
-    using btDbvtProxy::btDbvtProxy;
-    int unplanted_place = kUnlisted;
-    int unpaired_place = kUnlisted;
+  struct Proxy {
+    Bounds box;
+    Layer layer = Layer::kStatic;
   };
 
-  void uproot(Proxy& proxy);
+  void set(Body& body, const Proxy& proxy);
+  void remove(Body& body);
+  [[nodiscard]] const Proxy& proxy(const Body& body) const { return entries_[body].proxy; }
+  /// The neighbours of these bodies have yet to be looked for.
+  [[nodiscard]] BodySet& unpaired() { return unpaired_; }
 
-  Roster<Proxy, &Proxy::unplanted_place> unplanted_;
-  Roster<Proxy, &Proxy::unpaired_place> unpaired_;
-  std::array<int, 2> plantings_since_rebuild_{};
+  /// Puts new and changed boxes in the trees, which must come before any visit.
+  void update_trees();
+  [[nodiscard]] const BoxTree& tree(Layer layer) const { return trees_[static_cast<int>(layer)]; }
+  [[nodiscard]] std::span<const BoxTree> trees() const { return trees_; }
+
+  /// Calls `visit(a, b)` once for each two boxes that overlap, if either has changed.
+  template <typename Visitor>
+  void find_overlaps(const Visitor& visit) {
+    update_trees();
+    for (Body* body : unpaired_) {
+      const Proxy& own = proxy(*body);
+      for (const Layer layer : {Layer::kStatic, Layer::kMoving, Layer::kWaiting}) {
+        if (layer == own.layer && layer != Layer::kMoving) continue;
+        tree(layer).visit(own.box, [&](Body& other) {
+          const bool will_find_us = other.index >= body->index && unpaired_.contains(other);
+          if (!will_find_us) visit(*body, other);
+        });
+      }
+    }
+    unpaired_.clear();
+  }
+
+ private:
+  struct Entry {
+    Proxy proxy;
+    btDbvtNode* leaf = nullptr;
+  };
+
+  BoxTree& tree_of(const Entry& entry) { return trees_[static_cast<int>(entry.proxy.layer)]; }
+  void uproot(Entry& entry);
+
+  std::array<BoxTree, 3> trees_;
+  PerBody<Entry> entries_;
+  BodySet unplanted_;
+  BodySet unpaired_;
 };
 
 }  // namespace tickwire::physics

@@ -27,7 +27,7 @@ bool is_slow(const Pair& pair) {
 bool has_kept_still(const Pair& pair) {
   const float slop = pair.slop();
   return pair.stance &&
-         pair.stance->apart.distance2(pair.a->origin() - pair.b->origin()) < squared(slop) &&
+         pair.stance->apart.distance2(pair.a->origin_from(*pair.b)) < squared(slop) &&
          !has_turned(*pair.a, pair.stance->rotation_a, slop) &&
          !has_turned(*pair.b, pair.stance->rotation_b, slop);
 }
@@ -61,16 +61,17 @@ void renew(Pair& pair, std::span<Manifold> fresh) {
 
 }  // namespace
 
-/// Pairs of a kind go together, which lets the processor foresee its branches.
+/// Pairs of a kind go together, which lets the processor predict its branches.
 void NarrowPhase::update(std::span<Pair* const> pairs) {
   for (Pair* pair : pairs) {
     const Body& a = *pair->a;
     const Body& b = *pair->b;
-    pair->strikes = false;
-    const double mileage = a.mileage + b.mileage + (a.travel + b.travel + margin_of(*pair));
-    by_kind_[pair->kind].add_if(!pair->is_trigger && mileage >= pair->clear_until, pair);
+    pair->has_impact = false;
+    const double motion_bound =
+        a.motion_bound + b.motion_bound + (a.travel + b.travel + margin_of(*pair));
+    by_kind_[pair->kind].add_if(!pair->is_trigger && motion_bound >= pair->clear_until, pair);
   }
-  for (Sieve<Pair*>& alike : by_kind_) {
+  for (FilteredList<Pair*>& alike : by_kind_) {
     for (Pair* pair : alike.items()) {
       if (!has_kept_still(*pair) || !is_slow(*pair)) update(*pair);
     }
@@ -94,7 +95,7 @@ void NarrowPhase::update(Pair& pair) {
   } else if (patches_.empty()) {
     pair.part();
     if (a.collider().is_convex() && b.collider().is_convex()) {
-      pair.clear_until = a.mileage + b.mileage + gap;
+      pair.clear_until = a.motion_bound + b.motion_bound + gap;
     }
   } else {
     drop_hidden_edges(pair.slop());
@@ -104,12 +105,12 @@ void NarrowPhase::update(Pair& pair) {
 
   pair.stance.reset();
   if (is_slow(pair)) {
-    pair.stance = {a.origin() - b.origin(), a.rotation, b.rotation};
+    pair.stance = {a.origin_from(b), a.rotation, b.rotation};
     return;
   }
   const float hard_speed = pair.is_bouncy() ? 0.1F : 1;
   if (a.travel + b.travel < hard_speed * step_seconds_) return;
-  pair.strikes = std::ranges::any_of(pair.manifolds, [&](const Manifold& manifold) {
+  pair.has_impact = std::ranges::any_of(pair.manifolds, [&](const Manifold& manifold) {
     return closes(manifold, a.move, b.move, 0, hard_speed * step_seconds_);
   });
 }

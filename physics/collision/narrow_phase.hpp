@@ -4,12 +4,9 @@
 
 #include "physics/collision/pair.hpp"
 #include "physics/collision/sweep.hpp"
-#include "physics/world/sieve.hpp"
+#include "physics/world/filtered_list.hpp"
 
 namespace tickwire::physics {
-
-/// How near two bodies must be to get a contact, if one is at rest and the other may fall freely.
-inline float contact_margin(float slop, float fall) { return 6 * slop + fall; }
 
 /// Finds the manifolds of a pair: where its bodies touch, or will as they go on moving.
 class NarrowPhase {
@@ -50,7 +47,7 @@ class NarrowPhase {
   void merge_patches(float slop);
 
   float step_seconds_;
-  std::array<Sieve<Pair*>, Pair::kKinds> by_kind_;
+  std::array<FilteredList<Pair*>, Pair::kKinds> by_kind_;
   PieceMatcher matcher_;
   std::vector<Patch> patches_;
   std::vector<std::optional<Ramp>> ramps_;

@@ -8,6 +8,9 @@
 
 namespace tickwire::physics {
 
+/// How near two bodies must be to get a contact, if one is at rest and the other may fall freely.
+inline float contact_margin(float slop, float fall) { return 6 * slop + fall; }
+
 /// Two bodies whose boxes overlap. If either holds triangles, it is `a`.
 struct Pair {
   /// How the bodies stood when the manifolds were found.
@@ -22,21 +25,24 @@ struct Pair {
   Body* a = nullptr;
   Body* b = nullptr;
   std::vector<Manifold> manifolds;
-  double clear_until = 0;  // They cannot touch before their mileages add up to this.
+  double clear_until = 0;  // They cannot touch before their motion bounds add up to this.
   float size = 0;          // The inner radius of the smaller body.
   std::uint8_t kind = 0;   // Of the first piece of each.
   bool is_trigger = false;
   bool is_lopsided = false;  // Both are dynamic, and many like `b` would fit on `a`.
   bool touching = false;     // As last reported by an event.
-  bool strikes = false;      // It is expected to close hard in this step.
+  bool has_impact = false;   // It is expected to close hard in this step.
   bool shoved = false;       // By a character, before this step.
   bool is_buried = false;    // One lies deep inside the other.
   float last_force = 0;
   std::optional<Stance> stance;
-  int place_in_a = 0;
-  int place_in_b = 0;
-  Vec3 touch_point{0};  // Where it was last touching, for its events.
+  std::array<int, 2> edge_places{};  // A static body finds its edge here; the older comes first.
+  Vec3 touch_point{0};               // Where it was last touching, for its events.
   Vec3 touch_normal{0};
+
+  [[nodiscard]] int& edge_place(const Body& end) {
+    return edge_places[static_cast<int>(end.id != std::min(a->id, b->id))];
+  }
 
   void part() {
     manifolds.clear();

@@ -1,7 +1,7 @@
 #include "physics/collision/pair_cache.hpp"
 
-#include "physics/collision/touch_events.hpp"
-#include "physics/dynamics/joint.hpp"
+#include "physics/world/check.hpp"
+#include "physics/world/joint.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -10,39 +10,31 @@ bool has_trigger(const Body& a, const Body& b) {
   return a.properties.trigger || b.properties.trigger;
 }
 
-/// The larger body goes first, so that the smaller one's surroundings keep their precision.
-void arrange(Pair& pair) {
-  const auto bulk = [](const Body* body) {
-    return std::tuple(!body->collider().solid, body->collider().radius, body->id);
-  };
-  if (bulk(pair.a) < bulk(pair.b)) {
-    std::swap(pair.a, pair.b);
-    std::swap(pair.place_in_a, pair.place_in_b);
-    pair.manifolds.clear();
+BodyId neighbour_id(const Edge& edge) { return edge.other->id; }
+
+/// A floor may have a hundred thousand edges, so a static body's are not kept in order.
+void link(Body& body, Body& other, Pair& pair) {
+  body.trigger_edges += static_cast<int>(pair.is_trigger);
+  if (body.is_static()) pair.edge_place(body) = static_cast<int>(body.edges.size());
+  body.edges.push_back({&other, &pair});
+  if (body.is_static()) return;
+  for (auto edge = body.edges.end() - 1;
+       edge != body.edges.begin() && neighbour_id(edge[-1]) > other.id; --edge) {
+    std::swap(edge[-1], edge[0]);
   }
-  pair.size = smaller_size(pair.a->collider().inner_radius, pair.b->collider().inner_radius);
-  pair.is_lopsided = pair.a->is_dynamic() && pair.b->is_dynamic() &&
-                     pair.a->collider().radius > 2 * pair.b->collider().radius;
-  const auto kind = [](const Body* body) {
-    return static_cast<int>(body->collider().parts()[0].piece.convex.kind);
-  };
-  pair.kind = kind(pair.a) * Convex::kKinds + kind(pair.b);
-  pair.stance.reset();
-  pair.clear_until = 0;
 }
 
-int link(Body& body, Body& other, Pair& pair) {
-  body.trigger_links += static_cast<int>(pair.is_trigger);
-  body.links.push_back({&other, &pair});
-  return static_cast<int>(body.links.size()) - 1;
-}
-
-void unlink(Body& body, int place) {
-  body.trigger_links -= static_cast<int>(body.links[place].pair->is_trigger);
-  Pair& moved = *body.links.back().pair;
-  (moved.a == &body ? moved.place_in_a : moved.place_in_b) = place;
-  body.links[place] = body.links.back();
-  body.links.pop_back();
+void unlink(Body& body, Pair& pair) {
+  body.trigger_edges -= static_cast<int>(pair.is_trigger);
+  if (body.is_static()) {
+    body.edges.back().pair->edge_place(body) = pair.edge_place(body);
+    body.edges[pair.edge_place(body)] = body.edges.back();
+    body.edges.pop_back();
+  } else {
+    const auto found = std::find_if(body.edges.rbegin(), body.edges.rend(),
+                                    [&](const Edge& edge) { return edge.pair == &pair; });
+    body.edges.erase(std::next(found).base());
+  }
 }
 
 }  // namespace
@@ -69,66 +61,79 @@ bool interact(const Body& a, const Body& b) {
   return a.is_dynamic() || b.is_dynamic() || (reports && (a.walks() || b.walks()));
 }
 
-btBroadphasePair* PairCache::addOverlappingPair(btBroadphaseProxy* first,
-                                                btBroadphaseProxy* second) {
-  Body* fewer = &body_of(first);
-  Body* more = &body_of(second);
-  if (fewer->links.size() > more->links.size()) std::swap(fewer, more);
-  if (std::ranges::find(fewer->links, more, &Link::other) == fewer->links.end() &&
-      interact(*fewer, *more)) {
-    found_.push_back(fewer->id < more->id ? std::pair(fewer, more) : std::pair(more, fewer));
-  }
-  return nullptr;  // Bullet's callers do not use it.
+Pair* find_pair(const Body& a, const Body& b) {
+  const Body& fewer = a.edges.size() < b.edges.size() ? a : b;
+  const auto edge = std::ranges::find(fewer.edges, &fewer == &a ? &b : &a, &Edge::other);
+  return edge == fewer.edges.end() ? nullptr : edge->pair;
 }
 
-void PairCache::link_found() {
-  std::ranges::sort(found_, {},
-                    [](const auto& two) { return std::pair(two.first->id, two.second->id); });
-  for (const auto& [a, b] : found_) add(*a, *b);
-  found_.clear();
+Pair& PairCache::allocate() {
+  if (spare_.empty()) return pairs_.emplace_back();
+  Pair& pair = *spare_.back();
+  spare_.pop_back();
+  return pair;
 }
 
 void PairCache::add(Body& a, Body& b) {
-  if (spare_.empty()) spare_.push_back(&pairs_.emplace_back());
-  Pair& pair = *spare_.back();
-  spare_.pop_back();
-  pair = {.a = &a, .b = &b, .manifolds = std::move(pair.manifolds)};  // Keeps their memory.
-  pair.is_trigger = has_trigger(a, b);
-  pair.place_in_a = link(a, b, pair);
-  pair.place_in_b = link(b, a, pair);
-  arrange(pair);
+  Pair fresh{.a = &a, .b = &b};
+  fresh.is_trigger = has_trigger(a, b);
+  arrange(fresh);
+  add(fresh, *fresh.a, *fresh.b);
 }
 
-template <typename Predicate>
-void PairCache::drop_if(Body& body, const Predicate& is_over) {
-  for (std::size_t place = body.links.size(); place-- > 0;) {
-    if (is_over(body.links[place])) drop(*body.links[place].pair);
-  }
+void PairCache::add(const Pair& saved, Body& a, Body& b) {
+  Pair& pair = allocate() = saved;  // A copy keeps the memory of the spare one's manifolds.
+  pair.a = &a;
+  pair.b = &b;
+  link(a, b, pair);
+  link(b, a, pair);
 }
 
-void PairCache::removeOverlappingPairsContainingProxy(btBroadphaseProxy* proxy,
-                                                      btDispatcher* /*dispatcher*/) {
-  drop_if(body_of(proxy), [](const Link&) { return true; });
-}
-
-void PairCache::prune(Body& body) {
-  const Bounds box = roomy_bounds(body);
-  drop_if(body, [&](const Link& link) { return !box.overlaps(roomy_bounds(*link.other)); });
-}
-
-void PairCache::review(Body& body) {
-  drop_if(body, [&](const Link& link) {
-    return !interact(body, *link.other) || link.pair->is_trigger != has_trigger(body, *link.other);
-  });
-  for (const Link& link : body.links) arrange(*link.pair);
-}
-
-void PairCache::drop(Pair& pair) {
-  report_parting(pair, events_);
-  pair.manifolds.clear();
-  unlink(*pair.a, pair.place_in_a);
-  unlink(*pair.b, pair.place_in_b);
+void PairCache::remove(Pair& pair) {
+  unlink(*pair.a, pair);
+  unlink(*pair.b, pair);
   spare_.push_back(&pair);
+}
+
+void PairCache::sort_edges(Body& body) {
+  std::ranges::sort(body.edges, {}, neighbour_id);
+  if (!body.is_static()) return;
+  for (int place = 0; const Edge& edge : body.edges) edge.pair->edge_place(body) = place++;
+}
+
+/// The larger body goes first, so that the smaller one's surroundings keep their precision.
+void PairCache::arrange(Pair& pair) {
+  const auto bulk = [](const Body* body) {
+    return std::tuple(!body->collider().solid, body->collider().radius, body->id);
+  };
+  if (bulk(pair.a) < bulk(pair.b)) {
+    std::swap(pair.a, pair.b);
+    pair.manifolds.clear();
+  }
+  pair.size = smaller_size(pair.a->collider().inner_radius, pair.b->collider().inner_radius);
+  pair.is_lopsided = pair.a->is_dynamic() && pair.b->is_dynamic() &&
+                     pair.a->collider().radius > 2 * pair.b->collider().radius;
+  const auto kind = [](const Body* body) {
+    return static_cast<int>(body->collider().parts()[0].piece.convex.kind);
+  };
+  pair.kind = kind(pair.a) * Convex::kKinds + kind(pair.b);
+  pair.stance.reset();
+  pair.clear_until = 0;
+}
+
+void PairCache::validate(const Body& body) {
+  int triggers = 0;
+  for (int place = 0; const auto& [other, pair] : body.edges) {
+    check((pair->a == &body && pair->b == other) || (pair->b == &body && pair->a == other),
+          "an edge's pair holds its two bodies");
+    check(find_pair(body, *other) == pair, "two bodies have one pair, which both list");
+    check(!body.is_static() || pair->edge_place(body) == place++, "a pair knows its static edge");
+    check(interact(body, *other), "the bodies of a pair interact");
+    triggers += static_cast<int>(pair->is_trigger);
+  }
+  check(triggers == body.trigger_edges, "a body counts its triggers");
+  check(body.is_static() || std::ranges::is_sorted(body.edges, {}, neighbour_id),
+        "a moving body's edges are sorted");
 }
 
 }  // namespace tickwire::physics

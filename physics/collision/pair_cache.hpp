@@ -3,52 +3,34 @@
 #include <deque>
 #include <vector>
 
-#include <BulletCollision/BroadphaseCollision/btOverlappingPairCache.h>
-
 #include "physics/collision/pair.hpp"
 
 namespace tickwire::physics {
-
-inline Body& body_of(const btBroadphaseProxy* proxy) {
-  return *static_cast<Body*>(static_cast<btCollisionObject*>(proxy->m_clientObject));
-}
-
-/// The box that the broad phase holds for a body. It has room to spare, to last several steps.
-inline Bounds roomy_bounds(const Body& body) {
-  return {body.getBroadphaseHandle()->m_aabbMin, body.getBroadphaseHandle()->m_aabbMax};
-}
 
 /// Whether their layers and joints let two bodies meet.
 bool may_touch(const Body& a, const Body& b);
 /// Whether the two collide, or one is a trigger that senses the other.
 bool interact(const Body& a, const Body& b);
+/// Returns null if the two have no pair.
+Pair* find_pair(const Body& a, const Body& b);
 
 /// Keeps each pair with its two bodies, so that sleepers' pairs are never visited and removing a
-/// body costs only its own. A touching pair that is dropped reports its end.
-class PairCache final : public btNullPairCache {
+/// body costs only its own.
+class PairCache {
  public:
-  explicit PairCache(std::vector<Event>& events) : events_(events) {}
-
-  btBroadphasePair* addOverlappingPair(btBroadphaseProxy* first,
-                                       btBroadphaseProxy* second) override;
-  void removeOverlappingPairsContainingProxy(btBroadphaseProxy* proxy, btDispatcher*) override;
-
-  /// Links the new pairs in the order of their ids. The order in which they were found depends on
-  /// the shape of the trees, which a query can change.
-  void link_found();
-  /// Drops the pairs that a body's box has left.
-  void prune(Body& body);
-  /// Brings a body's pairs in line with a change of its shape, properties or joints.
-  void review(Body& body);
+  void add(Body& a, Body& b);
+  /// Adds a copy of a pair that was saved, between bodies that stand as they then did.
+  void add(const Pair& saved, Body& a, Body& b);
+  void remove(Pair& pair);
+  /// After a change of a body's motion, this must come before any other change of its edges.
+  static void sort_edges(Body& body);
+  /// Derives anew what a pair knows of its bodies' shapes and properties.
+  static void arrange(Pair& pair);
+  static void validate(const Body& body);
 
  private:
-  template <typename Predicate>
-  void drop_if(Body& body, const Predicate& is_over);
-  void add(Body& a, Body& b);
-  void drop(Pair& pair);
+  Pair& allocate();
 
-  std::vector<Event>& events_;
-  std::vector<std::pair<Body*, Body*>> found_;  // The older body first.
   std::deque<Pair> pairs_;
   std::vector<Pair*> spare_;
 };

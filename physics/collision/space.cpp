@@ -1,77 +1,169 @@
 #include "physics/collision/space.hpp"
 
+#include "physics/collision/touch_events.hpp"
+
 namespace tickwire::physics {
 namespace {
 
+/// A newcomer waits while this many loose bodies lie on the spot where it is.
+constexpr int kMostOnOneSpot = 8;
+
 /// More room means fewer changes to the tree, and more pairs that do not touch.
-Bounds with_room(const Body& body, const Bounds& box) {
-  if (body.properties.motion == Motion::kStatic) return box;
+Bounds fat_box(const Body& body) {
+  if (body.is_static()) return body.reach;
   constexpr float kStepsAhead = 8;
   constexpr float kFarthestAhead = 1;
   const float room = std::min(0.1F * body.collider().radius, 0.1F);
   const float shift = body.move.linear.length();
   const float steps = shift * kStepsAhead > kFarthestAhead ? kFarthestAhead / shift : kStepsAhead;
-  return box.grown(room).swept(body.move.linear * steps);
+  return body.reach.grown(room).swept(body.move.linear * steps);
 }
 
-struct Visitor final : btBroadphaseRayCallback {
-  explicit Visitor(const std::function<void(Body&)>& function) : visit(function) {}
+bool is_loose(const Body& body) { return body.is_dynamic() && !body.properties.trigger; }
 
-  bool process(const btBroadphaseProxy* proxy) override {
-    visit(body_of(proxy));
-    return true;
-  }
-
-  const std::function<void(Body&)>& visit;
-};
+/// A point that lies inside the body.
+Vector spot_of(const Body& body) {
+  return body.frame() * body.collider().parts()[0].piece.frame.getOrigin();
+}
 
 }  // namespace
 
-void Space::add(Body& body) {
-  world_.addCollisionObject(&body);
-  set_box(body, with_room(body, body.reach));
+void Space::set_box(Body& body, const Bounds& box) {
+  broad_phase_.set(body, {box, broad_phase_.proxy(body).layer});
+}
+
+void Space::set_layer(Body& body, Layer layer) { broad_phase_.set(body, {box_of(body), layer}); }
+
+bool Space::belong_together(const Body& a, const Body& b) const {
+  const bool one_waits = broad_phase_.proxy(a).layer == Layer::kWaiting ||
+                         broad_phase_.proxy(b).layer == Layer::kWaiting;
+  return !(one_waits && is_loose(a) && is_loose(b)) && interact(a, b);
+}
+
+template <typename Predicate>
+void Space::drop_pairs(Body& body, const Predicate& is_over) {
+  for (std::size_t place = body.edges.size(); place-- > 0;) {
+    const Edge edge = body.edges[place];
+    if (!is_over(edge)) continue;
+    report_parting(*edge.pair, events_);
+    pairs_.remove(*edge.pair);
+  }
 }
 
 void Space::review(Body& body) {
-  set_box(body, with_room(body, body.reach));
-  pairs_.prune(body);
-  pairs_.review(body);
+  broad_phase_.set(body, {fat_box(body), body.is_static() ? Layer::kStatic : Layer::kMoving});
+  is_loose(body) ? newcomers_.add(body) : newcomers_.remove(body);
+  PairCache::sort_edges(body);
+  drop_pairs(body, [&](const Edge& edge) {
+    return !box_of(body).overlaps(box_of(*edge.other)) || !belong_together(body, *edge.other) ||
+           edge.pair->is_trigger != (body.properties.trigger || edge.other->properties.trigger);
+  });
+  for (const Edge& edge : body.edges) PairCache::arrange(*edge.pair);
 }
 
-void Space::fit(Body& body) {
-  const Bounds box = roomy_bounds(body);
-  const bool is_too_loose = box.half().length2() > 9 * body.reach.half().length2();
-  if (box.contains(body.reach) && !is_too_loose) return;
-  set_box(body, with_room(body, body.reach));
-  pairs_.prune(body);
+void Space::remove(Body& body) {
+  PairCache::sort_edges(body);  // The events then come in a fixed order.
+  drop_pairs(body, [](const Edge&) { return true; });
+  broad_phase_.remove(body);
+  newcomers_.remove(body);
+}
+
+void Space::update(const AwakeBodies& awake) {
+  refitted_.clear();
+  for (Body* body : awake) {
+    const Bounds& box = box_of(*body);
+    const bool is_too_loose = box.half().length2() > 9 * body->reach.half().length2();
+    if (box.contains(body->reach) && !is_too_loose) continue;
+    set_box(*body, fat_box(*body));
+    refitted_.push_back(body);
+  }
+  // All boxes are fitted first, so that the order of the bodies does not decide which pairs last.
+  for (Body* body : refitted_) {
+    const Bounds box = box_of(*body);
+    drop_pairs(*body, [&](const Edge& edge) { return !box.overlaps(box_of(*edge.other)); });
+  }
+  if (newcomers_.size() > 0) admit_newcomers();
+  find_pairs();
+}
+
+/// A thousand bodies on one spot would make half a million pairs. So they are let in a few at a
+/// time, as those before them move off. Until then they collide only with what is not loose.
+void Space::admit_newcomers() {
+  broad_phase_.update_trees();
+  newcomers_.sort(by_id);
+  newcomers_.remove_if([&](const Body& body) {
+    return broad_phase_.proxy(body).layer == Layer::kMoving &&
+           broad_phase_.tree(Layer::kMoving).count_at(spot_of(body), kMostOnOneSpot) <
+               kMostOnOneSpot;
+  });
+  for (Body* body : newcomers_) {
+    if (broad_phase_.proxy(*body).layer != Layer::kWaiting) set_layer(*body, Layer::kWaiting);
+  }
+  newcomers_.remove_if([&](Body& body) {
+    if (!has_room(body)) return false;
+    set_layer(body, Layer::kMoving);
+    return true;
+  });
+  for (Body* body : newcomers_) {
+    body->is_disturbed = true;
+    drop_pairs(*body, [&](const Edge& edge) { return !belong_together(*body, *edge.other); });
+  }
+}
+
+bool Space::has_room(const Body& body) {
+  static const Shape kPoint = Shape::sphere(1e-4F);
+  const Vector spot = spot_of(body);
+  int count = 0;
+  broad_phase_.update_trees();
+  broad_phase_.tree(Layer::kMoving).visit({spot, spot}, [&](const Body& other) {
+    // Bodies that pass through their own kind would never make room.
+    if (count == kMostOnOneSpot || !is_loose(other) || !may_touch(body, other) ||
+        (other.properties.layer & other.properties.mask) == 0)
+      return;
+    const Frame seen(other.frame().getBasis(), other.origin_from(spot));
+    count += static_cast<int>(
+        matcher_.least_gap(other.collider(), seen, kPoint.collider(), Frame::getIdentity(), 0) < 0);
+  });
+  return count < kMostOnOneSpot;
 }
 
 void Space::extend(Body& body, const Bounds& more) {
-  const Bounds box = roomy_bounds(body);
-  if (!box.contains(more)) set_box(body, box.merged(more));
+  if (!box_of(body).contains(more)) set_box(body, box_of(body).merged(more));
 }
 
 void Space::find_pairs() {
-  world_.computeOverlappingPairs();
-  pairs_.link_found();
-}
-
-void Space::set_box(Body& body, const Bounds& box) {
-  broad_phase_.setAabb(body.getBroadphaseHandle(), box.min, box.max, nullptr);
+  broad_phase_.find_overlaps([&](Body& a, Body& b) {
+    if (find_pair(a, b) == nullptr && belong_together(a, b)) pairs_.add(a, b);
+  });
 }
 
 void Space::visit(const Bounds& box, const Vector& travel,
                   const std::function<void(Body&)>& visitor) {
   broad_phase_.update_trees();
-  Visitor callback(visitor);
-  if (travel.isZero()) return broad_phase_.aabbTest(box.min, box.max, callback);
-
-  for (int axis = 0; axis < 3; ++axis) {
-    callback.m_rayDirectionInverse[axis] = travel[axis] == 0 ? BT_LARGE_FLOAT : 1 / travel[axis];
-    callback.m_signs[axis] = static_cast<unsigned>(travel[axis] < 0);
+  for (const BoxTree& tree : broad_phase_.trees()) {
+    travel.isZero() ? tree.visit(box, visitor) : tree.visit(box, travel, visitor);
   }
-  callback.m_lambda_max = 1;
-  broad_phase_.rayTest(box.centre(), box.centre() + travel, callback, -box.half(), box.half());
+}
+
+Space::Saved Space::save(const Body& body) {
+  return {broad_phase_.proxy(body), broad_phase_.unpaired().contains(body),
+          newcomers_.contains(body)};
+}
+
+void Space::restore(Body& body, const Saved& saved) {
+  broad_phase_.set(body, saved.proxy);
+  if (!saved.is_unpaired) broad_phase_.unpaired().remove(body);
+  saved.is_newcomer ? newcomers_.add(body) : newcomers_.remove(body);
+}
+
+void Space::validate(const Body& body) {
+  PairCache::validate(body);
+  check(box_of(body).contains(body.bounds), "a fat box holds its body");
+  check((broad_phase_.proxy(body).layer == Layer::kStatic) == body.is_static(),
+        "static bodies have a tree to themselves");
+  for (const Edge& edge : body.edges) {
+    check(box_of(body).overlaps(box_of(*edge.other)), "the boxes of a pair overlap");
+  }
 }
 
 }  // namespace tickwire::physics

@@ -3,38 +3,65 @@
 #include <functional>
 #include <vector>
 
-#include <BulletCollision/CollisionDispatch/btCollisionWorld.h>
-
 #include "physics/collision/broad_phase.hpp"
 #include "physics/collision/pair_cache.hpp"
+#include "physics/collision/sweep.hpp"
 
 namespace tickwire::physics {
 
-/// Bullet's collision world: it knows which bodies are near each other.
+/// Knows which bodies are near each other. Two bodies that interact have a pair for as long as
+/// their fat boxes overlap. A touching pair that is dropped reports its end.
 class Space {
  public:
-  explicit Space(std::vector<Event>& events) : pairs_(events) {}
+  /// What a save keeps for each body.
+  struct Saved {
+    BroadPhase::Proxy proxy;
+    bool is_unpaired = false;
+    bool is_newcomer = false;
+  };
 
-  void add(Body& body);
-  void remove(Body& body) { world_.removeCollisionObject(&body); }
-  /// After a teleport, or a change of shape, properties or joints.
+  explicit Space(std::vector<Event>& events) : events_(events) {}
+
+  /// Takes in a new body, a teleport, or a change of shape, properties or joints.
   void review(Body& body);
-  /// Fits a body's box to its reach. This may drop pairs.
-  void fit(Body& body);
+  void remove(Body& body);
+
+  /// Fits the awake bodies' boxes to their reach, and brings the pairs up to date.
+  void update(const AwakeBodies& awake);
   /// Makes a body's box hold more. Every pair stays.
   void extend(Body& body, const Bounds& more);
-  /// Links the bodies whose boxes have come to overlap.
+  /// Makes pairs of the bodies whose boxes have come to overlap.
   void find_pairs();
 
-  /// Visits the bodies that a box may meet as it travels.
+  /// Visits the bodies that a box may meet as it travels, in no order that may be relied on.
   void visit(const Bounds& box, const Vector& travel, const std::function<void(Body&)>& visitor);
+  [[nodiscard]] std::vector<Event>& events() { return events_; }
+
+  [[nodiscard]] Saved save(const Body& body);
+  void restore(Body& body, const Saved& saved);
+  [[nodiscard]] PairCache& pairs() { return pairs_; }
+  void validate(const Body& body);
 
  private:
-  void set_box(Body& body, const Bounds& box);
+  using Layer = BroadPhase::Layer;
 
+  [[nodiscard]] const Bounds& box_of(const Body& body) const {
+    return broad_phase_.proxy(body).box;
+  }
+  void set_box(Body& body, const Bounds& box);
+  void set_layer(Body& body, Layer layer);
+  [[nodiscard]] bool belong_together(const Body& a, const Body& b) const;
+  template <typename Predicate>
+  void drop_pairs(Body& body, const Predicate& is_over);
+  void admit_newcomers();
+  [[nodiscard]] bool has_room(const Body& body);
+
+  std::vector<Event>& events_;
+  BroadPhase broad_phase_;
   PairCache pairs_;
-  BroadPhase broad_phase_{pairs_};
-  btCollisionWorld world_{nullptr, &broad_phase_, nullptr};
+  BodySet newcomers_;  // They have yet to be let in among the other loose bodies.
+  PieceMatcher matcher_;
+  std::vector<Body*> refitted_;
 };
 
 }  // namespace tickwire::physics

@@ -65,9 +65,9 @@ void report_contact(Pair& pair, std::vector<Event>& events) {
 
 void report_shove(const Body& character, const Body& other, const Vector& point,
                   const Vector& impulse, std::vector<Event>& events) {
-  const auto link = std::ranges::find(character.links, &other, &Link::other);
-  if (link == character.links.end() || !link->pair->reports()) return;
-  Pair& pair = *link->pair;
+  const auto edge = std::ranges::find(character.edges, &other, &Edge::other);
+  if (edge == character.edges.end() || !edge->pair->reports()) return;
+  Pair& pair = *edge->pair;
   pair.shoved = true;
   pair.touch_point = to_glm(point);
   pair.touch_normal = to_glm((pair.a == &character ? impulse : zero() - impulse).normalized());
@@ -84,8 +84,8 @@ void report_parting(Pair& pair, std::vector<Event>& events) {
 void TriggerWatch::report(const AwakeBodies& awake, std::vector<Event>& events) {
   timed_.clear();
   for (const Body* body : awake) {
-    if (body->trigger_links == 0) continue;
-    for (const auto& [other, pair] : body->links) {
+    if (body->trigger_edges == 0) continue;
+    for (const auto& [other, pair] : body->edges) {
       const bool is_done = other->is_awake() && other->awake_place < body->awake_place;
       if (!pair->is_trigger || is_done) continue;
       const std::optional<float> entry = pair->touching ? 0 : time_of_entry(*pair);
@@ -97,7 +97,9 @@ void TriggerWatch::report(const AwakeBodies& awake, std::vector<Event>& events) 
         timed_.emplace_back(*entry, trigger_event(Event::Kind::kTriggerExit, *pair));
     }
   }
-  std::ranges::stable_sort(timed_, {}, &std::pair<float, Event>::first);
+  std::ranges::stable_sort(timed_, {}, [](const std::pair<float, Event>& timed) {
+    return std::tuple(timed.first, timed.second.a, timed.second.b);
+  });
   for (const auto& [time, event] : timed_) events.push_back(event);
 }
 

@@ -4,6 +4,7 @@
 
 #include "physics/collision/pair.hpp"
 #include "physics/collision/sweep.hpp"
+#include "physics/world/body_set.hpp"
 
 namespace tickwire::physics {
 

@@ -1,6 +1,33 @@
 #include "physics/collision/trajectory.hpp"
 
+#include "physics/collision/pair.hpp"
+
 namespace tickwire::physics {
+
+void predict_move(Body& body, float seconds) {
+  body.move = body.velocity * seconds;
+  measure_travel(body);
+  body.fall = body.acceleration.linear.length() * squared(seconds);
+  const float margin = contact_margin(slop_for(body.collider().radius), body.fall);
+  // Far from the world's origin, the corners of a box are themselves rounded.
+  const float rounding = 2e-7F * body.origin().absolute().dot(splat(1));
+  body.reach = body.bounds.swept(body.move.linear).grown(body.swing + margin + rounding);
+  if (!body.is_dynamic())
+    body.end_rotation = (rotation_by(body.move.angular) * body.rotation).normalized();
+}
+
+void measure_travel(Body& body) {
+  float distance = body.legs.empty() ? body.move.linear.length() : 0;
+  float angle = body.legs.empty() ? body.move.angular.length() : 0;
+  for (std::size_t i = 0; i < body.legs.size(); ++i) {
+    const Leg& leg = body.legs[i];
+    const float span = (i + 1 < body.legs.size() ? body.legs[i + 1].start : 1) - leg.start;
+    distance += leg.rate.linear.length() * span;
+    angle += leg.rate.angular.length() * span;
+  }
+  body.swing = swing(angle, body.arm);
+  body.travel = distance + body.swing;
+}
 
 Leg leg_at(const Body& body, float time) {
   Leg leg{0, zero(), body.rotation, body.move};
@@ -12,7 +39,7 @@ Leg leg_at(const Body& body, float time) {
 }
 
 Glide glide_of(const Body& body, const Vector& base, float from, float to) {
-  const Vector origin = body.origin() - base;
+  const Vector origin = body.origin_from(base);
   if (from == 0) {
     const Twist& rate = body.legs.empty() ? body.move : body.legs[0].rate;
     return {Frame(body.frame().getBasis(), origin), origin + body.centre_offset, rate * to};

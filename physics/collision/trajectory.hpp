@@ -5,6 +5,12 @@
 
 namespace tickwire::physics {
 
+/// Sets the move that a body's velocity predicts, and the reach within which it may touch others.
+void predict_move(Body& body, float seconds);
+
+/// Derives how far a body's points have gone from its move and legs.
+void measure_travel(Body& body);
+
 /// A body's move between two times of the step that have no bend between them. Positions count
 /// from `base`, which is chosen nearby so that they stay precise far from the world's origin.
 Glide glide_of(const Body& body, const Vector& base, float from = 0, float to = 1);

@@ -59,8 +59,8 @@ class Batch {
   }
 
   /// By how much each body of a side should count as lighter than it is.
-  static Wide crowding(const Side& side, const SolverBodies& bodies) {
-    return collect([&](int lane) { return bodies.crowdings[side.places[lane]]; });
+  static Wide mass_split(const Side& side, const SolverBodies& bodies) {
+    return collect([&](int lane) { return bodies.mass_splits[side.places[lane]]; });
   }
 
   /// Lets `solve(a, b)` change the velocities.

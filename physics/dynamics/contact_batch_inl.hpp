@@ -27,8 +27,8 @@ inline void ContactBatch::prepare(const Contacts& contacts, const SolverBodies& 
   is_loose_ =
       (a_.inverse_mass.dot(a_.inverse_mass) > 0) & (b_.inverse_mass.dot(b_.inverse_mass) > 0);
   restitution_ = collect([&](int lane) { return contacts[lane]->restitution; });
-  const Side a = a_.scaled(crowding(a_, bodies));
-  const Side b = b_.scaled(crowding(b_, bodies));
+  const Side a = a_.scaled(mass_split(a_, bodies));
+  const Side b = b_.scaled(mass_split(b_, bodies));
   prepare_points(a, b, substep_seconds);
   prepare_friction(a, b, contacts, substep_seconds);
   carried_impulse_ = total_impulse();

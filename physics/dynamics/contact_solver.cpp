@@ -42,8 +42,8 @@ void ContactSolver::gather_contacts(std::span<Pair* const> pairs) {
     const Properties& b = pair->b->properties;
     const float radius =
         smaller_size(pair->a->collider().rolling_radius, pair->b->collider().rolling_radius);
-    Contact contact{.a = pair->a->solver_place,
-                    .b = pair->b->solver_place,
+    Contact contact{.a = bodies_.places[*pair->a],
+                    .b = bodies_.places[*pair->b],
                     .friction = geometric_mean(a.friction, b.friction),
                     .restitution = std::max(a.restitution, b.restitution),
                     .rolling_arm = geometric_mean(a.rolling_friction, b.rolling_friction) * radius};

@@ -1,6 +1,6 @@
 #include "physics/dynamics/flight.hpp"
 
-#include "physics/collision/narrow_phase.hpp"
+#include "physics/collision/trajectory.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -80,16 +80,6 @@ Vector advance(Vector& velocity, const Vector& acceleration, float damping, floa
 
 }  // namespace
 
-void foresee_move(Body& body, float seconds) {
-  body.move = body.velocity * seconds;
-  measure_travel(body);
-  body.fall = body.acceleration.linear.length() * squared(seconds);
-  const float margin = contact_margin(slop_for(body.collider().radius), body.fall);
-  body.reach = body.bounds.swept(body.move.linear).grown(body.swing + margin);
-  if (!body.is_dynamic())
-    body.end_rotation = (rotation_by(body.move.angular) * body.rotation).normalized();
-}
-
 void fly(Body& body, float seconds) {
   const Properties& properties = body.properties;
   body.move = {
@@ -118,19 +108,6 @@ bool is_gyroscope(const Body& body) {
   const int axis = turn.closestAxis();
   return turn.length2() - squared(turn[axis]) < squared(kSlowTurn) &&
          std::abs(inertia[(axis + 1) % 3] / inertia[(axis + 2) % 3] - 1) < 0.01F;
-}
-
-void measure_travel(Body& body) {
-  float distance = body.legs.empty() ? body.move.linear.length() : 0;
-  float angle = body.legs.empty() ? body.move.angular.length() : 0;
-  for (std::size_t i = 0; i < body.legs.size(); ++i) {
-    const Leg& leg = body.legs[i];
-    const float span = (i + 1 < body.legs.size() ? body.legs[i + 1].start : 1) - leg.start;
-    distance += leg.rate.linear.length() * span;
-    angle += leg.rate.angular.length() * span;
-  }
-  body.swing = swing(angle, body.arm);
-  body.travel = distance + body.swing;
 }
 
 }  // namespace tickwire::physics

@@ -4,9 +4,6 @@
 
 namespace tickwire::physics {
 
-/// Sets the move that a body's velocity foresees, and the reach within which it may touch others.
-void foresee_move(Body& body, float seconds);
-
 /// Moves a dynamic body that touches nothing, by the closed form.
 void fly(Body& body, float seconds);
 
@@ -18,8 +15,5 @@ Vector carry_spin(const Body& body, const Vector& spin, const Rotation& from, co
 /// Whether it spins fast about an axis of symmetry, as a top or a wheel does. Its inertia then
 /// hardly changes as it turns, but it wobbles too fast to be carried once a step.
 bool is_gyroscope(const Body& body);
-
-/// Derives how far a body's points have gone from its move and legs.
-void measure_travel(Body& body);
 
 }  // namespace tickwire::physics

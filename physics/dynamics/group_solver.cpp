@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "physics/collision/trajectory.hpp"
 #include "physics/dynamics/flight.hpp"
 
 namespace tickwire::physics {
@@ -23,27 +24,27 @@ void finish_legs(Body& body) {
 
 void GroupSolver::solve(const Group& group) {
   if (group.bodies.empty()) return;
-  substep_seconds_ = step_seconds_ / static_cast<float>(group.substeps);
+  substep_seconds_ = step_seconds_ / static_cast<float>(group.schedule.substeps);
   load(group);
   note_buried(group);
-  contacts_.prepare(group.pairs, group.substeps);
+  contacts_.prepare(group.pairs, group.schedule.substeps);
   joints_.prepare(group.joints, substep_seconds_);
 
-  for (int index = 0; index < group.substeps; ++index) run_substep(index, group);
+  for (int index = 0; index < group.schedule.substeps; ++index) run_substep(index, group);
 
   contacts_.store();
-  joints_.store(group.substeps);
+  joints_.store(group.schedule.substeps);
   unload();
 }
 
 void GroupSolver::enrol(Body& body) {
-  body.solver_place = static_cast<int>(members_.size());
+  bodies_.places[body] = static_cast<int>(members_.size());
   members_.push_back(&body);
-  if (!body.joints.empty()) jointed_.push_back(body.solver_place);
+  if (!body.joints.empty()) jointed_.push_back(bodies_.places[body]);
   bodies_.velocities.push_back(body.velocity);
   bodies_.rotations.push_back(body.rotation);
   bodies_.mobilities.push_back(body.mobility());
-  bodies_.crowdings.push_back(body.crowding);
+  bodies_.mass_splits.push_back(memories_[body].mass_split);
   bodies_.accelerations.push_back(body.acceleration);
 }
 
@@ -52,7 +53,7 @@ void GroupSolver::load(const Group& group) {
   bodies_.velocities.assign(1, {});
   bodies_.rotations.assign(1, Rotation::getIdentity());
   bodies_.mobilities.assign(1, {});
-  bodies_.crowdings.assign(1, 1);
+  bodies_.mass_splits.assign(1, 1);
   bodies_.accelerations.assign(1, {});
   bodies_.dynamic_count = static_cast<int>(group.bodies.size());
   courses_.resize(1);
@@ -61,19 +62,19 @@ void GroupSolver::load(const Group& group) {
   gyroscopes_.clear();
   for (Body* body : group.bodies) {
     enrol(*body);
-    if (is_gyroscope(*body)) gyroscopes_.push_back(body->solver_place);
+    if (is_gyroscope(*body)) gyroscopes_.push_back(bodies_.places[*body]);
     courses_.push_back(
         {{}, squared(body->arm), squared(body->collider().inner_radius / 2 / step_seconds_)});
     const Properties& properties = body->properties;
     if (properties.linear_damping > 0 || properties.angular_damping > 0) {
-      damped_.push_back({body->solver_place,
+      damped_.push_back({bodies_.places[*body],
                          std::exp(-properties.linear_damping * substep_seconds_),
                          std::exp(-properties.angular_damping * substep_seconds_)});
     }
   }
 
   const auto enrol_if_moving = [&](Body& body) {
-    if (body.solver_place == 0 && !body.velocity.is_zero()) enrol(body);
+    if (bodies_.places[body] == 0 && !body.velocity.is_zero()) enrol(body);
   };
   for (Pair* pair : group.pairs) {
     enrol_if_moving(*pair->a);
@@ -99,7 +100,7 @@ void GroupSolver::note_buried(const Group& group) {
       const float top = std::max(
           {kEasingSpeed, (body->velocity.linear + gain.linear).length(),
            other->is_dynamic() ? other->velocity.linear.length() : other->travel / step_seconds_});
-      buried_.push_back({body->solver_place, top,
+      buried_.push_back({bodies_.places[*body], top,
                          std::max(top / body->collider().radius,
                                   (body->velocity.angular + gain.angular).length())});
     }
@@ -129,10 +130,10 @@ void GroupSolver::repeat(bool until_settled, const Pass& pass) {
 
 void GroupSolver::run_substep(int index, const Group& group) {
   const bool may_bounce = contacts_.has_bouncy_contact();
-  const bool has_hit = (group.careful || may_bounce) && contacts_.watch_approach();
-  const bool takes_care = has_hit && group.careful;
+  const bool has_hit = (group.schedule.iterates || may_bounce) && contacts_.watch_approach();
+  const bool takes_care = has_hit && group.schedule.iterates;
   if (takes_care && may_bounce) contacts_.defer_bystanders();
-  if (group.careful) joints_.note_load();
+  if (group.schedule.iterates) joints_.note_load();
 
   accelerate();
   joints_.warm_start();
@@ -143,7 +144,7 @@ void GroupSolver::run_substep(int index, const Group& group) {
   });
 
   calm_buried();
-  watch_courses(static_cast<float>(index) / static_cast<float>(group.substeps));
+  watch_courses(static_cast<float>(index) / static_cast<float>(group.schedule.substeps));
   integrate();
   joints_.measure();
   contacts_.measure_gaps();
@@ -153,7 +154,7 @@ void GroupSolver::run_substep(int index, const Group& group) {
     contacts_.relax();
   });
   if (may_bounce && contacts_.aim_bounces()) {
-    repeat(group.careful, [&] {
+    repeat(group.schedule.iterates, [&] {
       contacts_.bounce();
       joints_.relax();
       contacts_.bounce();
@@ -211,7 +212,7 @@ const Rotation& GroupSolver::update_rotation(int place) {
 void GroupSolver::unload() {
   for (int place = 1; place < std::ssize(members_); ++place) {
     Body& body = *members_[place];
-    body.solver_place = 0;
+    bodies_.places[body] = 0;
     if (!bodies_.is_dynamic(place)) continue;
     body.velocity = bodies_.velocities[place];
     body.move = bodies_.moves[place];

@@ -3,16 +3,26 @@
 #include <vector>
 
 #include "physics/dynamics/contact_solver.hpp"
-#include "physics/dynamics/islands.hpp"
 #include "physics/dynamics/joint_solver.hpp"
+#include "physics/dynamics/substep_rule.hpp"
 
 namespace tickwire::physics {
+
+/// Islands that take the same substeps, and are solved in one run. That fills the lanes of the
+/// batches, and changes no island's result.
+struct Group {
+  Schedule schedule;
+  std::vector<Body*> bodies;
+  std::vector<Pair*> pairs;
+  std::vector<Joint*> joints;
+};
 
 /// Takes a group through the substeps of one step, and leaves each body its velocity and move.
 class GroupSolver {
  public:
-  GroupSolver(float step_seconds, bool use_avx2)
-      : step_seconds_(step_seconds),
+  GroupSolver(const SolverMemories& memories, float step_seconds, bool use_avx2)
+      : memories_(memories),
+        step_seconds_(step_seconds),
         contacts_(bodies_, step_seconds, use_avx2),
         joints_(bodies_, use_avx2) {}
 
@@ -52,6 +62,7 @@ class GroupSolver {
   const Rotation& update_rotation(int place);
   void unload();
 
+  const SolverMemories& memories_;
   float step_seconds_;
   float substep_seconds_ = 0;
   SolverBodies bodies_;

@@ -67,8 +67,8 @@ class JointBatch : Batch {
   float seconds_;
   Mount mount_a_;
   Mount mount_b_;
-  Wide crowding_a_;
-  Wide crowding_b_;
+  Wide mass_split_a_;
+  Wide mass_split_b_;
   WideVector centres_apart_;  // As the step began.
   Wide break_impulse_;
   Wide break_moment_;

@@ -16,15 +16,15 @@ inline void JointBatch::prepare(std::span<Joint* const> joints, const SolverBodi
   for (int lane = 0; lane < kLanes; ++lane) {
     const bool is_idle = lane >= joint_count_;
     joints_[lane] = joints[is_idle ? 0 : lane];
-    a_.places[lane] = is_idle ? 0 : joints_[lane]->a.body->solver_place;
-    b_.places[lane] = is_idle ? 0 : joints_[lane]->b.body->solver_place;
+    a_.places[lane] = is_idle ? 0 : bodies.places[*joints_[lane]->a.body];
+    b_.places[lane] = is_idle ? 0 : bodies.places[*joints_[lane]->b.body];
     const JointSettings& settings = joints_[lane]->settings;
     break_impulse_[lane] = is_idle ? kUnlimited : settings.break_force * seconds_;
     break_moment_[lane] = is_idle ? kUnlimited : settings.break_torque * seconds_;
   }
   gather_mobilities(bodies);
-  crowding_a_ = crowding(a_, bodies);
-  crowding_b_ = crowding(b_, bodies);
+  mass_split_a_ = mass_split(a_, bodies);
+  mass_split_b_ = mass_split(b_, bodies);
   mount_a_ = gather_mount(a_, &Joint::a);
   mount_b_ = gather_mount(b_, &Joint::b);
   centres_apart_ = gather([&](int lane) { return joints_[lane]->centres_apart(); });
@@ -108,8 +108,8 @@ inline void JointBatch::build(const SolverBodies& bodies, const Impulses& impuls
       lost_yield += overlap * share;
     }
     direction.row = row;
-    yields[i] = {a_.yield(row.along, row.lever_a, -crowding_a_),
-                 b_.yield(row.along, row.lever_b, crowding_b_)};
+    yields[i] = {a_.yield(row.along, row.lever_a, -mass_split_a_),
+                 b_.yield(row.along, row.lever_b, mass_split_b_)};
     // Axis locks can leave a row nothing of its own to do.
     const Wide yield = row.speed(yields[i][0], yields[i][1]);
     direction.mass = yield > 1e-9F * lost_yield ? 1 / yield : Wide{};

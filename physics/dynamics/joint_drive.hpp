@@ -3,9 +3,9 @@
 #include <limits>
 #include <numbers>
 
-#include "physics/dynamics/joint.hpp"
 #include "physics/dynamics/substep.hpp"
 #include "physics/dynamics/wide.hpp"
+#include "physics/world/joint.hpp"
 
 namespace tickwire::physics {
 

@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "physics/dynamics/joint.hpp"
 #include "physics/dynamics/wide.hpp"
+#include "physics/world/joint.hpp"
 
 namespace tickwire::physics {
 

@@ -28,7 +28,7 @@ void JointSolver::prepare(std::span<Joint* const> joints, float substep_seconds)
 
   colouring_.start(bodies_);
   for (const Joint* joint : joints) {
-    colouring_.add(joint->a.body->solver_place, joint->b.body->solver_place,
+    colouring_.add(bodies_.places[*joint->a.body], bodies_.places[*joint->b.body],
                    static_cast<int>(joint->type));
   }
   std::span<const int> lanes = colouring_.deal();

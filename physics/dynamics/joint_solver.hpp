@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "physics/dynamics/colouring.hpp"
-#include "physics/dynamics/joint.hpp"
+#include "physics/world/joint.hpp"
 
 namespace tickwire::physics {
 

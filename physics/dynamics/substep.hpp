@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "physics/world/body.hpp"
+#include "physics/world/body_set.hpp"
 
 namespace tickwire::physics {
 
@@ -21,17 +21,18 @@ struct Softness {
   }
 };
 
-/// The bodies of one solver run, by `Body::solver_place`: first a place that stands for all that
+/// The bodies of one solver run, by their places: first a place that stands for all that
 /// keep still, then the dynamic bodies, then the kinematic ones that move.
 struct SolverBodies {
   [[nodiscard]] bool is_dynamic(int place) const { return place > 0 && place <= dynamic_count; }
 
+  PerBody<int> places;
   int dynamic_count = 0;
   std::vector<Twist> velocities;
   std::vector<Twist> moves;  // Since the step began.
   std::vector<Rotation> rotations;
   std::vector<Mobility> mobilities;
-  std::vector<float> crowdings;
+  std::vector<float> mass_splits;
   std::vector<Twist> accelerations;
 };
 

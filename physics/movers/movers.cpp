@@ -1,7 +1,6 @@
 #include "physics/movers/movers.hpp"
 
 #include "physics/movers/probe.hpp"
-#include "physics/world/simulation.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -10,10 +9,10 @@ constexpr float kStill = 1e-5F;  // A shorter move is rounding, and must not kee
 
 bool rests_on_something(const Body& body) {
   constexpr float kLeastUp = 0.5F;
-  return std::ranges::any_of(body.links, [&](const Link& link) {
-    return std::ranges::any_of(link.pair->manifolds, [&](const Manifold& manifold) {
+  return std::ranges::any_of(body.edges, [&](const Edge& edge) {
+    return std::ranges::any_of(edge.pair->manifolds, [&](const Manifold& manifold) {
       return manifold.force() > 0 &&
-             (link.pair->b == &body ? 1.F : -1.F) * manifold.normal.y() > kLeastUp;
+             (edge.pair->b == &body ? 1.F : -1.F) * manifold.normal.y() > kLeastUp;
     });
   });
 }
@@ -43,7 +42,7 @@ void Movers::drive() {
   for (auto& [id, steered] : steered_) {
     Body& body = *steered.body;
     if (body.walks()) {
-      body.velocity = {(body.origin() - steered.start) / simulation_.step_seconds};
+      body.velocity = {(body.origin() - steered.start) / graph_.step_seconds()};
       if (!body.velocity.is_zero()) body.place(steered.start, body.rotation);
     } else if (const auto* ball = std::get_if<BallSettings>(&steered.settings);
                ball != nullptr && body.is_dynamic()) {
@@ -62,24 +61,24 @@ void Movers::walk(Steered& character, const CharacterSettings& settings) {
 
   MoverState& state = character.state = this->state(body);
   character.start = body.origin();
-  Probe probe(simulation_, body, settings);
+  Probe probe(graph_, space_, body, settings);
   const auto ground = step_character(state, settings, character.intent.value_or(Intent{}),
-                                     simulation_.step_seconds, probe);
+                                     graph_.step_seconds(), probe);
   const bool moves = to_bullet(state.position).distance2(character.start) > squared(kStill);
   if (moves || turns) {
     body.place(moves ? to_bullet(state.position) : character.start, facing);
-    simulation_.space.extend(body, body.bounds);
-    simulation_.wake(body);
+    space_.extend(body, body.bounds);
+    graph_.wake(body);
   }
 
   body.stands_on = BodyId{ground ? ground->id : 0};
   if (!ground) return;
-  Body& support = simulation_.bodies.at(body.stands_on);
+  Body& support = graph_.body(body.stands_on);
   if (support.is_dynamic() &&
       (support.is_awake() || state.velocity != Vec3(0) || (moves && state.carry == Vec3(0)))) {
     const Vector feet = character.start + Vector(0, body.shape.min().y + ground->height, 0);
-    simulation_.apply_force(support, {{0, -state.gravity * body.properties.mass, 0}},
-                            feet - support.centre());
+    graph_.apply_force(support, {{0, -state.gravity * body.properties.mass, 0}},
+                       feet - support.centre());
   }
 }
 
@@ -91,12 +90,12 @@ void Movers::roll(Steered& ball, const BallSettings& settings) {
   if (const float share = wish.length(); share > 0) {
     const float lag = share * settings.speed - body.velocity.linear.dot(wish) / share;
     const float acceleration =
-        std::clamp(lag / simulation_.step_seconds, 0.F, share * settings.acceleration);
-    simulation_.wake(body);
-    simulation_.apply_force(body, {wish * (mass * acceleration / share)}, zero());
+        std::clamp(lag / graph_.step_seconds(), 0.F, share * settings.acceleration);
+    graph_.wake(body);
+    graph_.apply_force(body, {wish * (mass * acceleration / share)}, zero());
   }
   if (ball.intent->jump && settings.jump_speed > 0 && rests_on_something(body)) {
-    simulation_.apply_impulse(body, {{0, mass * settings.jump_speed, 0}}, zero());
+    graph_.apply_impulse(body, {{0, mass * settings.jump_speed, 0}}, zero());
   }
 }
 
@@ -105,10 +104,14 @@ void Movers::set_velocity(const Body& body, Vec3 velocity) {
   state.velocity = velocity - state.carry;
 }
 
+void Movers::knock(const Body& body, const Vector& impulse) {
+  steered_.at(body.id).state.velocity += to_glm(impulse) / body.properties.mass;
+}
+
 MoverState Movers::state(const Body& body) const {
   MoverState state = steered_.at(body.id).state;
   state.position = to_glm(body.origin());
-  state.gravity = -simulation_.definition.gravity.y * body.properties.gravity_scale;
+  state.gravity = -graph_.gravity().y * body.properties.gravity_scale;
   if (body.walks()) {
     state.grounded &= body.stands_on != BodyId{};  // A teleport takes it off the ground.
   } else {
@@ -134,11 +137,16 @@ void Movers::resume(const MoverProgress& progress) {
   steered.body->stands_on = progress.stands_on;
 }
 
+void Movers::restore(const Saved& saved) {
+  steered_ = saved;
+  for (auto& [id, steered] : steered_) steered.body = &graph_.body(id);
+}
+
 Foresight Movers::foresight(Body& body) const {
   const Steered& steered = steered_.at(body.id);
   Foresight foresight{state(body), {}};
   if (const auto* settings = std::get_if<CharacterSettings>(&steered.settings)) {
-    foresight.planes = Probe(simulation_, body, *settings)
+    foresight.planes = Probe(graph_, space_, body, *settings)
                            .planes_around(foresight.state, steered.intent.value_or(Intent{}));
   }
   return foresight;

@@ -1,7 +1,7 @@
 #include "physics/movers/probe.hpp"
 
 #include "physics/collision/queries.hpp"
-#include "physics/world/simulation.hpp"
+#include "physics/collision/touch_events.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -21,12 +21,13 @@ Vector velocity_at(const Body& body, const Vector& point, float seconds) {
 
 }  // namespace
 
-Probe::Probe(Simulation& simulation, Body& body, const CharacterSettings& settings)
-    : simulation_(simulation),
+Probe::Probe(BodyGraph& graph, Space& space, Body& body, const CharacterSettings& settings)
+    : graph_(graph),
+      space_(space),
       body_(body),
       settings_(settings),
       feet_(body.shape.min().y),
-      push_left_(settings.push_force * simulation.step_seconds) {}
+      push_left_(settings.push_force * graph.step_seconds()) {}
 
 bool Probe::blocks(const Body& other) const {
   return &other != &body_ && !other.properties.trigger && !body_.properties.trigger &&
@@ -37,9 +38,7 @@ Frame Probe::frame_at(Vec3 position) const {
   return Frame(body_.frame().getBasis(), to_bullet(position));
 }
 
-Body& Probe::body_of(const Obstacle& obstacle) const {
-  return simulation_.bodies.at(BodyId{obstacle.id});
-}
+Body& Probe::body_of(const Obstacle& obstacle) const { return graph_.body(BodyId{obstacle.id}); }
 
 Obstacle Probe::describe(const Body& other, Vec3 position, const Vector& point,
                          const Vector& normal, float distance) const {
@@ -50,7 +49,7 @@ Obstacle Probe::describe(const Body& other, Vec3 position, const Vector& point,
       to_glm(normal),
       to_glm(normal),
       point.y() - underfoot.y(),
-      to_glm(velocity_at(other, normal.y() > 0.5F ? underfoot : point, simulation_.step_seconds))};
+      to_glm(velocity_at(other, normal.y() > 0.5F ? underfoot : point, graph_.step_seconds()))};
   // A round foot meets an edge at a slant. What counts is the surface just behind the edge.
   if (normal.y() > 0.01F && normal.y() < 0.9999F && obstacle.height < 2 * settings_.step_height) {
     constexpr float kInward = 0.005F;
@@ -66,13 +65,13 @@ Obstacle Probe::describe(const Body& other, Vec3 position, const Vector& point,
 
 std::optional<Obstacle> Probe::sweep(Vec3 from, Vec3 move, std::uint32_t ignore) {
   // To get out of one character it may push into others, or a crowd would stay locked.
-  const bool passes_characters = ignore != 0 && simulation_.bodies.at(BodyId{ignore}).walks();
-  const auto hit = cast_shape(
-      simulation_.space, body_.collider(), frame_at(from), to_bullet(move), [&](const Body& other) {
+  const bool passes_characters = ignore != 0 && graph_.body(BodyId{ignore}).walks();
+  const auto hit =
+      cast_shape(space_, body_.collider(), frame_at(from), to_bullet(move), [&](const Body& other) {
         return other.id != BodyId{ignore} && !(passes_characters && other.walks()) && blocks(other);
       });
   if (!hit) return std::nullopt;
-  return describe(simulation_.bodies.at(hit->body), from + glm::normalize(move) * hit->distance,
+  return describe(graph_.body(hit->body), from + glm::normalize(move) * hit->distance,
                   to_bullet(hit->point), to_bullet(hit->normal), hit->distance);
 }
 
@@ -80,8 +79,7 @@ std::vector<Probe::Near> Probe::find_near(Vec3 position, float reach) {
   std::vector<Near> found;
   const Frame frame = frame_at(position);
   visit_near(
-      simulation_.space, body_.collider(), frame, reach,
-      [&](const Body& other) { return blocks(other); },
+      space_, body_.collider(), frame, reach, [&](const Body& other) { return blocks(other); },
       [&](const Body& other, const Nearness& near) {
         found.push_back(
             {describe(other, position, near.point, near.normal, near.gap), near.is_face});
@@ -116,17 +114,17 @@ Vec3 Probe::shove(const Obstacle& obstacle, Vec3 velocity) {
   if (!other.is_dynamic()) return obstacle.velocity;
   const Vector way = direction_or({-obstacle.normal.x, 0, -obstacle.normal.z}, zero());
   const auto expected = [&] {
-    return other.velocity.linear + other.acceleration.linear * simulation_.step_seconds;
+    return other.velocity.linear + other.acceleration.linear * graph_.step_seconds();
   };
   const float lag = way.dot(to_bullet(velocity) - expected());
   const float impulse = std::min(lag * other.properties.mass, push_left_);
   if (impulse > 0) {
     push_left_ -= impulse;
-    simulation_.wake(other);
-    simulation_.apply_force(other, {way * (impulse / simulation_.step_seconds)}, zero());
+    graph_.wake(other);
+    graph_.apply_force(other, {way * (impulse / graph_.step_seconds())}, zero());
     const Vector point = body_.origin() + Vector(0, feet_ + obstacle.height, 0) +
                          way * body_.collider().inner_radius;
-    report_shove(body_, other, point, way * impulse, simulation_.events);
+    report_shove(body_, other, point, way * impulse, space_.events());
   }
   return to_glm(expected());
 }

@@ -5,15 +5,14 @@
 #include "common/mover/foresight.hpp"
 #include "physics/collision/space.hpp"
 #include "physics/collision/sweep.hpp"
+#include "physics/world/body_graph.hpp"
 
 namespace tickwire::physics {
-
-class Simulation;
 
 /// Feels out the real shapes around one character.
 class Probe final : public Surroundings {
  public:
-  Probe(Simulation& simulation, Body& body, const CharacterSettings& settings);
+  Probe(BodyGraph& graph, Space& space, Body& body, const CharacterSettings& settings);
 
   std::optional<Obstacle> sweep(Vec3 from, Vec3 move, std::uint32_t ignore) override;
   std::optional<Obstacle> deepest_overlap(Vec3 position) override;
@@ -38,7 +37,8 @@ class Probe final : public Surroundings {
   [[nodiscard]] std::vector<Near> find_near(Vec3 position, float reach);
   [[nodiscard]] Body& body_of(const Obstacle& obstacle) const;
 
-  Simulation& simulation_;
+  BodyGraph& graph_;
+  Space& space_;
   Body& body_;
   const CharacterSettings& settings_;
   float feet_;       // From the origin.

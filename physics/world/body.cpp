@@ -15,53 +15,62 @@ Vector capped(const Vector& velocity) {
 }  // namespace
 
 Body::Body(BodyId body_id, const BodyDef& definition)
-    : shape(definition.shape), rotation(to_bullet(definition.rotation)), id(body_id) {
-  velocity = {to_bullet(definition.velocity), to_bullet(definition.angular_velocity)};
-  setWorldTransform(to_bullet(Pose{definition.position, definition.rotation}));
+    : RigidBody{
+          .id = body_id,
+          .shape = definition.shape,
+          .transform = to_bullet(Pose{definition.position, definition.rotation}),
+          .rotation = to_bullet(definition.rotation),
+          .velocity = {to_bullet(definition.velocity), to_bullet(definition.angular_velocity)}} {
   configure(definition.shape, definition.properties);
 }
 
 void Body::configure(const Shape& new_shape, const Properties& new_properties) {
   shape = new_shape;
   properties = new_properties;
-  setCollisionShape(collider().bullet_shape());
-  setCollisionFlags(properties.motion == Motion::kStatic ? CF_STATIC_OBJECT : 0);
   inverse_mass = is_dynamic() ? 1 / properties.mass : 0;
   arm = collider().core_radius + local_centre().length();
   acceleration = {};
-  fall = 0;
   set_velocity(velocity);
-  place(origin(), rotation);
+  place(origin(), rotation, remainder);
 }
 
-void Body::place(const Vector& position, const Rotation& new_rotation) {
-  mileage +=
-      position.distance(origin()) + 2 * (new_rotation - rotation).length() * collider().core_radius;
-  rotation = end_rotation = new_rotation;
-  setWorldTransform(Frame(rotation, position));
+void Body::place(const Vector& position, const Rotation& new_rotation,
+                 const Vector& new_remainder) {
+  motion_bound += (origin_from(position) - new_remainder).length() +
+                  2 * (new_rotation - rotation).length() * collider().core_radius;
+  rotation = new_rotation;
+  remainder = new_remainder;
+  transform = Frame(rotation, position);
   centre_offset = frame().getBasis() * local_centre();
-  reach = bounds = collider().bounds(frame());
+  bounds = collider().bounds(frame());
+  clear_move();
+}
+
+void Body::clear_move() {
+  reach = bounds;
+  end_rotation = rotation;
   move = {};
-  swing = travel = 0;
+  swing = fall = travel = 0;
   legs.clear();
 }
 
 void Body::finish_move() {
   const Vector turned = centre_offset.isZero() ? zero() : Matrix(end_rotation) * local_centre();
-  place(origin() + (move.linear + centre_offset - turned), end_rotation);
+  const Vector shift = move.linear + centre_offset - turned + remainder;
+  const Vector position = origin() + shift;
+  place(position, end_rotation, shift - (position - origin()));
+  acceleration = {};
 }
 
-void Body::set_velocity(const Twist& wanted) {
-  velocity = properties.motion == Motion::kStatic
-                 ? Twist{}
-                 : Twist{capped(wanted.linear), capped(wanted.angular)};
+void RigidBody::set_velocity(const Twist& wanted) {
+  velocity = is_static() ? Twist{} : Twist{capped(wanted.linear), capped(wanted.angular)};
   if (is_dynamic()) {
     velocity.linear *= freedom(properties.lock_position);
     velocity.angular *= freedom(properties.lock_rotation);
   }
 }
 
-Mobility Body::mobility() const {
+Mobility RigidBody::mobility() const {
   if (!is_dynamic()) return {};
   const Vector linear = freedom(properties.lock_position) * inverse_mass;
   const Vector& principal = collider().principal_inertia;
@@ -78,7 +87,7 @@ Mobility Body::mobility() const {
   return {linear, keep * (inertia + diagonal(splat(1) - free)).inverse() * inverse_mass};
 }
 
-Twist Body::response(const Twist& wrench, const Vector& lever) const {
+Twist RigidBody::response(const Twist& wrench, const Vector& lever) const {
   return mobility().apply({wrench.linear, wrench.angular + lever.cross(wrench.linear)});
 }
 
@@ -89,7 +98,7 @@ BodyState Body::state() const {
           .velocity = to_glm(velocity.linear),
           .angular_velocity = to_glm(velocity.angular),
           .teleports = teleports,
-          .asleep = properties.motion == Motion::kStatic || !is_awake()};
+          .asleep = is_static() || !is_awake()};
 }
 
 }  // namespace tickwire::physics

@@ -2,11 +2,8 @@
 
 #include <vector>
 
-#include <BulletCollision/CollisionDispatch/btCollisionObject.h>
-
 #include "physics/api/definitions.hpp"
 #include "physics/geometry/collider.hpp"
-#include "physics/world/roster.hpp"
 
 namespace tickwire::physics {
 
@@ -14,18 +11,7 @@ struct Body;
 struct Joint;
 struct Pair;
 
-struct Link {
-  Body* other;
-  Pair* pair;
-};
-
-/// A stretch of steady motion within a step. Time counts in steps.
-struct Leg {
-  float start;
-  Vector shift;  // So far, at its start.
-  Rotation rotation;
-  Twist rate;
-};
+inline constexpr int kUnlisted = -1;
 
 /// What an impulse does to a body: the inverses of its mass, by axis, and of its inertia.
 struct Mobility {
@@ -40,26 +26,24 @@ struct Mobility {
   }
 };
 
-/// Bullet's transform holds the origin of the shape. Velocities and moves are those of the
-/// centre: the centre of mass of a dynamic body, and the origin of any other.
-struct Body : btCollisionObject {
-  Body(BodyId body_id, const BodyDef& definition);
-
-  /// Derives what follows from the shape and the properties.
-  void configure(const Shape& new_shape, const Properties& new_properties);
-  void place(const Vector& position, const Rotation& new_rotation);
-  void set_velocity(const Twist& wanted);
-  /// Goes to the end of its move.
-  void finish_move();
-
+/// What lasts of a body from step to step, and so what a save copies. The transform is that of the
+/// shape's origin. Velocities are those of the centre: the centre of mass of a dynamic body, and
+/// the origin of any other.
+struct RigidBody {
   [[nodiscard]] bool is_dynamic() const { return properties.motion == Motion::kDynamic; }
+  [[nodiscard]] bool is_static() const { return properties.motion == Motion::kStatic; }
   [[nodiscard]] bool walks() const {
     return is_character && properties.motion == Motion::kKinematic;
   }
-  [[nodiscard]] bool is_awake() const { return awake_place != kUnlisted; }
   [[nodiscard]] const Collider& collider() const { return shape.collider(); }
-  [[nodiscard]] const Frame& frame() const { return getWorldTransform(); }
-  [[nodiscard]] const Vector& origin() const { return frame().getOrigin(); }
+  [[nodiscard]] const Frame& frame() const { return transform; }
+  [[nodiscard]] const Vector& origin() const { return transform.getOrigin(); }
+  [[nodiscard]] Pose pose() const { return {to_glm(origin()), to_glm(rotation)}; }
+  /// The origin as seen from a point nearby, with the digits that `origin` has no room for.
+  [[nodiscard]] Vector origin_from(const Vector& base) const { return origin() - base + remainder; }
+  [[nodiscard]] Vector origin_from(const RigidBody& other) const {
+    return origin_from(other.origin()) - other.remainder;
+  }
   [[nodiscard]] Vector centre() const { return origin() + centre_offset; }
   [[nodiscard]] Vector local_centre() const {
     return is_dynamic() ? collider().distribution.centre : zero();
@@ -67,54 +51,81 @@ struct Body : btCollisionObject {
   [[nodiscard]] Mobility mobility() const;
   /// The change of velocity from an impulse, or the acceleration from a force, on a lever.
   [[nodiscard]] Twist response(const Twist& wrench, const Vector& lever) const;
-  [[nodiscard]] BodyState state() const;
+  void set_velocity(const Twist& wanted);
 
-  // What the search for contacts reads of each neighbour comes first, to share a cache line.
-  Bounds reach;  // Of all that it may touch in this step.
-  int awake_place = kUnlisted;
-  float swing = 0;     // The most that this step's turn moves any point of it.
-  float fall = 0;      // The most by which its acceleration can add to this step's move.
-  double mileage = 0;  // The most that any point of it has moved in all its life.
+  BodyId id{};
   Shape shape;
+  double motion_bound = 0;  // No point of it has moved more metres than this in all its life.
   Properties properties;
-
-  Rotation rotation;
-  Vector centre_offset = zero();  // From the origin, in world axes.
-  Twist velocity;
-  Twist acceleration;  // From gravity and forces, for this step.
-  float inverse_mass = 0;
-  float crowding = 1;    // A constraint on it may count on its mass divided by this.
-  float neighbours = 0;  // Counted afresh in each step, to find its crowding.
-  float arm = 0;         // How far its core reaches from its centre.
-  Bounds bounds;
-
-  /// The shift and turn of this step: foreseen until the solver has run, and actual after it.
-  Twist move;
-  Rotation end_rotation;
-  std::vector<Leg> legs;  // Empty, unless the move had bends.
-  float travel = 0;       // The most that any point of it moves in this step.
-
-  std::vector<Link> links;  // To the bodies whose boxes overlap its own.
-  std::vector<Joint*> joints;
-  int trigger_links = 0;
-  int solver_place = 0;
-  float effort = 0;  // The substeps that its island last asked for; none if it is new.
-  float rest_seconds = 0;
-  float last_speed = 0;
-  float dwelling_seconds = 0;
-  Vector dwelling_origin = zero();
-  Rotation dwelling_rotation = Rotation::getIdentity();
-
-  BodyId id;
   std::uint32_t teleports = 0;
+  bool is_disturbed = false;  // It has been woken since its time at rest was last counted.
   bool is_character = false;
   BodyId stands_on{};
-  int unreported_place = kUnlisted;
-  int unhashed_place = kUnlisted;
-  int unsaved_place = kUnlisted;
-  std::uint64_t hash = 0;
+
+  Frame transform = Frame::getIdentity();
+  Rotation rotation = Rotation::getIdentity();
+  /// The part of the position that rounding left out. Far from the world's origin a slow body's
+  /// step is less than the last digit of its position, and would otherwise be lost.
+  Vector remainder = zero();
+  Twist velocity;
+
+  // These follow from the fields above.
+  Vector centre_offset = zero();  // It leads from the origin to the centre, in world axes.
+  Bounds bounds;
+  float inverse_mass = 0;
+  float arm = 0;  // Its core reaches this far from its centre.
 };
 
-using AwakeBodies = Roster<Body, &Body::awake_place>;
+/// A stretch of steady motion within a step. Time counts in steps.
+struct Leg {
+  float start;
+  Vector shift;  // The body has moved this far when the leg starts.
+  Rotation rotation;
+  Twist rate;
+};
+
+/// A body's motion in the step that is under way. None of it outlasts the step.
+struct StepMotion {
+  Bounds reach;      // It holds all that the body may touch in this step.
+  float swing = 0;   // The turn moves no point of the body farther than this.
+  float fall = 0;    // Its acceleration can add no more than this to the move.
+  float travel = 0;  // No point of the body moves farther than this.
+  /// The shift and turn of the centre are predicted until the solver has run, and actual after it.
+  Twist move;
+  Rotation end_rotation;
+  std::vector<Leg> legs;  // It is empty unless the move had bends.
+  Twist acceleration;     // Gravity and forces add up to this.
+};
+
+/// Leads from a body to a neighbour whose box overlaps its own.
+struct Edge {
+  Body* other;
+  Pair* pair;
+};
+
+/// A body's place in the constraint graph.
+struct GraphNode {
+  [[nodiscard]] bool is_awake() const { return awake_place != kUnlisted; }
+
+  std::vector<Edge> edges;     // They are sorted by the other's id, unless the body is static.
+  std::vector<Joint*> joints;  // They are sorted by id.
+  int trigger_edges = 0;
+  int index = 0;  // Each part of the world finds its own state for the body by this.
+  int awake_place = kUnlisted;
+};
+
+struct Body : GraphNode, StepMotion, RigidBody {
+  Body(BodyId body_id, const BodyDef& definition);
+  explicit Body(const RigidBody& saved) : RigidBody(saved) { clear_move(); }
+
+  /// Derives what follows from the shape and the properties.
+  void configure(const Shape& new_shape, const Properties& new_properties);
+  void place(const Vector& position, const Rotation& new_rotation,
+             const Vector& new_remainder = zero());
+  /// Goes to the end of its move.
+  void finish_move();
+  void clear_move();
+  [[nodiscard]] BodyState state() const;
+};
 
 }  // namespace tickwire::physics

@@ -1,48 +1,63 @@
 #include "physics/world/journal.hpp"
 
-#include <cstddef>
-#include <string_view>
+#include <bit>
+#include <utility>
 
 namespace tickwire::physics {
 namespace {
 
+/// docs/physics.md specifies this, so that it is the same on every platform.
 std::uint64_t hash_of(const BodyState& state) {
-  static_assert(offsetof(BodyState, asleep) == 15 * sizeof(float), "no padding may be hashed");
-  const std::size_t size = offsetof(BodyState, asleep) + sizeof state.asleep;
-  return std::hash<std::string_view>{}({reinterpret_cast<const char*>(&state), size});
+  std::uint64_t hash = 0;
+  const auto add_word = [&](std::uint32_t word) {
+    hash = (hash + word) * 0x9E3779B97F4A7C15;
+    hash ^= hash >> 32;
+  };
+  const auto add_vector = [&](Vec3 vector) {
+    // Adding zero turns -0 into 0.
+    for (int i = 0; i < 3; ++i) add_word(std::bit_cast<std::uint32_t>(vector[i] + 0.F));
+  };
+  add_word(static_cast<std::uint32_t>(state.id));
+  add_vector(state.position);
+  add_vector({state.rotation.x, state.rotation.y, state.rotation.z});
+  add_word(std::bit_cast<std::uint32_t>(state.rotation.w + 0.F));
+  add_vector(state.velocity);
+  add_vector(state.angular_velocity);
+  add_word(state.teleports);
+  add_word(static_cast<std::uint32_t>(state.asleep));
+  return hash;
 }
 
 }  // namespace
 
 void Journal::forget(Body& body) {
-  unreported_.remove(body);
-  unhashed_.remove(body);
-  unsaved_.remove(body);
-  hash_ -= body.hash;
+  note(body);
+  for (BodySet* set : {&unreported_, &unhashed_, &unstored_}) set->remove(body);
+  hash_ -= std::exchange(hashes_[body], 0);
 }
 
 std::vector<BodyState> Journal::take_states() {
-  std::vector<std::pair<BodyId, const Body*>> order;
-  order.reserve(unreported_.size());
-  for (const Body* body : unreported_) order.emplace_back(body->id, body);
-  unreported_.clear();
-  // They come as a few sorted runs, which a merge sort takes in its stride.
-  std::ranges::stable_sort(order, {}, &std::pair<BodyId, const Body*>::first);
-
+  unreported_.sort(by_id);
   std::vector<BodyState> states;
-  states.reserve(order.size());
-  for (const auto& [id, body] : order) states.push_back(body->state());
+  states.reserve(unreported_.size());
+  for (const Body* body : unreported_) states.push_back(body->state());
+  unreported_.clear();
   return states;
 }
 
 std::uint64_t Journal::hash() {
-  for (Body* body : unhashed_) {
-    hash_ -= body->hash;
-    body->hash = hash_of(body->state());
-    hash_ += body->hash;
+  for (const Body* body : unhashed_) {
+    const std::uint64_t fresh = hash_of(body->state());
+    hash_ += fresh - std::exchange(hashes_[*body], fresh);
   }
   unhashed_.clear();
   return hash_;
+}
+
+std::vector<const Body*> Journal::take_unstored() {
+  std::vector<const Body*> bodies(unstored_.begin(), unstored_.end());
+  unstored_.clear();
+  return bodies;
 }
 
 }  // namespace tickwire::physics

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "physics/world/body.hpp"
+#include "physics/world/body_set.hpp"
 
 namespace tickwire::physics {
 
@@ -13,28 +13,26 @@ class Journal {
   void note(Body& body) {
     unreported_.add(body);
     unhashed_.add(body);
-    unsaved_.add(body);
+    unstored_.add(body);
+    static_changes_ += static_cast<int>(body.is_static());
   }
-
   void forget(Body& body);
-  /// By id.
+
+  /// They are sorted by id.
   [[nodiscard]] std::vector<BodyState> take_states();
   [[nodiscard]] std::uint64_t hash();
-
-  [[nodiscard]] int unsaved_count() const { return unsaved_.size(); }
-  template <typename Visitor>
-  void take_unsaved(const Visitor& visit) {
-    unsaved_.remove_if([&](const Body& body) {
-      visit(body);
-      return true;
-    });
-  }
+  /// Returns the bodies that have changed since the last checkpoint.
+  [[nodiscard]] std::vector<const Body*> take_unstored();
+  /// While this count stays the same, so do all static bodies.
+  [[nodiscard]] std::uint64_t static_changes() const { return static_changes_; }
 
  private:
-  Roster<Body, &Body::unreported_place> unreported_;
-  Roster<Body, &Body::unhashed_place> unhashed_;
-  Roster<Body, &Body::unsaved_place> unsaved_;
-  std::uint64_t hash_ = 0;  // The sum of the bodies' own.
+  BodySet unreported_;
+  BodySet unhashed_;
+  BodySet unstored_;
+  PerBody<std::uint64_t> hashes_;
+  std::uint64_t hash_ = 0;  // It is the sum of the bodies' own.
+  std::uint64_t static_changes_ = 0;
 };
 
 }  // namespace tickwire::physics

@@ -14,6 +14,7 @@ BodyId Lab::add_floor(Properties properties) {
 void Lab::run(float seconds, const std::function<void()>& after_each_step) {
   for (auto steps = std::lround(seconds / kTick); steps > 0; --steps) {
     step();
+    validate();
     std::ranges::copy(take_report().events, std::back_inserter(events));
     if (after_each_step) after_each_step();
   }

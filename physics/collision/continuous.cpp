@@ -1,9 +1,9 @@
-#include "physics/collision/backstop.hpp"
+#include "physics/collision/continuous.hpp"
 
 #include <unordered_set>
 
 #include "physics/collision/trajectory.hpp"
-#include "physics/dynamics/joint.hpp"
+#include "physics/world/joint.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -32,7 +32,7 @@ void cut_short(Body& body, float time, const Body* carrier) {
   Twist rest;
   if (carrier != nullptr) {
     const Leg then = leg_at(*carrier, time);
-    const Vector arm = body.origin() - carrier->origin() + body.centre_offset + last.shift -
+    const Vector arm = body.origin_from(*carrier) + body.centre_offset + last.shift -
                        carrier->centre_offset - then.shift;
     rest.angular = turn_between(then.rotation, carrier->end_rotation);
     rest.linear =
@@ -102,7 +102,7 @@ std::optional<float> time_of_crossing(const Traveller& triangle, const Traveller
 
 }  // namespace
 
-void Backstop::hold_back(const AwakeBodies& awake) {
+void ContinuousCollision::hold_back(const AwakeBodies& awake) {
   queue_.clear();
   holds_.clear();
   for (Body* body : awake) {
@@ -117,10 +117,10 @@ void Backstop::hold_back(const AwakeBodies& awake) {
   }
 }
 
-void Backstop::check(Body& body) {
+void ContinuousCollision::check(Body& body) {
   const Bounds covered = bounds_of_move(body);
   std::vector<std::pair<float, Body*>> breaches;
-  for (const auto& [other, pair] : body.links) {
+  for (const auto& [other, pair] : body.edges) {
     if (pair->is_trigger || !pair->needs_solving() || !covered.overlaps(bounds_of_move(*other)))
       continue;
     if (const auto time = time_of_breach(*pair)) breaches.emplace_back(*time, other);
@@ -140,7 +140,7 @@ void Backstop::check(Body& body) {
   }
 }
 
-std::optional<float> Backstop::time_of_breach(const Pair& pair) {
+std::optional<float> ContinuousCollision::time_of_breach(const Pair& pair) {
   const Body& a = *pair.a;
   const Body& b = *pair.b;
   if (a.travel + b.travel < pair.size / 2) return std::nullopt;
@@ -165,13 +165,13 @@ std::optional<float> Backstop::time_of_breach(const Pair& pair) {
   return earliest;
 }
 
-float Backstop::firmness(const Body& body) const {
+float ContinuousCollision::firmness(const Body& body) const {
   if (!is_movable(body)) return kUnlimited;
   const auto held = holds_.find(body.id);
   return held == holds_.end() ? body.properties.mass : held->second.firmness;
 }
 
-void Backstop::hold(Body& body, const Body& holder, float time) {
+void ContinuousCollision::hold(Body& body, const Body& holder, float time) {
   const std::vector<Body*> assembly = assembly_of(body);
   if (std::ranges::find(assembly, &holder) != assembly.end()) return;
 

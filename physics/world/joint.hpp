@@ -37,14 +37,17 @@ struct Joint {
   [[nodiscard]] Body& other(const Body& body) const { return *(a.body == &body ? b : a).body; }
   /// From the centre of `a` to that of `b`.
   [[nodiscard]] Vector centres_apart() const {
-    return (b.body->origin() - a.body->origin()) + (b.body->centre_offset - a.body->centre_offset);
+    return b.body->origin_from(*a.body) + (b.body->centre_offset - a.body->centre_offset);
   }
   [[nodiscard]] bool lets_bodies_collide() const {
     return settings.collide.value_or(has_two_anchors(type));
   }
   /// Whether its motor has somewhere to go.
   [[nodiscard]] bool is_driving() const;
-  [[nodiscard]] JointState state() const;
+  /// The end that a change to the joint disturbs. A static one may be the floor under everything.
+  [[nodiscard]] Body& loose_end() const {
+    return *(b.body->is_static() && !a.body->is_static() ? a : b).body;
+  }
 
   JointId id;
   JointType type;

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <memory>
+
 #include "physics/api/progress.hpp"
+#include "physics/world/body.hpp"
 
 namespace tickwire::physics {
 
@@ -11,8 +14,10 @@ class PathDriver {
 
   /// Goes on to the same waypoint from somewhere else.
   void restart_from(const Pose& pose);
-  Pose advance(double seconds);
-  [[nodiscard]] const Pose& pose() const { return pose_; }
+  /// Returns the shift and the turn that it makes in this time.
+  Twist advance(double seconds);
+  /// Puts a body exactly where the path has got to. Rounding would otherwise add up.
+  void place(Body& body) const;
   [[nodiscard]] bool is_finished() const { return finished_; }
 
   [[nodiscard]] PathProgress progress() const;
@@ -23,11 +28,12 @@ class PathDriver {
   void set_out(std::optional<float> seconds);
   void take_next_waypoint();
 
-  Path path_;
+  std::shared_ptr<const Path> path_;  // Saves share it.
   int waypoint_ = 0;
   int direction_ = 1;
   bool finished_ = false;
-  Pose pose_;
+  glm::dvec3 position_{0};
+  Rotation rotation_;
   Pose from_;
   Pose to_;
   double duration_ = 0;

@@ -8,7 +8,7 @@ namespace tickwire::physics {
 /// Collects the items that pass a test, with no branch on it: for tests that go either way at
 /// random.
 template <typename Item>
-class Sieve {
+class FilteredList {
  public:
   void clear() { count_ = 0; }
   void add_if(bool passes, const Item& item) {

@@ -12,13 +12,13 @@ namespace tickwire::physics {
 /// Whether a body moves far enough in this step to get through another.
 inline bool is_fast(const Body& body) { return body.travel > body.collider().inner_radius / 2; }
 
-/// The narrow phase foresees impacts on a body's present course. A bounce or a blow changes that
+/// The narrow phase predicts impacts on a body's present course. A bounce or an impact changes that
 /// course within the step, so the moves that fast bodies really made are checked afterwards. One
-/// that would sink into something is held at first touch, with its velocity, and the next step's
-/// solver takes the impact.
-class Backstop {
+/// that would sink into something is held at its time of impact, with its velocity, and the next
+/// step's solver takes the impact.
+class ContinuousCollision {
  public:
-  explicit Backstop(Space& space) : space_(space) {}
+  explicit ContinuousCollision(Space& space) : space_(space) {}
 
   void hold_back(const AwakeBodies& awake);
 

@@ -1,0 +1,52 @@
+#include "physics/api/parts.hpp"
+
+#include "physics/dynamics/soft_step.hpp"
+
+namespace tickwire::physics {
+
+World::Parts::Parts(const WorldDef& world)
+    : definition(world), solver(std::make_unique<SoftStep>(world, graph, space)) {}
+
+void World::Parts::wake_around(Body& body) {
+  for (const auto& [other, pair] : body.edges) {
+    if (other->is_dynamic() && !pair->manifolds.empty()) graph.wake(*other);
+  }
+  for (const Joint* joint : body.joints) {
+    if (!joint->other(body).is_static()) graph.wake(joint->other(body));
+  }
+}
+
+void World::Parts::remove(Body& body) {
+  wake_around(body);
+  while (!body.joints.empty()) break_off(*body.joints.back());
+  movers.set(body, {});
+  orders.paths.erase(body.id);
+  orders.forces.erase(body.id);
+  erase(body);
+}
+
+void World::Parts::erase(Body& body) {
+  solver->forget(body);
+  solver->memory(body) = {};
+  sleep.timer(body) = {};
+  space.remove(body);
+  graph.remove(body);
+}
+
+void World::Parts::remove(Joint& joint) {
+  for (Body* body : {joint.a.body, joint.b.body}) {
+    if (!body->is_static()) graph.wake(*body);
+  }
+  Body& loose_end = joint.loose_end();
+  solver->forget(joint);
+  graph.remove(joint);
+  graph.journal().note(loose_end);
+  space.review(loose_end);  // The two may collide again.
+}
+
+void World::Parts::break_off(Joint& joint) {
+  events.push_back({.kind = Event::Kind::kJointBroken, .joint = joint.id});
+  remove(joint);
+}
+
+}  // namespace tickwire::physics

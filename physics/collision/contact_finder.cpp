@@ -1,0 +1,91 @@
+#include "physics/collision/contact_finder.hpp"
+
+#include "physics/collision/trajectory.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+/// A constraint belongs to whichever of its bodies comes first among the awake.
+bool comes_before(const Body& one, const Body& other) {
+  // A sleeper's place counts as the last.
+  return static_cast<unsigned>(one.awake_place) < static_cast<unsigned>(other.awake_place);
+}
+
+int owner_place(const Body& a, const Body& b) { return (comes_before(a, b) ? a : b).awake_place; }
+
+}  // namespace
+
+/// Sleepers wake in waves, between which no pair is looked at. So what the narrow phase sees of a
+/// body does not depend on the order of the pairs.
+void ContactFinder::find(Constraints& active, std::vector<Pair*>& idle) {
+  constexpr int kBodiesInCache = 192;
+  const AwakeBodies& awake = graph_.awake();
+  const int first_wave = awake.size();
+  active.pairs.clear();
+  active.joints.clear();
+  for (int done = 0; done < awake.size();) {
+    for (const int end = awake.size(); done < end; done = std::min(done + kBodiesInCache, end)) {
+      visit(done, std::min(done + kBodiesInCache, end), active, idle);
+    }
+    for (Body* body : touched_) rouse(*body);
+    touched_.clear();
+  }
+  if (awake.size() == first_wave) return;
+
+  graph_.sort_awake();
+  std::ranges::stable_sort(active.pairs, {}, [](const Pair* pair) {
+    return std::pair(owner_place(*pair->a, *pair->b),
+                     (comes_before(*pair->a, *pair->b) ? pair->b : pair->a)->id);
+  });
+  std::ranges::stable_sort(active.joints, {}, [](const Joint* joint) {
+    return std::pair(owner_place(*joint->a.body, *joint->b.body), joint->id);
+  });
+}
+
+void ContactFinder::visit(int first, int last, Constraints& active, std::vector<Pair*>& idle) {
+  const auto touch = [&](Body& body) {
+    if (!body.is_awake() && body.is_dynamic()) touched_.push_back(&body);
+  };
+  near_.clear();
+  far_.clear();
+  for (int place = first; place < last; ++place) {
+    const Body& body = graph_.awake()[place];
+    for (const auto& [other, pair] : body.edges) {
+      const bool is_near = body.reach.overlaps(other->reach);
+      const bool is_ours = comes_before(body, *other);
+      near_.add_if(is_ours & is_near, pair);
+      far_.add_if(is_ours & !is_near, pair);
+    }
+    for (Joint* joint : body.joints) {
+      Body& other = joint->other(body);
+      if (comes_before(body, other) && (body.is_dynamic() || other.is_dynamic())) {
+        active.joints.push_back(joint);
+        touch(other);
+      }
+    }
+  }
+  for (Pair* pair : far_.items()) {
+    if (pair->is_trigger) continue;
+    pair->part();
+    if (pair->touching) idle.push_back(pair);
+  }
+  narrow_phase_.update(near_.items());
+  for (Pair* pair : near_.items()) {
+    if (pair->is_trigger) continue;
+    if (!pair->manifolds.empty() && pair->needs_solving()) {
+      active.pairs.push_back(pair);
+      touch(*pair->a);
+      touch(*pair->b);
+    } else if (pair->touching || !pair->manifolds.empty()) {
+      idle.push_back(pair);
+    }
+  }
+}
+
+void ContactFinder::rouse(Body& body) {
+  if (body.is_awake()) return;
+  graph_.wake(body);
+  predict_move(body, graph_.step_seconds());
+}
+
+}  // namespace tickwire::physics

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/collision/continuous.hpp"
+#include "physics/dynamics/group_solver.hpp"
+#include "physics/dynamics/mass_splitting.hpp"
+
+namespace tickwire::physics {
+
+/// Tickwire's own solver: speculative contacts, Erin Catto's soft step in substeps, and then
+/// continuous collision for the bodies whose course has changed.
+class SoftStep final : public Solver {
+ public:
+  SoftStep(const WorldDef& world, BodyGraph& graph, Space& space);
+
+  void solve(Solution& solution) override;
+
+ private:
+  void form_groups(const Solution& solution, std::span<const Schedule> schedules);
+  [[nodiscard]] int group_for(const Schedule& schedule);
+
+  BodyGraph& graph_;
+  ContactFinder contact_finder_{graph_};
+  MassSplitting mass_splitting_{graph_.step_seconds()};
+  SubstepRule substep_rule_;
+  GroupSolver group_solver_;
+  ContinuousCollision continuous_;
+
+  std::vector<Group> groups_;  // Only the first `group_count_` are in use.
+  int group_count_ = 0;
+  std::vector<int> open_groups_;  // These have room for more islands.
+  std::vector<int> island_groups_;
+  std::vector<Body*> fliers_;  // These dynamic bodies touch nothing.
+};
+
+}  // namespace tickwire::physics

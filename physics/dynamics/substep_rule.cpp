@@ -1,0 +1,158 @@
+#include "physics/dynamics/substep_rule.hpp"
+
+namespace tickwire::physics {
+namespace {
+
+constexpr int kLeastRate = 240;
+constexpr int kMostDoublings = 4;
+/// Substeps times constraints may come to this. Beyond it an island gets softer instead of slower.
+constexpr float kSubstepBudget = 16384;
+constexpr float kUsualGravity = 10;
+
+/// The square of the rate at which a load that gives this acceleration sinks by the tolerance.
+float rate2_for(float acceleration, float tolerance) { return acceleration / (1.5F * tolerance); }
+
+/// The acceleration between two bodies from a unit force, as the solver counts it.
+float compliance(const Body& a, const Body& b, const SolverMemories& memories) {
+  return a.inverse_mass * memories[a].mass_split + b.inverse_mass * memories[b].mass_split;
+}
+
+/// The acceleration that the heavier body's weight would give the lighter.
+float guessed_load(const Body& a, const Body& b) {
+  const auto [least, most] = std::minmax(a.inverse_mass, b.inverse_mass);
+  return least > 0 ? kUsualGravity * most / least : 0;
+}
+
+}  // namespace
+
+SubstepRule::SubstepRule(int tick_rate)
+    : least_substeps_((kLeastRate + tick_rate - 1) / tick_rate),
+      step_seconds_(1 / static_cast<float>(tick_rate)) {}
+
+void SubstepRule::Demand::add(Pair& pair, const SolverMemories& memories) {
+  constexpr float kChurningTolerance = 0.06F;  // It is a share of the smaller body's inner radius.
+  constexpr float kRelayOverlap = 1.F / 16;    // So is this.
+  constexpr float kTellingLoad = 4 * kUsualGravity;
+  const Body& a = *pair.a;
+  const Body& b = *pair.b;
+  ++contacts;
+  sliding_contacts += static_cast<int>(!pair.stance);
+
+  // A force that lasts one step is an impact, which no number of substeps would have predicted.
+  const float force = pair.force();
+  const float measured = std::min(force, pair.last_force) * compliance(a, b, memories);
+  const float guessed = pair.has_impact || pair.last_force == 0 ? guessed_load(a, b) : 0;
+  const float load = std::max(measured, guessed);
+  pair.last_force = force;
+  resting_rate2 = std::max(resting_rate2, rate2_for(load, pair.slop()));
+  churning_rate2 = std::max(churning_rate2, rate2_for(load, kChurningTolerance * pair.size));
+
+  has_impact |= pair.has_impact;
+  has_telling_impact |= pair.has_impact && (pair.is_bouncy() || guessed > kTellingLoad);
+  if (pair.is_bouncy() && a.is_dynamic() && b.is_dynamic()) {
+    // A bounce that passes from body to body takes a substep for each, in which they overlap.
+    ++bouncy_contacts;
+    const float speed2 = pair.has_impact ? a.velocity.linear.distance2(b.velocity.linear) : 0;
+    relay_rate2 = std::max(relay_rate2, speed2 / squared(kRelayOverlap * pair.size));
+  }
+}
+
+void SubstepRule::Demand::add(const Joint& joint, const SolverMemories& memories) {
+  constexpr float kLongestTurn = 0.15F;  // A substep may turn a body by so many radians.
+  constexpr float kWidestBend = 0.01F;   // A torque may bend a joint by so many.
+  const Body& a = *joint.a.body;
+  const Body& b = *joint.b.body;
+  ++joints;
+  hangs |= !a.is_dynamic() || !b.is_dynamic();
+
+  const auto bending = [&](const Body& body) {
+    if (joint.type == JointType::kBall) return 0.F;
+    return (body.mobility().angular * joint.load.angular).length() * memories[body].mass_split;
+  };
+  const float slop = slop_for(smaller_size(a.collider().radius, b.collider().radius));
+  const float spin2 = std::max(a.velocity.angular.length2(), b.velocity.angular.length2());
+  const float least = std::max({rate2_for(guessed_load(a, b), slop), spin2 / squared(kLongestTurn),
+                                rate2_for(bending(a) + bending(b), kWidestBend)});
+  // A gap in a joint shows less than an overlap does.
+  const float load = joint.load.linear.length() * compliance(a, b, memories);
+  resting_rate2 = std::max({resting_rate2, least, rate2_for(load, 2 * slop)});
+  churning_rate2 = std::max({churning_rate2, least, rate2_for(load, 5 * slop)});
+}
+
+Schedule SubstepRule::decide(Demand& demand) const {
+  constexpr float kMildMassSplit = 2.5F;  // A ragdoll's trunk has this.
+  constexpr int kLeastChurn = 6;
+  constexpr int kMostIteratedContacts = 64;
+  constexpr int kMostIteratedJoints = 1024;
+  constexpr int kSubstepsToWeigh = 4;
+  constexpr float kFadeRate = 6;  // It is the share of the substeps that is given up in a second.
+  const int constraints = demand.contacts + demand.joints;
+  const float before = demand.most.substeps;
+  const auto least = static_cast<float>(least_substeps_);
+
+  // What sags under its load, as a hub or a rope bridge does, would be flung up by each rise in
+  // substeps. So it never counts as churning.
+  const bool sags = demand.most.mass_split > kMildMassSplit ||
+                    (demand.hangs && 2 * demand.joints > demand.sliding_contacts);
+  const bool churns =
+      !sags && demand.sliding_contacts > kLeastChurn && 4 * demand.sliding_contacts > constraints;
+  const bool is_small =
+      demand.contacts <= kMostIteratedContacts && demand.joints <= kMostIteratedJoints;
+  const bool is_new = before == 0 && !churns;
+
+  const float for_load =
+      std::sqrt(churns ? demand.churning_rate2 : demand.resting_rate2) * step_seconds_;
+  // A new stack knows nothing of its weight, which travels down about a body a substep.
+  const auto for_weighing = static_cast<float>(is_new ? kSubstepsToWeigh * (constraints - 1) : 0);
+  const bool relays = demand.bouncy_contacts > 1 && is_small;
+  const float for_relay = relays ? std::sqrt(demand.relay_rate2) * step_seconds_ : 0;
+  const float for_hubs = least * demand.most.mass_split / kMildMassSplit;
+  const bool fades = for_load < 0.35F * before;
+  const float kept = churns ? 0 : before * (fades ? 1 - kFadeRate * step_seconds_ : 1);
+  const float wanted = std::max({for_load, for_weighing, for_relay, for_hubs, kept});
+
+  float substeps = least;
+  for (int doublings = 0; doublings < kMostDoublings && substeps < wanted; ++doublings) {
+    // A new island may spend more, once. One that has a rate keeps it a little beyond the budget.
+    const float allowance = is_new ? 8 : (substeps < before ? 1.3F : 1);
+    if (2 * substeps * static_cast<float>(constraints) > allowance * kSubstepBudget) break;
+    substeps *= 2;
+  }
+  demand.most.substeps = fades && for_load < kept ? std::clamp(kept, 1.F, substeps) : substeps;
+  return {static_cast<int>(substeps),
+          is_small && (churns ? demand.has_telling_impact : demand.has_impact), constraints};
+}
+
+std::span<const Schedule> SubstepRule::choose(const AwakeBodies& awake, const Solution& solution,
+                                              SolverMemories& memories) {
+  const Islands& islands = solution.islands;
+  const std::vector<Pair*>& pairs = solution.active.pairs;
+  demands_.assign(islands.count(), {});
+  for (const Body* body : awake) {
+    SolverMemory& most = demands_[islands.of(*body)].most;
+    most.substeps = std::max(most.substeps, memories[*body].substeps);
+    most.mass_split = std::max(most.mass_split, memories[*body].mass_split);
+  }
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    constexpr std::size_t kAhead = 8;
+    for (const Manifold& manifold : pairs[std::min(i + kAhead, pairs.size() - 1)]->manifolds) {
+      manifold.prefetch();
+    }
+    demands_[islands.of(*pairs[i])].add(*pairs[i], memories);
+  }
+  for (const Joint* joint : solution.active.joints)
+    demands_[islands.of(*joint)].add(*joint, memories);
+
+  schedules_.clear();
+  for (Demand& demand : demands_) {
+    const bool is_alone = demand.contacts + demand.joints == 0;
+    if (is_alone) demand.most.substeps = 1;
+    schedules_.push_back(is_alone ? Schedule{} : decide(demand));
+  }
+  for (const Body* body : awake) {
+    if (body->is_dynamic()) memories[*body].substeps = demands_[islands.of(*body)].most.substeps;
+  }
+  return schedules_;
+}
+
+}  // namespace tickwire::physics

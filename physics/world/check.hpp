@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace tickwire::physics {
+
+/// Asserts one of our own invariants, in every build: a world that has broken one would go on to
+/// corrupt memory. Users' input is checked before it gets here.
+inline void check(bool holds, const char* invariant) {
+  if (holds) [[likely]]
+    return;
+  std::fprintf(stderr, "physics: it must hold that %s\n", invariant);
+  std::abort();
+}
+
+}  // namespace tickwire::physics
