@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(tickwire VERSION 0.1.0 LANGUAGES CXX)
 
 include(CMakeDependentOption)
+option(TICKWIRE_PHYSICS_ONLY "Build only the physics, which needs nothing but Bullet and GLM" OFF)
 option(TICKWIRE_PROGRAMS "Build the programs, and not only the client library" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(TICKWIRE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} TICKWIRE_PROGRAMS OFF)
 cmake_dependent_option(TICKWIRE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL}
@@ -19,11 +20,20 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 
+find_package(glm REQUIRED)
+if(TICKWIRE_PHYSICS_ONLY)
+  foreach(folder common physics client/wasm tests/exact)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}) # Docker's context has no tests.
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+  return()
+endif()
+
 find_package(Threads REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(Boost 1.81 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(glm REQUIRED)
 find_package(OpenSSL 3.0 REQUIRED)
 
 add_subdirectory(common)
@@ -42,6 +52,7 @@ endif()
 
 if(TICKWIRE_TESTS)
   enable_testing()
+  add_subdirectory(client/wasm)
   add_subdirectory(examples/cpp)
   add_subdirectory(tests)
 endif()

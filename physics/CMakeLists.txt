@@ -1,9 +1,10 @@
-find_package(Bullet REQUIRED MODULE)
+include(${PROJECT_SOURCE_DIR}/cmake/bullet.cmake)
 
-tickwire_library(physics
-  PUBLIC tickwire::common
-  PRIVATE ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
-target_include_directories(tickwire_physics SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+if(WASI)
+  list(FILTER sources EXCLUDE REGEX ^bullet/)
+endif()
+tickwire_library(physics SOURCES ${sources} PUBLIC tickwire::common PRIVATE bullet)
 # Wide values never cross a call, so the warning about how they are passed does not apply.
 target_compile_options(tickwire_physics PRIVATE -fno-math-errno -Wno-psabi)
 # Bullet's GJK copies a flag that it neither sets nor reads.

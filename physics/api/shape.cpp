@@ -18,6 +18,17 @@ namespace {
 using Kind = Convex::Kind;
 constexpr float kPi = std::numbers::pi_v<float>;
 
+#ifdef __wasm__
+// The module has one thread, and its library has no mutex.
+struct Mutex {};
+struct Lock {
+  explicit Lock(Mutex& /*mutex*/) {}
+};
+#else
+using Mutex = std::mutex;
+using Lock = std::scoped_lock<Mutex>;
+#endif
+
 /// The bytes of everything that a shape was made from.
 class Recipe {
  public:
@@ -40,7 +51,7 @@ class Recipe {
   template <typename Make>
   std::shared_ptr<const Collider> share(const Make& make) {
     Shelf& shelf = Shelf::instance();
-    if (const std::scoped_lock lock(shelf.mutex); shelf.colliders.contains(bytes_)) {
+    if (const Lock lock(shelf.mutex); shelf.colliders.contains(bytes_)) {
       if (auto collider = shelf.colliders[bytes_].lock()) return collider;
     }
     // Unlocked, since a large mesh takes a while.
@@ -48,7 +59,7 @@ class Recipe {
       delete unused;
       Shelf::instance().forget(bytes);
     });
-    const std::scoped_lock lock(shelf.mutex);
+    const Lock lock(shelf.mutex);
     shelf.colliders[std::move(bytes_)] = collider;
     return collider;
   }
@@ -61,12 +72,12 @@ class Recipe {
     }
 
     void forget(const std::string& bytes) {
-      const std::scoped_lock lock(mutex);
+      const Lock lock(mutex);
       const auto entry = colliders.find(bytes);
       if (entry != colliders.end() && entry->second.expired()) colliders.erase(entry);
     }
 
-    std::mutex mutex;
+    Mutex mutex;
     std::unordered_map<std::string, std::weak_ptr<const Collider>> colliders;
   };
 

@@ -1,0 +1,22 @@
+# These are built for other platforms too, so they need nothing but the physics.
+tickwire_library(fairground SOURCES fairground.cpp PUBLIC tickwire::physics)
+if(WASI)
+  target_link_libraries(tickwire_fairground PUBLIC tickwire::wasm_runtime)
+endif()
+add_executable(trace_hashes trace_hashes.cpp)
+add_executable(platform_bench ../bench/platform_bench.cpp)
+foreach(name trace_hashes platform_bench)
+  target_link_libraries(${name} PRIVATE tickwire::fairground)
+endforeach()
+
+if(TICKWIRE_PHYSICS_ONLY OR TICKWIRE_SANITIZE)
+  return()
+endif()
+foreach(platform native clang wasm)
+  add_test(NAME exact.${platform} COMMAND ${PROJECT_SOURCE_DIR}/scripts/exact ${platform})
+  set_tests_properties(exact.${platform} PROPERTIES TIMEOUT 900
+                       ENVIRONMENT TICKWIRE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()
+add_test(NAME exact.no_libm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/no-libm
+         $<TARGET_FILE:tickwire_common> $<TARGET_FILE:tickwire_physics> $<TARGET_FILE:tickwire_scene>
+         $<TARGET_FILE:tickwire_room> $<TARGET_FILE:tickwire_rules>)
