@@ -15,11 +15,17 @@ namespace tickwire::physics {
 inline constexpr float kUnlimited = std::numeric_limits<float>::infinity();
 inline constexpr std::uint32_t kAllLayers = 0xFFFFFFFF;
 
+enum class SolverKind : std::uint8_t {
+  kTickwire,
+  kBullet,  // The WebAssembly module lacks it, and its bits may differ between platforms.
+};
+
 struct WorldDef {
   int tick_rate = 60;
   Vec3 gravity{0, -9.81F, 0};
   Vec3 bounds_min{-10'000};
   Vec3 bounds_max{10'000};
+  SolverKind solver = SolverKind::kTickwire;
   bool use_avx2 = true;  // Where the processor has it. The results are the same to the bit.
 };
 

@@ -70,7 +70,7 @@ Vector advance(Vector& velocity, const Vector& acceleration, float damping, floa
   // The integrals of exp(-damping t), once and twice. Their closed forms cancel when it is small.
   const bool is_slight = decay < 0.01F;
   const float once =
-      seconds * (is_slight ? 1 - decay / 2 + squared(decay) / 6 : -std::expm1(-decay) / decay);
+      seconds * (is_slight ? 1 - decay / 2 + squared(decay) / 6 : -portable::expm1(-decay) / decay);
   const float twice =
       is_slight ? squared(seconds) * (0.5F - decay / 6) : (seconds - once) / damping;
   const Vector distance = velocity * once + acceleration * twice;

@@ -8,6 +8,9 @@
 namespace tickwire::physics {
 namespace {
 
+/// Returns the share of a speed that damping leaves. Most bodies have none.
+float kept_after(float decay) { return decay == 0 ? 1 : portable::exp(-decay); }
+
 /// Until now each leg has held the move so far in place of its rate.
 void finish_legs(Body& body) {
   if (body.legs.empty()) return;
@@ -68,8 +71,8 @@ void GroupSolver::load(const Group& group) {
     const Properties& properties = body->properties;
     if (properties.linear_damping > 0 || properties.angular_damping > 0) {
       damped_.push_back({bodies_.places[*body],
-                         std::exp(-properties.linear_damping * substep_seconds_),
-                         std::exp(-properties.angular_damping * substep_seconds_)});
+                         kept_after(properties.linear_damping * substep_seconds_),
+                         kept_after(properties.angular_damping * substep_seconds_)});
     }
   }
 

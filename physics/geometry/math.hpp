@@ -7,6 +7,7 @@
 #include <LinearMath/btTransform.h>
 
 #include "common/body_state.hpp"
+#include "common/math/portable.hpp"
 
 namespace tickwire::physics {
 
@@ -82,9 +83,9 @@ inline Rotation rotation_by(const Vector& turn) {
   const bool series_is_exact = angle2 < 0.04F;
   const float angle = series_is_exact ? 0 : std::sqrt(angle2);
   const float sine = series_is_exact ? 0.5F - angle2 * (1.F / 48 - angle2 * (1.F / 3840))
-                                     : std::sin(angle / 2) / angle;
+                                     : portable::sin(angle / 2) / angle;
   const float cosine =
-      series_is_exact ? 1 - angle2 * (1.F / 8 - angle2 * (1.F / 384)) : std::cos(angle / 2);
+      series_is_exact ? 1 - angle2 * (1.F / 8 - angle2 * (1.F / 384)) : portable::cos(angle / 2);
   return {turn.x() * sine, turn.y() * sine, turn.z() * sine, cosine};
 }
 
@@ -94,7 +95,8 @@ inline Vector turn_between(const Rotation& from, const Rotation& to) {
   const Vector axis(change.x(), change.y(), change.z());
   const float sine = axis.length();
   if (sine < 1e-7F) return zero();
-  return axis * (std::copysign(2.F, change.w()) * std::atan2(sine, std::abs(change.w())) / sine);
+  return axis *
+         (std::copysign(2.F, change.w()) * portable::atan2(sine, std::abs(change.w())) / sine);
 }
 
 /// A velocity with its spin, or a shift with its turn. It fills one vector register.

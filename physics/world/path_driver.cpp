@@ -1,5 +1,7 @@
 #include "physics/world/path_driver.hpp"
 
+#include "common/math/rotation.hpp"
+
 namespace tickwire::physics {
 
 PathDriver::PathDriver(Path path, const Pose& start)
@@ -68,7 +70,7 @@ Twist PathDriver::advance(double seconds) {
   const Rotation rotation =
       to_bullet(has_arrived || from_.rotation == to_.rotation
                     ? to_.rotation
-                    : glm::slerp(from_.rotation, to_.rotation, static_cast<float>(share)));
+                    : portable::slerp(from_.rotation, to_.rotation, static_cast<float>(share)));
   const Twist move{to_bullet(Vec3(position - position_)), turn_between(rotation_, rotation)};
   position_ = position;
   rotation_ = rotation;

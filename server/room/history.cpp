@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/math/rotation.hpp"
+
 namespace tickwire {
 namespace {
 
@@ -94,7 +96,7 @@ std::optional<Placement> History::place(BodyId id, std::size_t frame, float alph
       next == nullptr
           ? from->pose
           : Pose{glm::mix(from->pose.position, body->pose.position, alpha),
-                 glm::normalize(glm::slerp(from->pose.rotation, body->pose.rotation, alpha))};
+                 glm::normalize(portable::slerp(from->pose.rotation, body->pose.rotation, alpha))};
   return body;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/math/portable.hpp"
+
 namespace tickwire {
 namespace {
 
@@ -37,7 +39,7 @@ class Search {
     constexpr float kGoldenAngle = 2.3999632F;
     const auto index = static_cast<float>(n);
     const float distance = 0.8F * std::max(size_.x, size_.z) * std::sqrt(index + 2);
-    const Vec3 way{std::cos(index * kGoldenAngle), 0, std::sin(index * kGoldenAngle)};
+    const Vec3 way{portable::cos(index * kGoldenAngle), 0, portable::sin(index * kGoldenAngle)};
     const Vec3 home = avatar_->position;
     Vec3 place = glm::mix(home + distance * way, home, avatar_->properties.lock_position);
     if (home_ground) {
