@@ -70,6 +70,16 @@ test("any JSON survives as a message's data", () => {
   }
 });
 
+test("an integer in the game's values is exact, or refused with advice", () => {
+  const sent = (data) => decode("ClientMessage", encode("ClientMessage", { message: { data } }));
+  for (const data of [Number.MAX_SAFE_INTEGER, -(2n ** 53n - 1n), 1e30]) {
+    assert.equal(sent(data).message.data, Number(data));
+  }
+  for (const id of [Number("76561198012345678"), 76561198012345678n, -(2 ** 53), 10n ** 30n]) {
+    assert.throws(() => sent({ id }), /too long to be kept exactly as a number; use a string/);
+  }
+});
+
 test("a wrong command is refused with the name of the field", () => {
   const refuses = (command, reason) =>
     assert.throws(() => encode("ClientMessage", { request: { command } }), reason);

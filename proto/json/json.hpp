@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -12,9 +13,13 @@ namespace tickwire {
 /// As a `first_line`: the text is not what the user wrote, so errors name no line.
 inline constexpr int kNoLines = 0;
 
-/// Replaces `message` with what the text holds, by protobuf's JSON mapping. A byte order mark is
-/// skipped, and enum values may be in any letter case. Throws an InputError that names the line
-/// and the field; `first_line` is for text that was cut from a larger file.
+/// Up to here a double holds every integer. Longer ones are refused in the game's own values.
+inline constexpr std::uint64_t kLargestExactInteger = std::uint64_t{1} << 53;
+
+/// Replaces `message` with what the text holds, by protobuf's JSON mapping. A byte order mark,
+/// comments, trailing commas and a "$schema" at the top are skipped, and enum values may be in any
+/// letter case. Throws an InputError that names the line and the field; `first_line` is for text
+/// that was cut from a larger file.
 void read_json(std::string_view text, google::protobuf::Message& message, int first_line = 1);
 
 /// One line, with no line break: enums in lower case, and every number as a number, in its

@@ -17,7 +17,8 @@ using Kind = MessageBuilder::Kind;
 
 // Python writes NaN and Infinity bare. They are read, so that validation can name their field.
 constexpr unsigned kFlags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag |
-                            rapidjson::kParseValidateEncodingFlag;
+                            rapidjson::kParseValidateEncodingFlag | rapidjson::kParseCommentsFlag |
+                            rapidjson::kParseTrailingCommasFlag;
 constexpr int kDeepest = 64;  // Objects and lists. It bounds the parser's recursion.
 
 struct Fault {
@@ -31,7 +32,10 @@ struct Fault {
 class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
  public:
   Handler(google::protobuf::Message& message, const rapidjson::MemoryStream& stream)
-      : builder_(message), stream_(&stream) {}
+      : builder_(message),
+        stream_(&stream),
+        has_schema_(message.GetDescriptor()->well_known_type() ==
+                    google::protobuf::Descriptor::WELLKNOWNTYPE_UNSPECIFIED) {}
 
   bool Null() { return scalar(Kind::kNull, "null"); }
   bool Bool(bool value) { return scalar(Kind::kBool, value ? "true" : "false"); }
@@ -48,7 +52,8 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   bool Key(const char* text, unsigned size, bool /*copy*/) {
     const std::string_view key(text, size);
     if (skipped_depth_ == 0) {
-      wanted_ = (!fault_ || key == "name") && attempt([&] { builder_.key(key); });
+      const bool for_editors = has_schema_ && depth_ == 1 && key == "$schema";
+      wanted_ = !for_editors && (!fault_ || key == "name") && attempt([&] { builder_.key(key); });
     }
     return true;
   }
@@ -73,7 +78,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 
   bool scalar(Kind kind, std::string_view text) {
     if (wanted_) attempt([&] { builder_.scalar(kind, text); });
-    wanted_ = !fault_;
+    wanted_ = !fault_ && skipped_depth_ == 0;
     return true;
   }
 
@@ -82,8 +87,8 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
       if (!fault_) fault_ = {stream_->Tell(), {}, fmt::format("nested over {} deep", kDeepest)};
       return false;
     }
-    if (fault_ || !attempt([&] { builder_.open(kind); })) ++skipped_depth_;
-    wanted_ = !fault_;
+    if (fault_ || !wanted_ || !attempt([&] { builder_.open(kind); })) ++skipped_depth_;
+    wanted_ = skipped_depth_ == 0;
     return true;
   }
 
@@ -95,6 +100,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 
   MessageBuilder builder_;
   const rapidjson::MemoryStream* stream_;
+  bool has_schema_;  // In the game's own values "$schema" is a key like any other.
   std::optional<Fault> fault_;
   bool wanted_ = true;  // Whether the next scalar goes to the builder.
   int depth_ = 0;
@@ -104,18 +110,17 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 /// What people bring to JSON from other languages, if it stands at the offset.
 std::optional<std::string_view> habit_at(std::string_view text, std::size_t offset) {
   const std::string_view rest = text.substr(offset);
-  if (rest.starts_with('/') || rest.starts_with('#')) return "comments are not allowed";
+  if (rest.starts_with('#')) return "a comment starts with //";
   if (rest.starts_with('\'')) return "text goes in double quotes";
-  const std::string_view before = text.substr(0, text.find_last_not_of(" \t\r\n", offset - 1) + 1);
-  if (before.ends_with(',') && (rest.starts_with('}') || rest.starts_with(']'))) {
-    return "a comma follows the last item";
-  }
   return std::nullopt;
 }
 
 std::string syntax_problem(const rapidjson::ParseResult& parsed, std::string_view text) {
   const rapidjson::ParseErrorCode code = parsed.Code();
   if (code == rapidjson::kParseErrorStringInvalidEncoding) return "the text is not UTF-8";
+  if (code == rapidjson::kParseErrorUnspecificSyntaxError) {
+    return "not valid JSON: a comment is // to the end of the line, or between /* and */";
+  }
   if (code == rapidjson::kParseErrorNumberTooBig) return "must be a finite number";
   return fmt::format("not valid JSON: {}",
                      habit_at(text, parsed.Offset()).value_or(rapidjson::GetParseError_En(code)));

@@ -28,6 +28,14 @@ void append_number(std::string& out, Number number) {
     }
   }
   std::array<char, 32> digits;  // The longest double takes 24.
+  if constexpr (std::is_same_v<Number, double>) {
+    // Written out in full, it would be read as an integer that is too long to be exact.
+    if (std::abs(number) > static_cast<double>(kLargestExactInteger)) {
+      constexpr auto kForm = std::chars_format::scientific;
+      out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number, kForm).ptr);
+      return;
+    }
+  }
   out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
 }
 

@@ -53,6 +53,15 @@ Number to_integer(Kind kind, std::string_view text) {
   mismatch(fmt::format("a whole number from {} to {}", Limits::min(), Limits::max()), kind, text);
 }
 
+/// The game's own numbers are doubles, so a 64-bit account number would come back as another.
+void refuse_long_integer(std::string_view text) {
+  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+  if (digits.find_first_not_of("0123456789") != std::string_view::npos) return;
+  if (std::uint64_t size = 0; parse(digits, size) && size <= kLargestExactInteger) return;
+  throw InputError(fmt::format("{} is too long to be kept exactly as a number; use a string",
+                               text.substr(0, 40)));
+}
+
 int to_enum(const gp::EnumDescriptor& type, Kind kind, std::string_view text) {
   if (kind == Kind::kNumber) return to_integer<std::int32_t>(kind, text);
   if (kind != Kind::kString) mismatch("a string", kind, text);
@@ -99,6 +108,7 @@ void store(gp::Message& message, const Field* field, Kind kind, std::string_view
     case Field::CPPTYPE_FLOAT:
       return put(&R::SetFloat, &R::AddFloat, to_real<float>(kind, text));
     case Field::CPPTYPE_DOUBLE:
+      if (kind == Kind::kNumber) refuse_long_integer(text);
       return put(&R::SetDouble, &R::AddDouble, to_real<double>(kind, text));
     case Field::CPPTYPE_BOOL:
       if (kind != Kind::kBool) mismatch("true or false", kind, text);

@@ -39,9 +39,34 @@ TEST(Json, WritesWhatItRead) {
 }
 
 TEST(Json, NamesHabitsFromOtherLanguages) {
-  EXPECT_THAT(error_of("// A scene\n{}"), HasSubstr("comments are not allowed"));
+  EXPECT_THAT(error_of("# A scene\n{}"), HasSubstr("a comment starts with //"));
+  EXPECT_THAT(error_of("{} /* open"), HasSubstr("between /* and */"));
   EXPECT_THAT(error_of("{'gravity': []}"), HasSubstr("double quotes"));
-  EXPECT_THAT(error_of(R"({"gravity": [0, 1, 0, ]})"), HasSubstr("a comma follows the last item"));
+}
+
+TEST(Json, ReadsWhatEditorsAllow) {
+  EXPECT_EQ(to_json(read(R"(// A scene.
+    {"$schema": "./scene.schema.json", /* a block **/ "gravity": [0, 1, 0, ], // "seed": 3,
+     "bodies": [{"name": "a // b", "data": {"$schema": 1,},},],
+    } // The end.)")),
+            R"({"gravity":[0,1,0],"bodies":[{"name":"a // b","data":{"$schema":1}}]})");
+  EXPECT_EQ(to_json(read(R"({"$schema": {"a": [1, {"b": 2}], "c": 3}, "seed": 4})")),
+            R"({"seed":4})");
+  EXPECT_THAT(error_of("/* one\ntwo */\n{\"sed\": 1}"), HasSubstr("line 3: unknown field"));
+}
+
+TEST(Json, TheGamesIntegersAreExactOrRefused) {
+  const auto data = [](const std::string& number) { return R"({"data":{"n":[)" + number + "]}}"; };
+  for (const char* number : {"9007199254740992", "-9007199254740991", "7.656119801234568e+16",
+                             "1e+300", R"("76561198012345678")"}) {
+    EXPECT_EQ(to_json(read<pb::Body>(data(number))), data(number));
+  }
+  for (const std::string number : {"76561198012345678", "76561198012345680", "-9007199254740993",
+                                   "340282366920938463463374607431768211455"}) {
+    EXPECT_THAT(error_of<pb::Body>(data(number)),
+                HasSubstr(R"(data["n"][0]: )" + number +
+                          " is too long to be kept exactly as a number; use a string"));
+  }
 }
 
 TEST(Json, TicksAreNumbers) {
@@ -89,7 +114,7 @@ TEST(Json, RefusesWhatDoesNotFitByName) {
       {"\xFF\xFE{", "UTF-16"},
       {"{\"level\":\"caf\xE9\"}", "level: the text is not UTF-8"},
       {R"({"level":"\udc00"})", "level: is not valid Unicode"},
-      {"{\"bodies\":[\n{},\n]}", "line 3: bodies[1]: not valid JSON"},
+      {"{\"bodies\":[\n{},\n,]}", "line 3: bodies[1]: not valid JSON"},
       {R"({"gravity":9.81})", "gravity: must be a list, not 9.81"},
       {R"({"gravity":{"x":0}})", "gravity: must be a list, not an object"},
       {R"({"gravity":[[0]]})", "gravity[0]: must be a number, not a list"},

@@ -96,6 +96,19 @@ TEST(Bridge, ValuesKeepTheirShapeBothWays) {
             R"({"empty":{},"none":[],"score":2,"team":{"at":[0.5,null],"name":"é"}})");
 }
 
+TEST(Bridge, IntegersAreExactOrRefused) {
+  for (const char* code : {"world.setState{values = {id = 76561198012345678}}",
+                           "world.send{type = 'x', data = {math.mininteger}}",
+                           "world.set{name = 'ball', data = {id = (1 << 53) + 1}}"}) {
+    EXPECT_THAT(error_of(code), HasSubstr("use a string")) << code;
+  }
+  EXPECT_THAT(output_of(R"(
+    world.setState{values = {whole = 1 << 53, real = 2.0 ^ 56}}
+    world.setState{values = world.getState()}
+    print(world.getState().whole, world.getState().real == 2.0 ^ 56))"),
+              ElementsAre("9007199254740992\ttrue"));
+}
+
 TEST(Bridge, APlayerIsOneTableEverywhereAndStaysCurrent) {
   EXPECT_THAT(output_of(R"(
     function on_start() world.join{name = "Ada"} end

@@ -27,7 +27,7 @@ function writeMessage(writer: BinaryWriter, type: string, given: unknown, path: 
   const isObject = typeof given === "object" && given !== null && !Array.isArray(given);
   check(isObject || type.endsWith("Value"), path, "expected an object");
   let choice: string | undefined;
-  for (const [name, value] of Object.entries(wrap(type, given))) {
+  for (const [name, value] of Object.entries(wrap(type, given, path))) {
     if (value === undefined) continue;
     const field = FIELDS.get(type)!.find((candidate) => candidate.name === name);
     const fieldPath = path ? `${path}.${name}` : name;
@@ -84,7 +84,7 @@ function writeValue(writer: BinaryWriter, type: string, value: unknown, path: st
 }
 
 /** JSON values travel in protobuf's wrappers for them. */
-function wrap(type: string, value: unknown): Plain {
+function wrap(type: string, value: unknown, path: string): Plain {
   if (type === "ListValue") return { values: value };
   if (type === "Struct") {
     const entries = Object.entries(value as Plain).filter(([, item]) => item !== undefined);
@@ -94,6 +94,14 @@ function wrap(type: string, value: unknown): Plain {
   if (value === null || value === undefined) return { nullValue: "null_value" };
   if (Array.isArray(value)) return { listValue: value };
   if (typeof value === "boolean") return { boolValue: value };
-  if (typeof value === "number") return { numberValue: value };
+  if (typeof value === "number" || typeof value === "bigint") {
+    // A number in the range of 64-bit ids has been rounded already. A larger one is a measurement.
+    const size = Math.abs(Number(value));
+    const isExact =
+      size <= Number.MAX_SAFE_INTEGER || (typeof value === "number" && size > 2 ** 64);
+    const problem = `${value} is too long to be kept exactly as a number; use a string`;
+    check(isExact || Number.isNaN(size), path, problem);
+    return { numberValue: Number(value) };
+  }
   return typeof value === "string" ? { stringValue: value } : { structValue: value };
 }

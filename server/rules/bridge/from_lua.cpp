@@ -1,12 +1,13 @@
 #include "rules/bridge/from_lua.hpp"
 
-#include <array>
-#include <charconv>
+#include <cmath>
+#include <string>
 
 #include <fmt/core.h>
 
 #include "common/text/input_error.hpp"
 #include "proto/command.pb.h"
+#include "proto/json/json.hpp"
 #include "proto/json/message_builder.hpp"
 #include "rules/sandbox/budget.hpp"
 #include "rules/sandbox/order.hpp"
@@ -174,8 +175,7 @@ class Reader {
   void scalar(int index) {
     switch (lua_type(lua_, index)) {
       case LUA_TNUMBER:
-        return lua_isinteger(lua_, index) != 0 ? number(lua_tointeger(lua_, index))
-                                               : number(lua_tonumber(lua_, index));
+        return builder_.scalar(Kind::kNumber, digits(index));
       case LUA_TSTRING:
         return builder_.scalar(Kind::kString, text(index));
       case LUA_TBOOLEAN:
@@ -188,11 +188,13 @@ class Reader {
     }
   }
 
-  template <class Number>
-  void number(Number value) {
-    std::array<char, 32> digits;  // The longest double takes 24.
-    builder_.scalar(Kind::kNumber,
-                    {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr});
+  [[nodiscard]] std::string digits(int index) const {
+    if (lua_isinteger(lua_, index) != 0) return std::to_string(lua_tointeger(lua_, index));
+    const double number = lua_tonumber(lua_, index);
+    if (!std::isfinite(number)) return std::to_string(number);
+    std::string text;
+    append_json(text, number);
+    return text;
   }
 
   [[nodiscard]] std::string_view text(int index) const {
