@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <deque>
 #include <functional>
 
@@ -8,7 +9,8 @@
 
 namespace tickwire {
 
-/// The hooks that are due, in order. They wait until the command or hook that caused them is over.
+/// The hooks that are due, in order. They wait until the command or hook that caused them is over,
+/// and for a later tick while the rules are busy.
 class HookQueue {
  public:
   using Hook = std::function<void(Rules&)>;
@@ -16,19 +18,28 @@ class HookQueue {
   /// Takes effect on commit. Throws InputError if hooks keep causing each other.
   void add(Hook hook, Transaction& transaction);
   void add(Hook hook);
-  void clear() { due_.clear(); }
+  /// The hook goes ahead of those that wait, and runs even if the rules are busy.
+  void add_urgent(Hook hook);
+  void clear();
 
-  /// Runs every hook, and those that they cause. From within a hook it does nothing.
+  /// Runs the hooks, and those that they cause, until the rules are busy. From within a hook it
+  /// does nothing.
   void run(Rules* rules);
+  /// As `run`, but leaves none waiting.
+  void drain(Rules* rules);
 
  private:
   struct Due {
     Hook hook;
     int depth;
+    bool urgent = false;
   };
 
+  void run(Rules* rules, std::size_t most_left);
+
   std::deque<Due> due_;
-  int depth_ = 0;  // Of the hook that is running: 1 if no other hook caused it.
+  std::size_t caused_ = 0;  // So many of them were caused by other hooks.
+  int depth_ = 0;           // The running hook has this depth, which is 1 if no hook caused it.
 };
 
 }  // namespace tickwire

@@ -111,7 +111,7 @@ struct Room::State {
     catch_up();
     apply_inputs();
     if (stage.playback.running()) {
-      stage.hooks.add([tick = stage.tick + 1](Rules& hooks) { hooks.on_tick(tick); });
+      stage.hooks.add_urgent([tick = stage.tick + 1](Rules& hooks) { hooks.on_tick(tick); });
       stage.hooks.run(rules.get());
     }
     const bool steps = stage.playback.running();  // on_tick may have paused it.
@@ -123,7 +123,7 @@ struct Room::State {
     const std::size_t world_events = publish(steps);
     if (!rules) return;
     for (const pb::Event& event : std::span(latest->events).last(world_events)) {
-      stage.hooks.add([&event](Rules& hooks) { hooks.on_event(event); });
+      stage.hooks.add([event](Rules& hooks) { hooks.on_event(event); });
     }
   }
 
@@ -203,6 +203,11 @@ std::shared_ptr<const Snapshot> Room::step() {
   return state_->latest;
 }
 
+void Room::drain_hooks() {
+  state_->catch_up();
+  state_->stage.hooks.drain(state_->rules.get());
+}
+
 RoomChanges Room::take_changes() { return state_->take_changes(); }
 
 std::shared_ptr<const Snapshot> Room::snapshot() const { return state_->latest; }
@@ -212,6 +217,8 @@ Tick Room::tick() const { return state_->stage.tick; }
 int Room::tick_rate() const { return state_->stage.settings.tick_rate; }
 
 std::uint64_t Room::resets() const { return state_->stage.resets; }
+
+std::size_t Room::message_bytes() const { return state_->stage.news.message_bytes; }
 
 std::uint64_t Room::hash() const { return state_->stage.world.hash(); }
 

@@ -56,6 +56,8 @@ class Room {
   void feed(PlayerId player, const PlainInput& input);
   /// Never null: a paused room ticks on, with its world standing still.
   std::shared_ptr<const Snapshot> step();
+  /// Runs every hook that waits for a later tick, as a room that will have no more ticks must.
+  void drain_hooks();
   /// For a RoomImage. The first call gives the whole room, and later ones cost only as much as has
   /// changed. The rules first hear of the last step, so that nothing is left half done.
   [[nodiscard]] RoomChanges take_changes();
@@ -66,6 +68,8 @@ class Room {
   [[nodiscard]] int tick_rate() const;
   /// How many there have been.
   [[nodiscard]] std::uint64_t resets() const;
+  /// What `send` has sent since the last step adds up to this.
+  [[nodiscard]] std::size_t message_bytes() const;
   [[nodiscard]] std::uint64_t hash() const;
 
   /// Null if it has left. It lasts until the room next changes.

@@ -22,6 +22,10 @@ class Rules {
  public:
   virtual ~Rules() = default;
 
+  /// Whether they have had their share of this tick. All hooks but on_tick and on_gone then wait,
+  /// in order, for the next.
+  [[nodiscard]] virtual bool is_busy() const { return false; }
+
   /// First of all, and again after a reset, when the rules should forget everything.
   /// on_join then follows for each player that is already there.
   virtual void on_start() {}
@@ -31,6 +35,8 @@ class Rules {
   virtual void on_join(const pb::Player& /*player*/) {}
   /// The player and its avatar are gone; `state` is what its values were.
   virtual void on_leave(const pb::Player& /*player*/, const google::protobuf::Struct& /*state*/) {}
+  /// Comes as the player leaves, since hooks that name the player may still wait before on_leave.
+  virtual void on_gone(const pb::Player& /*player*/, const google::protobuf::Struct& /*state*/) {}
   /// For each input that is applied, with `player`, `pressed` and `released` set.
   virtual void on_input(const pb::Input& /*input*/) {}
   virtual void on_message(const pb::GameMessage& /*message*/) {}

@@ -1,11 +1,15 @@
+#include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
 #include <utility>
 
+#include "rules/account.hpp"
 #include "rules/bridge/to_lua.hpp"
 #include "rules/program.hpp"
 #include "rules/sandbox/text.hpp"
 #include "rules/script.hpp"
+#include "scene/limits.hpp"
 
 namespace tickwire::rules {
 namespace {
@@ -13,45 +17,29 @@ namespace {
 // clang-format off
 enum Hook : std::uint8_t {
   kStart, kRestore, kReload, kJoin, kLeave, kInput, kMessage, kTick, kContact,
-  kContactEnd, kTrigger, kTriggerExit, kJointBroken, kLeftWorld, kTimers};
-constexpr std::array<const char*, kTimers> kHookNames{
+  kContactEnd, kTrigger, kTriggerExit, kJointBroken, kLeftWorld, kHooks};
+constexpr std::array<const char*, kHooks> kHookNames{
   "on_start", "on_restore", "on_reload", "on_join", "on_leave", "on_input", "on_message", "on_tick",
   "on_contact", "on_contact_end", "on_trigger", "on_trigger_exit", "on_joint_broken",
   "on_left_world"};
 // clang-format on
 
 constexpr std::int64_t kStepsToStart = 50'000'000;  // Enough to generate a level.
-constexpr std::int64_t kStepsATick = 2'000'000;     // About as long as the tick itself.
-
-/// A hook's steps in each tick. Each has its own, so that a broken one cannot starve the others.
-class Account {
- public:
-  Allowance& allowance(Tick tick) {
-    if (tick == tick_) return allowance_;
-    const bool overran = allowance_.steps < 0 || allowance_.cpu_time.count() < 0;
-    overruns_ = overran && tick == tick_ + 1 ? overruns_ + 1 : 0;
-    tick_ = tick;
-    const bool lean = overruns_ >= kOverrunsToBeLean && overruns_ % kTicksToRetry != 0;
-    return allowance_ = Allowance(lean ? kStepsATick / 20 : kStepsATick);
-  }
-
- private:
-  // A hook that loops in every tick would otherwise take a whole core.
-  static constexpr int kOverrunsToBeLean = 3;
-  static constexpr int kTicksToRetry = 60;
-
-  Tick tick_ = ~Tick{0};
-  std::int64_t overruns_ = 0;  // In a row.
-  Allowance allowance_;
-};
 
 class LuaRules final : public Rules {
  public:
-  LuaRules(std::shared_ptr<const Script> script, Room& room, RulesOptions options)
+  LuaRules(std::shared_ptr<Script> script, Room& room, RulesOptions options)
       : script_(std::move(script)),
         room_(&room),
         seed_(options.seed),
         log_(room, std::move(options)) {}
+
+  [[nodiscard]] bool is_busy() const override {
+    if (!program_ || resets_ != room_->resets()) return false;  // on_start never waits.
+    return has_sent_enough() || std::ranges::any_of(accounts_, [&](const Account& account) {
+             return account.is_spent(room_->tick());
+           });
+  }
 
   void on_start() override {
     former_players_.reset();
@@ -67,30 +55,27 @@ class LuaRules final : public Rules {
     call(kJoin, [&](lua_State* lua) { push_player(lua, player); });
   }
 
+  void on_gone(const pb::Player& player, const google::protobuf::Struct& state) override {
+    do_unpaid([&](lua_State* lua) { push_leaver(lua, player, state); });
+  }
+
   void on_leave(const pb::Player& player, const google::protobuf::Struct& state) override {
-    // The player's table must go even if no hook wants it, and even if the hook has no steps left.
-    Allowance allowance(kStepsATick);
-    int leaver = LUA_NOREF;
-    check(program_->sandbox().call(allowance, [&](lua_State* lua) {
-      push_leaver(lua, player, state);
-      leaver = luaL_ref(lua, LUA_REGISTRYINDEX);
-    }));
-    call(kLeave, [&](lua_State* lua) { lua_rawgeti(lua, LUA_REGISTRYINDEX, leaver); });
-    luaL_unref(program_->sandbox().state(), LUA_REGISTRYINDEX, leaver);
+    call(kLeave, [&](lua_State* lua) { push_leaver(lua, player, state); });
+    do_unpaid([&](lua_State* lua) { forget_player(lua, player.id()); });
+    for (const Hook hook : {kInput, kMessage}) overruns_.erase({hook, player.id()});
   }
 
   void on_input(const pb::Input& input) override {
-    call(kInput, [&](lua_State* lua) {
+    call(kInput, {.player = input.player()}, [&](lua_State* lua) {
       push_player(lua, input.player());
       push_input(lua, input);
     });
   }
 
   void on_message(const pb::GameMessage& message) override {
-    // Reading it is free, so that one client's large messages cannot use up the steps of others'.
-    Allowance& allowance = accounts_[kMessage].allowance(room_->tick());
-    allowance.steps += 2 * static_cast<std::int64_t>(message.ByteSizeLong());
-    call(kMessage, allowance, [&](lua_State* lua) {
+    // Reading it is free, so that one client's large messages do not hold up those of others.
+    const auto free_steps = 2 * static_cast<std::int64_t>(message.ByteSizeLong());
+    call(kMessage, {message.player(), free_steps}, [&](lua_State* lua) {
       push_player(lua, message.player());
       push_text(lua, message.type());
       push_message(lua, message.data());
@@ -102,7 +87,7 @@ class LuaRules final : public Rules {
     // world.
     const auto same_world = [this, resets = room_->resets()] { return room_->resets() == resets; };
     if (script_->version() != version_) reload();
-    program_->timers().run_due(accounts_[kTimers].allowance(room_->tick()), same_world,
+    program_->timers().run_due([&] { return same_world() && !has_sent_enough(); },
                                [&](const std::string& error) { log_.error(error); });
     if (!same_world()) return;
     call(kTick, [&](lua_State* lua) { lua_pushinteger(lua, static_cast<lua_Integer>(tick)); });
@@ -129,35 +114,46 @@ class LuaRules final : public Rules {
   }
 
  private:
+  /// Whom a call is for. Overruns count for each player, so that one cannot cost another steps.
+  struct Cause {
+    std::uint32_t player = 0;
+    std::int64_t free_steps = 0;
+  };
+
+  /// A call that starts below this line has the other half of the tick's limit to itself.
+  [[nodiscard]] bool has_sent_enough() const {
+    return room_->message_bytes() > limits::kMessageBytesATick / 2;
+  }
+
   void start() {
+    resets_ = room_->resets();
     // A script may reset its room, so the starts of one tick share an allowance.
     if (std::exchange(start_tick_, room_->tick()) != room_->tick())
       start_ = Allowance(kStepsToStart);
-    start_.steps -= kStepsATick;
+    start_.steps -= kStepsACall;
     if (start_.steps < 0) return log_.error("the room is reset too often in one tick");
     program_ = std::make_unique<Program>(*room_, log_, seed_);
     seed_ += lua_Integer{1} << 32;  // The next match differs, also from those of other seeds.
     // An edit that has not been taken up yet counts, unless it is broken.
-    const std::uint64_t version = script_->version();
-    const bool edited = std::exchange(version_, version) != version;
-    const bool loaded = ((edited || !sources_) && load(script_->sources())) ||
-                        (sources_ && load(std::exchange(sources_, nullptr)));
+    version_ = script_->version();
+    const Script::Candidates candidates = script_->candidates();
+    const bool loaded = (candidates.untried && load(candidates.untried)) ||
+                        (candidates.working && load(candidates.working));
     if (loaded) call_first_hook();
   }
 
   /// Says whether the top level ran to its end.
-  bool load(std::shared_ptr<const Sources> sources) {
+  bool load(const std::shared_ptr<const Sources>& sources) {
     const std::string error = program_->load(sources, kHookNames, start_);
-    if (!error.empty()) {
-      log_.error(sources_ ? "keeping the old script: " + error : error);
-      return false;
-    }
-    sources_ = std::move(sources);
-    return true;
+    const std::shared_ptr<const Sources> working = script_->candidates().working;
+    const bool has_other = program_->is_loaded() || (working && working != sources);
+    if (!error.empty()) log_.error(has_other ? "keeping the old script: " + error : error);
+    script_->note_trial(sources, error.empty());
+    return error.empty();
   }
 
   void call_first_hook() {
-    if (!former_players_) return call(kStart, start_, [](lua_State* /*lua*/) {});
+    if (!former_players_) return call_with(start_, kStart, [](lua_State* /*lua*/) {});
     check(program_->sandbox().call(start_, [&](lua_State* lua) {
       if (!push_global(lua, kHookNames[kRestore])) {
         if (!push_global(lua, kHookNames[kStart])) return;
@@ -168,6 +164,7 @@ class LuaRules final : public Rules {
       lua_Integer count = 0;
       for (const FormerPlayer& former : *former_players_) {
         push_leaver(lua, former.player, former.state);
+        forget_player(lua, former.player.id());
         lua_rawseti(lua, -2, ++count);
       }
     }));
@@ -177,17 +174,35 @@ class LuaRules final : public Rules {
   void reload() {
     version_ = script_->version();
     log_.forget_errors();
-    accounts_ = {};
+    overruns_.clear();
     start_ = Allowance(kStepsToStart);
-    const bool started = sources_ != nullptr;
-    if (!load(script_->sources())) return;
-    if (started) return call(kReload, start_, [](lua_State* /*lua*/) {});
-    call_first_hook();
-    // Players may have come while there was no script to hear of it.
+    if (program_->is_loaded()) {
+      if (replace_code()) return;
+      log_.warn("the old script's globals fill the memory, so the new one starts without them");
+      auto fresh = std::make_unique<Program>(*room_, log_, seed_);
+      if (!check(fresh->load(script_->sources(), kHookNames, start_))) return;
+      program_ = std::move(fresh);
+      call_with(start_, kReload, [](lua_State* /*lua*/) {});
+    } else {
+      if (!load(script_->sources())) return;
+      call_first_hook();
+    }
+    // This program has not heard of the players who are there.
     pb::Command query;
     query.mutable_get_players();
     const pb::Result present = room_->apply(query);
     for (const pb::Player& player : present.players()) on_join(player);
+  }
+
+  /// Returns false if the new script has loaded, but what it has inherited leaves it no memory.
+  bool replace_code() {
+    // The old script is held until the new one has loaded, so its memory must not count meanwhile.
+    Sandbox& sandbox = program_->sandbox();
+    sandbox.lend_memory(std::min(sandbox.live_bytes(), 2 * Budget::kMemoryBytes));
+    const bool loaded = load(script_->sources());
+    if (loaded) call_with(start_, kReload, [](lua_State* /*lua*/) {});
+    sandbox.lend_memory(0);
+    return !loaded || sandbox.live_bytes() <= Budget::kMemoryBytes;
   }
 
   void on_contact(Hook hook, const pb::Event::Contact& contact) {
@@ -207,37 +222,59 @@ class LuaRules final : public Rules {
 
   template <class Push>
   void call(Hook hook, const Push& push_arguments) {
-    call(hook, accounts_.at(hook).allowance(room_->tick()), push_arguments);
+    call(hook, Cause{}, push_arguments);
   }
 
   template <class Push>
-  void call(Hook hook, Allowance& allowance, const Push& push_arguments) {
+  void call(Hook hook, Cause cause, const Push& push_arguments) {
+    Overruns& overruns = overruns_[{hook, cause.player}];
+    Allowance allowance = overruns.allowance();
+    allowance.steps += cause.free_steps;
+    call_with(allowance, hook, push_arguments);
+    overruns.note(allowance);
+    accounts_.at(hook).pay(room_->tick(), allowance);
+  }
+
+  template <class Push>
+  void call_with(Allowance& allowance, Hook hook, const Push& push_arguments) {
     check(program_->sandbox().call(allowance, [&](lua_State* lua) {
       if (push_global(lua, kHookNames.at(hook))) push_arguments(lua);
     }));
   }
 
-  void check(const std::string& error) {
-    if (!error.empty()) log_.error(error);
+  /// For the server's own work on the Lua state, which runs none of the script.
+  template <class Work>
+  void do_unpaid(const Work& work) {
+    Allowance allowance(kStepsACall);
+    check(program_->sandbox().call(allowance, [&](lua_State* lua) {
+      work(lua);
+      lua_settop(lua, 0);
+    }));
   }
 
-  std::shared_ptr<const Script> script_;
+  bool check(const std::string& error) {
+    if (!error.empty()) log_.error(error);
+    return error.empty();
+  }
+
+  std::shared_ptr<Script> script_;
   Room* room_;
   lua_Integer seed_;
   ScriptLog log_;
   std::unique_ptr<Program> program_;
   std::uint64_t version_ = 0;
-  std::shared_ptr<const Sources> sources_;                   // The last that loaded, if any has.
   std::optional<std::vector<FormerPlayer>> former_players_;  // Until on_restore has heard of them.
   Allowance start_{kStepsToStart};
   Tick start_tick_ = 0;
-  std::array<Account, kTimers + 1> accounts_;
+  std::uint64_t resets_ = 0;  // The room had had so many when the program started.
+  std::array<Account, kHooks> accounts_;
+  std::map<std::pair<Hook, std::uint32_t>, Overruns> overruns_;
 };
 
 }  // namespace
 }  // namespace tickwire::rules
 
-std::unique_ptr<tickwire::Rules> tickwire::make_rules(std::shared_ptr<const Script> script,
-                                                      Room& room, RulesOptions options) {
+std::unique_ptr<tickwire::Rules> tickwire::make_rules(std::shared_ptr<Script> script, Room& room,
+                                                      RulesOptions options) {
   return std::make_unique<rules::LuaRules>(std::move(script), room, std::move(options));
 }

@@ -92,13 +92,14 @@ std::string Program::load(std::shared_ptr<const Sources> sources,
   std::swap(sources, sources_);
   error = sandbox_.call(allowance, [&](lua_State* lua) {
     push_chunk(lua, sources_->main);
+    const std::uint64_t first_serial = Budget::serial_of(lua, -1);
     lua_call(lua, 0, 0);
-    warn_of_misspelled(lua, hooks);
+    warn_of_misspelled(lua, hooks, first_serial);
   });
   std::pair stale_timers{first_timer, timers_.next_id()};
   if (error.empty()) {
     std::swap(stale_timers, top_level_timers_);
-  } else if (sources) {
+  } else {
     sources_ = sources;
   }
   tell_loader(error.empty() ? "commit" : "undo");
@@ -136,13 +137,19 @@ int Program::find_module(lua_State* lua) {
   return 1;
 }
 
-void Program::warn_of_misspelled(lua_State* lua, std::span<const char* const> hooks) {
+/// Globals outlast a reload, so only the functions that this script has made count.
+void Program::warn_of_misspelled(lua_State* lua, std::span<const char* const> hooks,
+                                 std::uint64_t first_serial) {
   const std::vector<std::string> names(hooks.begin(), hooks.end());
   lua_pushglobaltable(lua);
   int warnings = 0;
   for (int i = push_sorted_keys(lua, -1); i > 0 && warnings < 10; --i) {
     const std::string_view name = lua_type(lua, -i) == LUA_TSTRING ? check_text(lua, -i) : "";
     if (!name.starts_with("on") || std::ranges::count(names, name) != 0) continue;
+    if (!push_global(lua, std::string(name).c_str())) continue;
+    const bool is_new = lua_isfunction(lua, -1) && Budget::serial_of(lua, -1) > first_serial;
+    lua_pop(lua, 1);
+    if (!is_new) continue;
     charge(lua, 2000);
     if (const std::string hint = suggest(hook_of_event(name), names); hint.ends_with('?')) {
       log_->warn(fmt::format("{}: {} is not a hook; {}", sources_->main.name, quote(name), hint));

@@ -27,6 +27,7 @@ class Program {
   std::string load(std::shared_ptr<const Sources> sources, std::span<const char* const> hooks,
                    Allowance& allowance);
 
+  [[nodiscard]] bool is_loaded() const { return sources_ != nullptr; }
   [[nodiscard]] Sandbox& sandbox() { return sandbox_; }
   [[nodiscard]] Timers& timers() { return timers_; }
 
@@ -34,7 +35,8 @@ class Program {
   static Program& of(lua_State* lua);
   static int print(lua_State* lua);
   static int find_module(lua_State* lua);
-  void warn_of_misspelled(lua_State* lua, std::span<const char* const> hooks);
+  void warn_of_misspelled(lua_State* lua, std::span<const char* const> hooks,
+                          std::uint64_t first_serial);
 
   ScriptLog* log_;
   Sandbox sandbox_;

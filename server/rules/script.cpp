@@ -66,6 +66,7 @@ bool Script::reload() {
   rules::check_syntax(*fresh);
   const std::scoped_lock lock(mutex_);
   sources_ = std::move(fresh);
+  tried_ = false;
   ++version_;
   return true;
 }
@@ -73,6 +74,18 @@ bool Script::reload() {
 std::shared_ptr<const rules::Sources> Script::sources() const {
   const std::scoped_lock lock(mutex_);
   return sources_;
+}
+
+Script::Candidates Script::candidates() const {
+  const std::scoped_lock lock(mutex_);
+  return {.untried = tried_ && working_ ? nullptr : sources_, .working = working_};
+}
+
+void Script::note_trial(const std::shared_ptr<const rules::Sources>& sources, bool worked) {
+  const std::scoped_lock lock(mutex_);
+  if (sources != sources_) return;
+  tried_ = true;
+  if (worked) working_ = sources;
 }
 
 ScriptWatcher::ScriptWatcher(std::shared_ptr<Script> script)

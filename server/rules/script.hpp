@@ -33,10 +33,21 @@ class Script {
   [[nodiscard]] std::uint64_t version() const { return version_; }
   [[nodiscard]] std::shared_ptr<const rules::Sources> sources() const;
 
+  /// What a room that starts should try, in this order. Either may be null.
+  struct Candidates {
+    std::shared_ptr<const rules::Sources> untried;
+    std::shared_ptr<const rules::Sources> working;  // The last whose top level ran to its end.
+  };
+  [[nodiscard]] Candidates candidates() const;
+  /// Rooms say how a top level went, so that no later room starts with one that has failed.
+  void note_trial(const std::shared_ptr<const rules::Sources>& sources, bool worked);
+
  private:
   std::filesystem::path file_;
   mutable std::mutex mutex_;
   std::shared_ptr<const rules::Sources> sources_;
+  std::shared_ptr<const rules::Sources> working_;
+  bool tried_ = false;
   std::atomic<std::uint64_t> version_ = 0;
 };
 
@@ -61,7 +72,7 @@ struct RulesOptions {
 };
 
 /// Rules for `room.set_rules` that run the script. They never touch a disk.
-std::unique_ptr<Rules> make_rules(std::shared_ptr<const Script> script, Room& room,
+std::unique_ptr<Rules> make_rules(std::shared_ptr<Script> script, Room& room,
                                   RulesOptions options = {});
 
 }  // namespace tickwire

@@ -80,20 +80,22 @@ void Timers::cancel(Id first, Id end) {
   while (timer != timers_.end() && timer->first.first < end) timer = erase(timer);
 }
 
-void Timers::run_due(Allowance& allowance, const std::function<bool()>& go_on,
+void Timers::run_due(const std::function<bool()>& go_on,
                      const std::function<void(const std::string&)>& on_error) {
-  // A timer that starts with half of the allowance is not cut short for the sake of the others.
-  while (!queue_.empty() && queue_.begin()->first <= now_ && go_on() &&
-         allowance.steps > allowance.granted / 2 && allowance.cpu_time.count() > 0) {
+  const auto tick = static_cast<Tick>(now_);
+  while (!queue_.empty() && queue_.begin()->first <= now_ && !account_.is_spent(tick) && go_on()) {
     const Key key = queue_.extract(queue_.begin()).value().second;
     Timer& timer = timers_.at(key);
     if (timer.period != 0) queue_.emplace(timer.due = now_ + timer.period, key);
     running_ = key.first;
+    Allowance allowance = timer.overruns.allowance();
     const std::string error = run(allowance, timer.work);
+    account_.pay(tick, allowance);
     running_ = 0;
     // It may have cancelled itself.
-    if (const auto left = timers_.find(key); left != timers_.end() && left->second.period == 0) {
-      erase(left);
+    if (const auto left = timers_.find(key); left != timers_.end()) {
+      left->second.overruns.note(allowance);
+      if (left->second.period == 0) erase(left);
     }
     if (!error.empty()) on_error(error);
   }

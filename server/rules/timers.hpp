@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "rules/account.hpp"
 #include "rules/sandbox/sandbox.hpp"
 
 namespace tickwire::rules {
@@ -23,9 +24,9 @@ class Timers {
   void open(lua_State* lua);
 
   void advance() { ++now_; }
-  /// Runs those that are due, by the tick that they were due and then by age. What the allowance
-  /// does not cover stays due, and so do the rest once `go_on` says no.
-  void run_due(Allowance& allowance, const std::function<bool()>& go_on,
+  /// Runs those that are due, by the tick that they were due and then by age. The rest stay due
+  /// once the timers have had their share of the tick, or once `go_on` says no.
+  void run_due(const std::function<bool()>& go_on,
                const std::function<void(const std::string&)>& on_error);
 
   /// Ids rise, so two of these bound the timers that were made between them.
@@ -38,6 +39,7 @@ class Timers {
     std::int64_t due;
     std::int64_t period;  // Zero if it runs once.
     int work;             // A function, or a thread that waits, in the registry.
+    Overruns overruns;
   };
 
   /// A timer's id twice; or for a wait, the id of the timer that waits, if one does, and its own.
@@ -51,6 +53,7 @@ class Timers {
   std::string run(Allowance& allowance, int work);
 
   Sandbox* sandbox_;
+  Account account_{1};  // A late timer skips its missed turns, so timers never pile up.
   std::int64_t now_ = 0;
   Id next_id_ = 1;
   Id running_ = 0;

@@ -42,7 +42,7 @@ inline constexpr std::size_t kBatch = 100'000;
 inline constexpr std::size_t kNameBytes = 256;
 inline constexpr std::size_t kDataBytes = 65'536;  // A body's data, one state, one message.
 inline constexpr std::size_t kStateBytes = std::size_t{1} << 20;  // A late joiner gets it all.
-inline constexpr std::size_t kMessageBytesATick = std::size_t{1} << 20;
+inline constexpr std::size_t kMessageBytesATick = std::size_t{2} << 20;
 inline constexpr std::size_t kWaypoints = 100'000;
 inline constexpr std::size_t kHullPoints = 1'000'000;
 inline constexpr std::size_t kTriangles = 10'000'000;  // Of a mesh, a heightfield or a level.
@@ -55,5 +55,6 @@ inline constexpr int kCompoundDepth = 8;
 inline constexpr int kPrefabDepth = 8;
 
 inline constexpr int kHookDepth = 8;
+inline constexpr std::size_t kWaitingHooks = 100'000;
 
 }  // namespace tickwire::limits

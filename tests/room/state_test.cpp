@@ -112,7 +112,7 @@ TEST(Messages, AreLimitedInSizeAndInEachTick) {
     return game.refusal(R"({"send":{"data":")" + std::string(bytes, 'x') + R"("}})");
   };
   EXPECT_THAT(send(70'000), HasSubstr("data: must have from 0 to 65536 bytes"));
-  for (int i = 0; i < 17; ++i) EXPECT_EQ(send(60'000), "");
+  for (int i = 0; i < 34; ++i) EXPECT_EQ(send(60'000), "");
   EXPECT_THAT(send(60'000), HasSubstr("one tick's messages"));
   game.run();
   EXPECT_EQ(send(60'000), "");

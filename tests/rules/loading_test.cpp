@@ -136,6 +136,49 @@ TEST(Reload, StartsAScriptThatNeverLoadedAndTellsItWhoIsThere) {
   EXPECT_THAT(game.printed, ElementsAre("start", "Ada"));
 }
 
+TEST(Reload, WarnsOnlyOfMisspellingsThatAreStillThere) {
+  Scripted game("function onTick() end function on_jion() end");
+  game.run();
+  game.warnings.clear();
+  game.edit("function on_tick() end function on_jion() end");
+  game.run();
+  EXPECT_THAT(game.warnings, ElementsAre(HasSubstr("on_jion")));
+}
+
+TEST(Reload, ANewRoomGetsTheLastScriptThatWorked) {
+  for (const bool tried_before : {true, false}) {
+    Scripted game("function on_start() world.setState{values = {script = 'old'}} end");
+    game.run();
+    game.edit("error('bad')");
+    if (tried_before) game.run();
+    Playing later(kYard);
+    int errors = 0;
+    later.room.set_rules(make_rules(game.script, later.room,
+                                    {.on_error = [&] { ++errors; }, .log = [](auto...) {}}));
+    EXPECT_EQ(to_json(later.must(R"({"getState":{}})").state()), R"({"script":"old"})");
+    EXPECT_EQ(errors, tried_before ? 0 : 1);
+  }
+}
+
+TEST(Reload, AFullMemoryDoesNotBlockTheCorrectedScript) {
+  for (const std::string scope : {"local", ""}) {
+    Scripted game("wins = 3 " + scope + R"( leak, block = {}, ("x"):rep(1e5)
+      function on_tick() for _ = 1, 100 do leak[#leak + 1] = block .. #leak end end)");
+    game.join();
+    game.run(10);
+    ASSERT_THAT(game.errors, testing::Contains(HasSubstr("out of memory")));
+    game.errors.clear();
+    game.edit(R"(
+      local level = {}
+      for i = 1, 100 do level[i] = ("y"):rep(1e5) .. i end
+      function on_join(player) print("join", player.id) end
+      function on_tick() for i = 1, 50 do local _ = level[i] .. i end print(wins) end)");
+    game.run(2);
+    EXPECT_THAT(game.errors, IsEmpty());
+    EXPECT_EQ(game.printed, (scope.empty() ? Lines{"join\t1", "nil", "nil"} : Lines{"3", "3"}));
+  }
+}
+
 TEST(Reload, TheWatcherNoticesAnEditedModule) {
   Scripted game("print(require 'word')", kYard, {{"word.lua", "return 'one'"}});
   const ScriptWatcher watcher(game.script);

@@ -28,6 +28,18 @@ TEST(Sandbox, GivesEveryKindOfErrorAPosition) {
   }
 }
 
+TEST(Sandbox, AnErrorObjectIsReportedByItsText) {
+  const auto raising = [](const std::string& body) {
+    return error_of("error(setmetatable({code = 7}, {__tostring = function(e) " + body + " end}))");
+  };
+  EXPECT_THAT(raising("return 'code ' .. e.code"), StartsWith("game.lua:1: code 7\nstack"));
+  EXPECT_THAT(error_of("error(404)"), StartsWith("game.lua:1: 404\n"));
+  for (const char* broken :
+       {"error(e)", "return {}", "while true do end", "coroutine.yield('x')"}) {
+    EXPECT_THAT(raising(broken), StartsWith("game.lua:1: an error was raised with a table value"));
+  }
+}
+
 class Runaway : public testing::TestWithParam<const char*> {};
 
 TEST_P(Runaway, IsStoppedWithItsLineAndTheRoomTicksOn) {
@@ -180,6 +192,7 @@ TEST(Sandbox, AnEndlessHookDoesNotStarveTheOthers) {
   for (int i = 0; i < 50; ++i) game.must(R"({"playerMessage":{"player":1,"type":"x"}})");
   game.run();
   EXPECT_THAT(game.printed, ElementsAre("1"));
+  game.run(3);
   EXPECT_EQ(game.error_count, 50);
 }
 

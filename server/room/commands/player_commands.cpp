@@ -110,9 +110,12 @@ void leave(const pb::Leave& command, Context context) {
   const pb::Player player = stage.players.find(command.player()).player;
   check_count("reason", command.reason().size(), 0, limits::kNameBytes, "bytes");
   const PlayerId id{player.id()};
-  stage.hooks.add([player, state = stage.values.get({.player = id})](
-                      Rules& rules) { rules.on_leave(player, state); },
+  const google::protobuf::Struct state = stage.values.get({.player = id});
+  stage.hooks.add([player, state](Rules& rules) { rules.on_leave(player, state); },
                   context.transaction);
+  context.transaction.on_commit([&hooks = stage.hooks, player, state] {
+    hooks.add_urgent([player, state](Rules& rules) { rules.on_gone(player, state); });
+  });
   stage.values.forget({.player = id}, context.transaction);
   stage.players.remove(id, context.transaction);
   if (player.avatar() != 0) remove_body(BodyId{player.avatar()}, context);

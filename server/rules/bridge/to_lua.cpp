@@ -292,12 +292,15 @@ void push_player(lua_State* lua, const pb::Player& player) {
 
 void push_leaver(lua_State* lua, const pb::Player& player, const gp::Struct& state) {
   push_player(lua, player);
-  lua_pushnil(lua);
-  keep_player(lua, player.id());
   push_text(lua, player.name());
   keep_field(lua, "name");
   push_struct(lua, state);
   keep_field(lua, "state");
+}
+
+void forget_player(lua_State* lua, std::uint32_t id) {
+  lua_pushnil(lua);
+  keep_player(lua, id);
 }
 
 }  // namespace tickwire::rules

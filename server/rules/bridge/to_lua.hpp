@@ -33,7 +33,9 @@ void push_input(lua_State* lua, const pb::Input& input);
 /// Nil for id 0.
 void push_player(lua_State* lua, std::uint32_t id);
 void push_player(lua_State* lua, const pb::Player& player);
-/// Leaves the table with the last of what it showed, and pushes it for the last time.
+/// Pushes the table of a player who has left, which keeps the last of what it showed.
 void push_leaver(lua_State* lua, const pb::Player& player, const google::protobuf::Struct& state);
+/// From now on the id stands for nil.
+void forget_player(lua_State* lua, std::uint32_t id);
 
 }  // namespace tickwire::rules

@@ -18,8 +18,6 @@ constexpr int kInstructionsACheck = 100;
 constexpr nanoseconds kLongestStep{125};  // About twenty times the usual.
 constexpr nanoseconds kShortestCpuTime = std::chrono::milliseconds(50);  // Many clock samples.
 
-// The allocator cannot raise an error that names a line, so it refuses only far past the limit.
-constexpr std::size_t kRefusedBytes = 2 * Budget::kMemoryBytes;
 // A script that was stopped at the limit needs room to run, or it could never let go of anything.
 constexpr std::size_t kSlackBytes = std::size_t{1} << 20;
 constexpr std::size_t kStringHeaderBytes = 32;
@@ -64,7 +62,9 @@ void* Budget::allocate(void* budget, void* block, std::size_t old_size, std::siz
     std::free(serial);
     return nullptr;
   }
-  if (size > old_size && size - old_size > kRefusedBytes - self.bytes_) return nullptr;
+  // The allocator cannot raise an error that names a line, so it refuses only far past the limit.
+  const std::size_t refused = std::max(2 * self.limit_bytes_, self.bytes_);
+  if (size > old_size && size - old_size > refused - self.bytes_) return nullptr;
   if (type == LUA_TSTRING && size > kStringBytes + kStringHeaderBytes) return nullptr;
   serial = static_cast<std::uint64_t*>(std::realloc(serial, sizeof *serial + size));
   if (serial == nullptr) return nullptr;
@@ -119,7 +119,7 @@ void Budget::charge(lua_State* lua, std::int64_t steps) {
   }
   sample_time();
   if (allowance_->cpu_time.count() < 0) stop(lua, "stopped for using too much processor time");
-  if (bytes_ > kMemoryBytes) check_memory(lua);
+  if (bytes_ > limit_bytes_) check_memory(lua);
 }
 
 void Budget::stop(lua_State* lua, const std::string& reason) {
@@ -143,8 +143,17 @@ void Budget::sample_time() {
 void Budget::check_memory(lua_State* lua) {
   if (bytes_ <= tolerated_bytes_) return;
   lua_gc(lua, LUA_GCCOLLECT);
-  tolerated_bytes_ = std::max(kMemoryBytes, bytes_ + kSlackBytes);
-  if (bytes_ > kMemoryBytes) stop(lua, out_of_memory());
+  tolerated_bytes_ = std::max(limit_bytes_, bytes_ + kSlackBytes);
+  if (bytes_ > limit_bytes_) stop(lua, out_of_memory());
+}
+
+std::size_t Budget::live_bytes(lua_State* lua) const {
+  lua_gc(lua, LUA_GCCOLLECT);
+  return bytes_;
+}
+
+void Budget::lend_memory(std::size_t bytes) {
+  tolerated_bytes_ = limit_bytes_ = kMemoryBytes + bytes;
 }
 
 void Budget::check_depth(lua_State* lua) {

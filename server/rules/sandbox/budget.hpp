@@ -13,6 +13,8 @@ namespace tickwire::rules {
 struct Allowance {
   explicit Allowance(std::int64_t given_steps = 0);
 
+  [[nodiscard]] bool is_overdrawn() const { return steps < 0 || cpu_time.count() < 0; }
+
   std::int64_t granted;
   std::int64_t steps;
   /// The backstop for instructions whose cost has no bound, such as comparing long strings.
@@ -42,6 +44,11 @@ class Budget {
   /// Why and where the script was stopped since `begin`. Empty if it was not.
   [[nodiscard]] const std::string& stop_report() const { return stop_report_; }
 
+  /// Collects the garbage, and returns the bytes that are left.
+  std::size_t live_bytes(lua_State* lua) const;
+  /// Lets the state hold so many bytes more than kMemoryBytes, until the next call of this.
+  void lend_memory(std::size_t bytes);
+
   /// Runs the __close methods that a dead or suspended coroutine still owes. As lua_resetthread.
   int close(lua_State* thread);
 
@@ -57,6 +64,7 @@ class Budget {
   std::chrono::nanoseconds coarse_time_{};
   std::chrono::nanoseconds cpu_time_{};  // Zero until a call has seen the coarse clock move.
   std::size_t bytes_ = 0;
+  std::size_t limit_bytes_ = kMemoryBytes;
   std::size_t tolerated_bytes_ = kMemoryBytes;
   std::uint64_t serial_ = 0;
   int checks_ = 0;  // Since the depth was last found.

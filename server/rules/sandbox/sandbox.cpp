@@ -6,13 +6,14 @@
 
 #include <fmt/core.h>
 
+#include "rules/sandbox/order.hpp"
 #include "rules/sandbox/text.hpp"
 
 namespace tickwire::rules {
 namespace {
 
 // Calls that are too short for the count hook to see still have a price.
-constexpr std::int64_t kStepsACall = 50;
+constexpr std::int64_t kStepsToEnter = 50;
 
 int new_thread(lua_State* lua) {
   lua_newthread(lua);
@@ -27,6 +28,14 @@ int start(lua_State* lua) {
   prepare(lua);
   if (lua_gettop(lua) > 0) lua_callk(lua, lua_gettop(lua) - 1, 0, 0, finished);
   return 0;
+}
+
+/// Returns nothing for an error object that has no text.
+int describe_error(lua_State* lua) {
+  const bool has_text =
+      lua_isstring(lua, 1) != 0 || luaL_getmetafield(lua, 1, "__tostring") != LUA_TNIL;
+  if (has_text) push_as_text(lua, 1);
+  return has_text ? 1 : 0;
 }
 
 /// Errors from Lua's own `error` and `assert` may come without a position.
@@ -45,9 +54,8 @@ Sandbox::Sandbox() : lua_(lua_newstate(Budget::allocate, &budget_), lua_close) {
 std::string Sandbox::call(Allowance& allowance, const Prepare& prepare) {
   if (idle_ == nullptr) {
     lua_settop(state(), 0);
-    lua_pushcfunction(state(), new_thread);
-    if (lua_pcall(state(), 0, 1, 0) != LUA_OK) return Budget::out_of_memory();
-    idle_ = lua_tothread(state(), 1);
+    idle_ = push_thread();
+    if (idle_ == nullptr) return Budget::out_of_memory();
   }
   lua_State* thread = std::exchange(idle_, nullptr);
   lua_pushcfunction(thread, start);
@@ -55,6 +63,12 @@ std::string Sandbox::call(Allowance& allowance, const Prepare& prepare) {
   std::string error = run(allowance, thread, 1);
   if (error.empty() && lua_status(thread) == LUA_OK) idle_ = thread;
   return error;
+}
+
+lua_State* Sandbox::push_thread() {
+  lua_pushcfunction(state(), new_thread);
+  lua_pcall(state(), 0, 1, 0);
+  return lua_tothread(state(), -1);
 }
 
 std::string Sandbox::resume(Allowance& allowance, lua_State* thread) {
@@ -74,13 +88,13 @@ int Sandbox::put_aside(lua_State* thread) {
 std::string Sandbox::run(Allowance& allowance, lua_State* thread, int arguments) {
   running_ = thread;
   put_aside_ = false;
-  allowance.steps -= kStepsACall;
+  allowance.steps -= kStepsToEnter;
   budget_.begin(thread, allowance);
   int results = 0;
   const int status = lua_resume(thread, nullptr, arguments, &results);
   std::string error;
   if (status != LUA_OK && !put_aside_) {
-    error = failure(thread, status);
+    error = failure(allowance, thread, status);
     allowance.steps -= Budget::kStepsAnError;
     budget_.close(thread);
   }
@@ -88,7 +102,24 @@ std::string Sandbox::run(Allowance& allowance, lua_State* thread, int arguments)
   return error;
 }
 
-std::string Sandbox::failure(lua_State* thread, int status) {
+/// A __tostring is the script's own code, so it runs under the budget like any other.
+std::string Sandbox::text_of_error(Allowance& allowance, lua_State* thread) {
+  std::string text = fmt::format("an error was raised with a {} value", luaL_typename(thread, -1));
+  if (lua_State* helper = push_thread(); helper != nullptr && lua_checkstack(thread, 1) != 0) {
+    lua_pushcfunction(helper, describe_error);
+    lua_pushvalue(thread, -1);
+    lua_xmove(thread, helper, 1);
+    budget_.begin(helper, allowance);
+    int results = 0;
+    if (lua_resume(helper, nullptr, 1, &results) == LUA_OK && results == 1) {
+      text = check_text(helper, -1);
+    }
+  }
+  lua_pop(state(), 1);
+  return text;
+}
+
+std::string Sandbox::failure(Allowance& allowance, lua_State* thread, int status) {
   if (!budget_.stop_report().empty()) return budget_.stop_report();
   std::string message;
   if (status == LUA_ERRMEM) {
@@ -98,7 +129,7 @@ std::string Sandbox::failure(lua_State* thread, int status) {
   } else if (lua_type(thread, -1) == LUA_TSTRING) {
     message = check_text(thread, -1);
   } else {
-    message = fmt::format("an error was raised with a {} value", luaL_typename(thread, -1));
+    message = text_of_error(allowance, thread);
   }
   // The prelude's lines mean nothing to the user.
   if (message.starts_with("prelude:")) message.erase(0, message.find(' ') + 1);

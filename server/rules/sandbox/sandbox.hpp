@@ -30,12 +30,18 @@ class Sandbox {
   [[nodiscard]] bool can_put_aside(lua_State* thread) const;
   int put_aside(lua_State* thread);
 
+  [[nodiscard]] std::size_t live_bytes() const { return budget_.live_bytes(state()); }
+  void lend_memory(std::size_t bytes) { budget_.lend_memory(bytes); }
+
   /// For reading that allocates nothing and runs nothing.
   [[nodiscard]] lua_State* state() const { return lua_.get(); }
 
  private:
   std::string run(Allowance& allowance, lua_State* thread, int arguments);
-  std::string failure(lua_State* thread, int status);
+  std::string failure(Allowance& allowance, lua_State* thread, int status);
+  std::string text_of_error(Allowance& allowance, lua_State* thread);
+  /// Leaves the thread on the main stack. Returns null if there is no memory for one.
+  lua_State* push_thread();
 
   Budget budget_;
   std::unique_ptr<lua_State, decltype(&lua_close)> lua_;
