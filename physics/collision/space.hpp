@@ -32,6 +32,8 @@ class Space {
   void extend(Body& body, const Bounds& more);
   /// Makes pairs of the bodies whose boxes have come to overlap.
   void find_pairs();
+  /// Whether two bodies get a pair when their boxes overlap.
+  [[nodiscard]] bool belong_together(const Body& a, const Body& b) const;
 
   /// Visits the bodies that a box may meet as it travels, in no order that may be relied on.
   void visit(const Bounds& box, const Vector& travel, const std::function<void(Body&)>& visitor);
@@ -50,7 +52,6 @@ class Space {
   }
   void set_box(Body& body, const Bounds& box);
   void set_layer(Body& body, Layer layer);
-  [[nodiscard]] bool belong_together(const Body& a, const Body& b) const;
   template <typename Predicate>
   void drop_pairs(Body& body, const Predicate& is_over);
   void admit_newcomers();

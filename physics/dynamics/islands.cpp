@@ -17,7 +17,8 @@ bool Islands::unite(const Body& a, const Body& b) {
   return true;
 }
 
-void Islands::build(const AwakeBodies& awake, const Constraints& active) {
+void Islands::build(const AwakeBodies& awake, const Constraints& active,
+                    std::span<const Tie> ties) {
   labels_.resize(awake.size());
   std::iota(labels_.begin(), labels_.end(), 0);
   borders_.clear();
@@ -25,6 +26,7 @@ void Islands::build(const AwakeBodies& awake, const Constraints& active) {
     if (!unite(*pair->a, *pair->b)) borders_.push_back(pair);
   }
   for (const Joint* joint : active.joints) unite(*joint->a.body, *joint->b.body);
+  for (const auto& [a, b] : ties) unite(*a, *b);
   // A parent comes before its children, so it has its island by the time that they ask for it.
   count_ = 0;
   for (int place = 0; place < awake.size(); ++place) {

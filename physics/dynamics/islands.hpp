@@ -11,7 +11,10 @@ namespace tickwire::physics {
 /// body is an island of its own.
 class Islands {
  public:
-  void build(const AwakeBodies& awake, const Constraints& active);
+  using Tie = std::pair<const Body*, const Body*>;
+
+  /// The bodies of each of `ties` share an island too.
+  void build(const AwakeBodies& awake, const Constraints& active, std::span<const Tie> ties = {});
 
   [[nodiscard]] int count() const { return count_; }
   [[nodiscard]] int of(const Body& body) const { return labels_[body.awake_place]; }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <limits>
-#include <numbers>
 
 #include "physics/dynamics/substep.hpp"
 #include "physics/dynamics/wide.hpp"
@@ -45,7 +44,6 @@ class JointDrive {
   Wide solve(const Coordinate& free, const Softness* push);
 
  private:
-  void prepare_spring(int lane, const Joint& joint);
   void prepare_motor(int lane, const Motor& motor);
   [[nodiscard]] Wide motor_speed(Wide position, Wide yield) const;
   void solve_limit(Wide& impulse, Wide gap, Wide opening, Wide mass, const Softness* push) const;
@@ -75,14 +73,14 @@ class JointDrive {
 inline void JointDrive::prepare(const JointLanes& joints, float substep_seconds) {
   seconds_ = substep_seconds;
   for (int lane = 0; const Joint* joint : joints) {
-    const JointSettings& settings = joint->settings;
-    const bool keeps_length = joint->type == JointType::kDistance && settings.min == -kUnlimited &&
-                              settings.max == kUnlimited && !settings.motor && !settings.stiffness;
-    rest_[lane] = settings.rest.value_or(joint->first_position);
-    min_[lane] = keeps_length ? rest_[lane] : settings.min;
-    max_[lane] = keeps_length ? rest_[lane] : settings.max;
-    prepare_spring(lane, *joint);
-    prepare_motor(lane++, settings.motor.value_or(Motor{.max_force = 0}));
+    const Joint::Limits limits = joint->limits();
+    min_[lane] = limits.min;
+    max_[lane] = limits.max;
+    const Joint::Spring spring = joint->spring();
+    rest_[lane] = spring.rest;
+    stiffness_[lane] = spring.stiffness;
+    damping_[lane] = spring.damping;
+    prepare_motor(lane++, joint->settings.motor.value_or(Motor{.max_force = 0}));
   }
   has_spring_ = any((stiffness_ > 0) | (damping_ > 0));
   has_motor_ = any(max_force_ > 0);
@@ -95,17 +93,6 @@ inline void JointDrive::prepare(const JointLanes& joints, float substep_seconds)
   motor_ = carried(&Joint::Drive::motor);
   lower_ = carried(&Joint::Drive::lower);
   upper_ = carried(&Joint::Drive::upper);
-}
-
-/// A spring joint's default bounce looks the same whatever hangs on it.
-inline void JointDrive::prepare_spring(int lane, const Joint& joint) {
-  constexpr float kAngularFrequency = 2 * 2 * std::numbers::pi_v<float>;
-  const float mass = joint.type == JointType::kSpring
-                         ? 1 / (joint.a.body->inverse_mass + joint.b.body->inverse_mass)
-                         : 0;
-  const float stiffness = joint.settings.stiffness.value_or(mass * squared(kAngularFrequency));
-  stiffness_[lane] = stiffness;
-  damping_[lane] = joint.settings.damping.value_or(2 * 0.2F * std::sqrt(stiffness * mass));
 }
 
 inline void JointDrive::prepare_motor(int lane, const Motor& motor) {

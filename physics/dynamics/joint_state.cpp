@@ -17,13 +17,22 @@ JointEnd end_of(const Joint::Mount& mount) {
 
 }  // namespace
 
-JointState state_of(const Joint& joint) {
+FreeCoordinate free_coordinate_of(const Joint& joint) {
   const JointEnd of_a = end_of(joint.a);
   const JointEnd of_b = end_of(joint.b);
   const JointPose pose(joint.type, of_a, of_b, gather([&](int) { return joint.centres_apart(); }));
   const Row row = pose.free_row(widen(joint.position));
-  return {row.position[0], row.speed(of_a.velocity, of_b.velocity)[0], joint.load.linear.length(),
-          joint.load.angular.length()};
+  const auto first = [](const WideVector& v) { return Vector(v.x[0], v.y[0], v.z[0]); };
+  return {{first(row.along), first(row.lever_a), first(row.lever_b)}, row.position[0]};
+}
+
+JointState state_of(const Joint& joint) {
+  const auto [jacobian, position] = free_coordinate_of(joint);
+  const Twist& a = joint.a.body->velocity;
+  const Twist& b = joint.b.body->velocity;
+  const float speed = jacobian.along.dot(b.linear - a.linear) +
+                      (jacobian.lever_b.dot(b.angular) - jacobian.lever_a.dot(a.angular));
+  return {position, speed, joint.load.linear.length(), joint.load.angular.length()};
 }
 
 }  // namespace tickwire::physics

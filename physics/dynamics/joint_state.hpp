@@ -4,7 +4,22 @@
 
 namespace tickwire::physics {
 
-/// Measures a joint as its bodies now stand.
+/// One direction of motion of `b` against `a`. A unit impulse along it gives `b` the impulse
+/// `along` and the angular impulse `lever_b`, and takes `along` and `lever_a` from `a`.
+struct Jacobian {
+  Vector along;
+  Vector lever_a;
+  Vector lever_b;
+};
+
+/// A joint's position, and the direction in which it grows.
+struct FreeCoordinate {
+  Jacobian jacobian;
+  float position;
+};
+
+/// These measure a joint as its bodies now stand.
+FreeCoordinate free_coordinate_of(const Joint& joint);
 JointState state_of(const Joint& joint);
 
 }  // namespace tickwire::physics

@@ -1,5 +1,7 @@
 #include "physics/world/joint.hpp"
 
+#include <numbers>
+
 namespace tickwire::physics {
 namespace {
 
@@ -16,6 +18,24 @@ Joint::Joint(JointId joint_id, const JointDef& definition, Body& first, Body& se
   a = mount_on(first, definition.b ? definition.anchor : far_anchor, definition.axis);
   b = mount_on(second, definition.b ? far_anchor : definition.anchor, definition.axis);
   first_position = position = glm::distance(definition.anchor, far_anchor);
+}
+
+Joint::Limits Joint::limits() const {
+  const bool keeps_length = type == JointType::kDistance && settings.min == -kUnlimited &&
+                            settings.max == kUnlimited && !settings.motor && !settings.stiffness;
+  const float rest = settings.rest.value_or(first_position);
+  return keeps_length ? Limits{rest, rest} : Limits{settings.min, settings.max};
+}
+
+/// A spring joint's default bounce looks the same whatever hangs on it.
+Joint::Spring Joint::spring() const {
+  constexpr float kAngularFrequency = 2 * 2 * std::numbers::pi_v<float>;
+  constexpr float kDampingRatio = 0.2F;
+  const float mass =
+      type == JointType::kSpring ? 1 / (a.body->inverse_mass + b.body->inverse_mass) : 0;
+  const float stiffness = settings.stiffness.value_or(mass * squared(kAngularFrequency));
+  return {settings.rest.value_or(first_position), stiffness,
+          settings.damping.value_or(2 * kDampingRatio * std::sqrt(stiffness * mass))};
 }
 
 bool Joint::is_driving() const {

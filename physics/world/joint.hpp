@@ -32,6 +32,17 @@ struct Joint {
     float upper = 0;
   };
 
+  struct Limits {
+    float min;
+    float max;
+  };
+
+  struct Spring {
+    float rest;
+    float stiffness;
+    float damping;
+  };
+
   Joint(JointId joint_id, const JointDef& definition, Body& first, Body& second);
 
   [[nodiscard]] Body& other(const Body& body) const { return *(a.body == &body ? b : a).body; }
@@ -42,6 +53,9 @@ struct Joint {
   [[nodiscard]] bool lets_bodies_collide() const {
     return settings.collide.value_or(has_two_anchors(type));
   }
+  /// These two fill in what the settings leave to defaults.
+  [[nodiscard]] Limits limits() const;
+  [[nodiscard]] Spring spring() const;
   /// Whether its motor has somewhere to go.
   [[nodiscard]] bool is_driving() const;
   /// The end that a change to the joint disturbs. A static one may be the floor under everything.
