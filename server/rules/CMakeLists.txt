@@ -13,7 +13,3 @@ tickwire_library(rules
   PUBLIC tickwire::room Threads::Threads
   PRIVATE lua spdlog::spdlog)
 target_include_directories(tickwire_rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-
-# Puts sandbox/length.cpp in place of Lua's luaH_getn, which needs Lua to be a static library.
-set(getn _Z9luaH_getnP5Table)
-target_link_options(tickwire_rules INTERFACE LINKER:--wrap=${getn},--undefined=__wrap_${getn})

@@ -1,12 +1,12 @@
 -- The part of a script's surroundings that is written in Lua. It runs before each script.
-local Vector, List, find_module, set_trusted_metatable = ...
+local Vector, Rotation, List, find_module, set_trusted_metatable = ...
 
 -- A script that got hold of these could add a __gc, which no budget can stop.
-Vector.__metatable, List.__metatable = "vec", "list"
+Vector.__metatable, Rotation.__metatable, List.__metatable = "vec", "quat", "list"
 
 local globals, error, getmetatable, pairs, rawset, setmetatable, tostring, type =
   _G, error, getmetatable, pairs, rawset, setmetatable, tostring, type
-local atan, cos, sin, sqrt = math.atan, math.cos, math.sin, math.sqrt
+local acos, atan, cos, sin, sqrt = math.acos, math.atan, math.cos, math.sin, math.sqrt
 
 -- Vectors. Each function also takes plain lists of three numbers.
 
@@ -64,9 +64,9 @@ function vec.unit(v)
   return length > 0 and Vector.__div(v, length) or new(0, 0, 0)
 end
 
-function vec.rotate(v, rotation)
-  local twice = vec.cross(rotation, v) * 2
-  return v + twice * rotation[4] + vec.cross(rotation, twice)
+function vec.rotate(v, q)
+  local twice = vec.cross(q, v) * 2
+  return v + twice * q[4] + vec.cross(q, twice)
 end
 
 function vec.facing(look)
@@ -74,9 +74,80 @@ function vec.facing(look)
   return new(-sin(yaw) * cos(pitch), sin(pitch), -cos(yaw) * cos(pitch))
 end
 
-function quat(axis, angle)
-  local v = vec.unit(axis) * sin(angle / 2)
-  return { v[1], v[2], v[3], cos(angle / 2) }
+-- Rotations. Each function also takes plain lists of four numbers.
+
+local function rotation(x, y, z, w)
+  local length = sqrt(x * x + y * y + z * z + w * w)
+  return set_trusted_metatable({ x / length, y / length, z / length, w / length }, Rotation)
+end
+
+quat = setmetatable({}, {
+  __call = function(_, axis, angle)
+    if axis == nil then return rotation(0, 0, 0, 1) end
+    if angle == nil then return rotation(axis[1], axis[2], axis[3], axis[4]) end
+    local v = vec.unit(axis) * sin(angle / 2)
+    return set_trusted_metatable({ v[1], v[2], v[3], cos(angle / 2) }, Rotation)
+  end,
+})
+local quat = quat
+local components = { x = 1, y = 2, z = 3, w = 4 }
+
+function Rotation.__index(q, key)
+  local component = components[key]
+  if component then return q[component] end
+  return quat[key]
+end
+
+function Rotation.__newindex(q, key, value) rawset(q, components[key] or key, value) end
+function Rotation.__mul(q, b) return b[4] and quat.mul(q, b) or vec.rotate(b, q) end
+function Rotation.__eq(a, b) return Vector.__eq(a, b) and a[4] == b[4] end
+function Rotation.__tostring(q) return ("(%g, %g, %g, %g)"):format(q[1], q[2], q[3], q[4]) end
+Rotation.__concat = Vector.__concat
+
+function quat.inverse(q) return rotation(0 - q[1], 0 - q[2], 0 - q[3], q[4]) end
+
+function quat.mul(a, b)
+  return rotation(
+    a[4] * b[1] + a[1] * b[4] + a[2] * b[3] - a[3] * b[2],
+    a[4] * b[2] + a[2] * b[4] + a[3] * b[1] - a[1] * b[3],
+    a[4] * b[3] + a[3] * b[4] + a[1] * b[2] - a[2] * b[1],
+    a[4] * b[4] - vec.dot(a, b)
+  )
+end
+
+function quat.slerp(a, b, t)
+  local cosine = vec.dot(a, b) + a[4] * b[4]
+  local side = cosine < 0 and -1 or 1 -- Both signs of b are one rotation, and one is nearer.
+  local from, to = 1 - t, t
+  if side * cosine < 1 then
+    local angle = acos(side * cosine)
+    from, to = sin(from * angle), sin(to * angle)
+  end
+  local function mix(i) return from * a[i] + side * to * b[i] end
+  return rotation(mix(1), mix(2), mix(3), mix(4))
+end
+
+function quat.lookAt(direction, up)
+  local z = -vec.unit(direction)
+  if z == vec() then return quat() end
+  local x = vec.cross(up and vec.unit(up) or { 0, 1, 0 }, z)
+  -- Straight up or down any heading would do, so it keeps that of no rotation.
+  if x:length() < 1e-9 then x = vec.cross({ 0, z[3], -z[2] }, z) end
+  if x:length() < 1e-9 then x = vec.cross({ 0, 1, 0 }, z) end
+  x = x:unit()
+  local y = z:cross(x)
+  -- Each row is a multiple of the rotation, and the one with the largest diagonal is most exact.
+  local rows = {
+    { 1 + x[1] - y[2] - z[3], x[2] + y[1], x[3] + z[1], y[3] - z[2] },
+    { x[2] + y[1], 1 - x[1] + y[2] - z[3], y[3] + z[2], z[1] - x[3] },
+    { x[3] + z[1], y[3] + z[2], 1 - x[1] - y[2] + z[3], x[2] - y[1] },
+    { y[3] - z[2], z[1] - x[3], x[2] - y[1], 1 + x[1] + y[2] + z[3] },
+  }
+  local best = 4
+  for i = 1, 3 do
+    if rows[i][i] > rows[best][best] then best = i end
+  end
+  return quat(rows[best])
 end
 
 -- Small helpers.

@@ -64,10 +64,11 @@ Program::Program(Room& room, ScriptLog& log, lua_Integer seed) : log_(&log) {
       lua_error(lua);
     }
     luaL_newmetatable(lua, kVectorType);
+    luaL_newmetatable(lua, kRotationType);
     luaL_newmetatable(lua, kListType);
     push_method(find_module);
     lua_pushcfunction(lua, set_trusted_metatable);
-    lua_call(lua, 4, 1);
+    lua_call(lua, 5, 1);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &kLoaderKey);
   });
   if (!error.empty()) throw std::logic_error(error);

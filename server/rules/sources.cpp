@@ -7,6 +7,7 @@
 
 #include "common/text/input_error.hpp"
 #include "common/text/text.hpp"
+#include "rules/sandbox/operators.hpp"
 #include "rules/sandbox/sandbox.hpp"
 #include "scene/files.hpp"
 
@@ -92,10 +93,7 @@ void check_syntax(const Sources& sources) {
 }
 
 void push_chunk(lua_State* lua, const SourceFile& file) {
-  const std::string name = "@" + file.name;
-  if (luaL_loadbufferx(lua, file.text.data(), file.text.size(), name.c_str(), "t") != LUA_OK) {
-    lua_error(lua);
-  }
+  load_source(lua, file.text, "@" + file.name);
 }
 
 }  // namespace tickwire::rules

@@ -2,6 +2,7 @@
 
 #include <lua.hpp>
 
+#include "common/math/portable.hpp"
 #include "tests/rules/scripted.hpp"
 
 namespace tickwire::test {
@@ -98,6 +99,67 @@ TEST(Library, OtherReplacedFunctionsBehaveAsInStockLua) {
     end))lua");
 }
 
+TEST(Operators, BindAsInStockLua) {
+  expect_as_stock(R"lua(
+    local t = {1, 2, 3, inner = {4, 5}, ["#^"] = {6}, ["end"] = "four"}
+    function t:get(key) return self[key or "inner"], "more" end
+    local function same(...) return ... end
+    local meta = setmetatable({}, {__len = function() return "len", 2 end,
+                                   __pow = function(a, b) return type(a) .. type(b) end})
+    try(function() return#t, -#t, #t*2, 2^#t, #t..#t, not#t, #t.inner+1, #t:get(), #t:get"#^" end)
+    try(function() return #t["#^"], #t[ [==[end]==] ], #"a\"#", #'^\\', #[[]=]#]], #{#t, #{}} end)
+    try(function() return #same{1, 2}, #(t).inner, #same(t, 1)--[[ # ]].inner --[=[ ^ ]=] end) -- #
+    try(function(...) return #..., ...^3, 2^select(2, ...) end, "4", 3)
+    try(function() return -2^4, 2^-2, 2^3^2, (2^3)^3, 4^.5, 1e+1^3, 0x1p-1^3, 0xe+1^3, 2^-1^3 end)
+    try(function() return t.inner[1]^t:get()[1], same"2"^"3", same{2}[1]^3, 1 .. 2^3, 2^~-4 end)
+    try(function() return (function() if t then for _ = 1, 2 do end return #t end end)()^3 end)
+    try(function() return #meta, meta^3, 3^meta, meta^2, function() end^meta, meta^#t, #meta^3 end)
+    try(function() local a = 2^3 (same)(1) local b = #"x" (same)(2) return a, b end)
+    try(function() local _ENV = {list = t} goto last ::last:: return #list, 3^3 end)
+    try(function() return #nil end) try(function() return #same() end) try(function() return #t^3 end)
+    try(function() return {}^3 end) try(rawlen, "abc") try(rawlen, 1) try(rawlen, meta))lua");
+}
+
+TEST(Operators, AnErrorKeepsItsLineAndNamesTheValue) {
+  EXPECT_THAT(error_of("local t = {}\nreturn #t.items"),
+              StartsWith("game.lua:2: attempt to get length of a nil value (field 'items')"));
+  EXPECT_THAT(error_of("\nreturn nothing ^ 3"),
+              StartsWith("game.lua:2: attempt to perform arithmetic on a nil value"));
+}
+
+TEST(Maths, GivesThePortableBits) {
+  Scripted game(R"(
+    for i = 1, 1000 do
+      local x = i / 1001
+      print((("%a "):rep(10)):format(math.sin(99 * x), math.cos(99 * x), math.tan(x), math.asin(x),
+        math.acos(x), math.atan(x, -3), math.exp(x), math.log(x), math.log(x, 3), x ^ 7.3))
+    end
+    for _ = 1, 1e5 do local x = math.random() assert(x ^ 2 == x * x) end)");
+  game.run();
+  ASSERT_THAT(game.errors, IsEmpty());
+  for (int i = 1; i <= 1000; ++i) {
+    const double x = i / 1001.0;
+    std::ostringstream line;
+    for (const double value :
+         {portable::sin(99 * x), portable::cos(99 * x), portable::tan(x), portable::asin(x),
+          portable::acos(x), portable::atan2(x, -3.0), portable::exp(x), portable::log(x),
+          portable::log(x, 3.0), portable::pow(x, 7.3)}) {
+      line << std::hexfloat << value << ' ';
+    }
+    ASSERT_EQ(game.printed.at(i - 1), line.str());
+  }
+}
+
+TEST(Maths, AgreesWithStockLuaToTwelveDigits) {
+  expect_as_stock(R"lua(
+    for name in ("sin cos tan atan exp log log10 sinh cosh tanh"):gmatch("%w+") do
+      for _, x in ipairs{1e-9, 0.3, 1, "2", 1000, {}} do
+        try(function() return ("%.12g"):format(math[name](x)) end, name, x)
+      end
+    end
+    try(math.log, 8, 2) try(math.log, 1000, 10) try(math.pow, 2, 10) try(math.tanh, -1e9))lua");
+}
+
 TEST(Order, KeysComeSortedAndObjectsByAge) {
   EXPECT_THAT(output_of(R"(
     local old, young = {}, function() end
@@ -146,7 +208,8 @@ TEST(Order, TheLengthOfAListWithHolesFollowsItsContentsAlone) {
       end
       for i = 40, 1, -1 do copy[i] = churned[i] end
       local n = #churned
-      if n ~= #copy or n ~= rawlen(copy) then unlike = unlike + 1 end
+      if n ~= #copy or n ~= rawlen(copy) or n ~= select("#", table.unpack(churned)) then
+         unlike = unlike + 1 end
       if churned[n + 1] or n > 0 and not churned[n] then improper = improper + 1 end
     end
     print(unlike, improper))"),
@@ -208,6 +271,30 @@ TEST(Vectors, FollowTheFormulas) {
                   "at (1, 2, 2)",
                   "3.0\t14\t(2, -4, 3)\t(0, 0.6, 0.8)\t(0, 0, 0)\t(1, 0, 2)\t(0.5, 2.5, 3)",
                   "1\t7\t5.0", "true\ttrue\ttrue", R"({1, "two", [5] = {}, at = (0, 3, 4)})"));
+}
+
+TEST(Rotations, FollowTheFormulas) {
+  EXPECT_THAT(output_of(R"(
+    local function near(u, v) assert(vec.distance(u, v) < 1e-6, tostring(u) .. tostring(v)) end
+    local function any() return vec(math.random(), math.random(), math.random()) * 2 - {1, 1, 1} end
+    for _ = 1, 200 do
+      local axis, v, t = any(), any(), math.random()
+      local a, b = quat(any(), 7 * math.random()), quat(any(), 7 * math.random())
+      near(a * b * v, a * (b * v))
+      near(a:inverse() * (a * v), v)
+      near(a:slerp(a * quat(axis, 2), t) * v, a * quat(axis, 2 * t) * v)
+      near(a:slerp(a * quat(axis, 2 * math.pi - 1), t) * v, a * quat(axis, -t) * v)
+      near(a:slerp(a, t) * v, a * v)
+      near(quat.lookAt(a * {0, 0, -5}, a * {0, 1, 0.3}) * v, a * v)
+    end
+    for _, way in ipairs{{0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {1, 0, 0}} do
+      near(quat.lookAt(way) * {0, 0, -1}, way)
+      near(quat.lookAt(way, way) * {0, 0, -1}, way)
+    end
+    near(quat.lookAt{0, -1, 0} * {1, 0, 0}, {1, 0, 0})
+    near(quat({0, 1, 0}, math.pi / 2) * {0, 0, -1}, {-1, 0, 0})
+    print(quat.lookAt{0, 0, 0}, world.rotation("ball"):inverse().w, world.get(2).rotation == quat()))"),
+              ElementsAre("(0, 0, 0, 1)\t1.0\ttrue"));
 }
 
 }  // namespace

@@ -241,6 +241,7 @@ void push_field(lua_State* lua, const gp::Message& message, const Field* field) 
     lua_rawseti(lua, -2, i + 1);
   }
   if (size == 3 && field->type() == Field::TYPE_FLOAT) luaL_setmetatable(lua, kVectorType);
+  if (size == 4 && field->name() == "rotation") luaL_setmetatable(lua, kRotationType);
   if (size == 0) luaL_setmetatable(lua, kListType);
 }
 
@@ -251,6 +252,7 @@ void push_floats(lua_State* lua, std::span<const float> numbers) {
     lua_rawseti(lua, -2, ++i);
   }
   if (numbers.size() == 3) luaL_setmetatable(lua, kVectorType);
+  if (numbers.size() == 4) luaL_setmetatable(lua, kRotationType);
 }
 
 // By hand, since it comes for each player in each tick, and since its pairs should never be nil.

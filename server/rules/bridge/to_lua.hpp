@@ -9,8 +9,9 @@
 
 namespace tickwire::rules {
 
-/// The name of the metatable of vectors, which the prelude fills.
+/// These name the metatables of vectors and rotations, which the prelude fills.
 inline constexpr const char* kVectorType = "vec";
+inline constexpr const char* kRotationType = "quat";
 
 /// Must come before anything else here.
 void attach_room(lua_State* lua, Room& room);
@@ -25,7 +26,7 @@ void add_field(lua_State* lua, const google::protobuf::Message& message,
 void push_field(lua_State* lua, const google::protobuf::Message& message,
                 const google::protobuf::FieldDescriptor* field);
 
-/// A list, which is a vector if it has three numbers.
+/// A list, which is a vector if it has three numbers, and a rotation if it has four.
 void push_floats(lua_State* lua, std::span<const float> numbers);
 void push_input(lua_State* lua, const pb::Input& input);
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "rules/sandbox/budget.hpp"
+#include "rules/sandbox/operators.hpp"
 #include "rules/sandbox/order.hpp"
 #include "rules/sandbox/text.hpp"
 
@@ -65,7 +66,7 @@ lua_Integer settle_end(lua_State* lua, int argument) {
   lua_settop(lua, argument);
   if (lua_isnil(lua, argument)) {
     luaL_checktype(lua, 1, LUA_TTABLE);
-    lua_pushinteger(lua, luaL_len(lua, 1));
+    lua_pushinteger(lua, length_of(lua, 1));
     lua_replace(lua, argument);
   }
   return luaL_checkinteger(lua, argument);
@@ -89,7 +90,7 @@ int table_move(lua_State* lua) {
 
 lua_Integer length_of_list(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
-  const lua_Integer length = luaL_len(lua, 1);
+  const lua_Integer length = length_of(lua, 1);
   luaL_argcheck(lua, length >= 0 && length < LUA_MAXINTEGER, 1, "invalid length");
   return length;
 }
@@ -156,13 +157,10 @@ int string_format(lua_State* lua) {
   return paying_for_both(lua);
 }
 
-/// The replaced function keeps the generator's state in an upvalue.
-int math_randomseed(lua_State* lua) {
-  luaL_checknumber(lua, 1);  // Without one, the seed would come from the clock.
-  lua_pushvalue(lua, lua_upvalueindex(1));
-  lua_insert(lua, 1);
-  lua_call(lua, lua_gettop(lua) - 1, 0);
-  return 0;
+int rawlen(lua_State* lua) {
+  if (!lua_istable(lua, 1)) return stock(lua);
+  lua_pushinteger(lua, raw_length(lua, 1));
+  return 1;
 }
 
 /// Finalizers run with hooks off. They and weak tables would also show when garbage is collected.
@@ -270,6 +268,7 @@ void open_library(lua_State* lua, lua_Integer seed) {
   replace(lua, LUA_GNAME,
           {{"pcall", pcall},
            {"xpcall", xpcall},
+           {"rawlen", rawlen},
            {"setmetatable", setmetatable},
            {"tonumber", paying_for_arguments}});
   replace(lua, LUA_COLIBNAME, {{"resume", coroutine_resume}, {"close", coroutine_close}});
@@ -297,15 +296,9 @@ void open_library(lua_State* lua, lua_Integer seed) {
            {"codepoint", paying_for_results},
            {"len", paying_for_arguments},
            {"offset", paying_for_arguments}});
-  replace(lua, LUA_MATHLIBNAME, {{"randomseed", math_randomseed}});
+  open_maths(lua, seed);
   open_patterns(lua);
   open_order(lua);
-
-  lua_getglobal(lua, LUA_MATHLIBNAME);
-  lua_getfield(lua, -1, "randomseed");
-  lua_pushinteger(lua, seed);
-  lua_call(lua, 1, 0);
-  lua_pop(lua, 1);
 }
 
 }  // namespace tickwire::rules

@@ -11,6 +11,7 @@ namespace tickwire::rules {
 void open_library(lua_State* lua, lua_Integer seed);
 
 /// The parts of open_library.
+void open_maths(lua_State* lua, lua_Integer seed);
 void open_patterns(lua_State* lua);
 
 /// Puts functions in a global table. Each has the one that it replaces as its upvalue.

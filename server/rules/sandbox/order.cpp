@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "rules/sandbox/budget.hpp"
+#include "rules/sandbox/operators.hpp"
 #include "rules/sandbox/read_only.hpp"
 #include "rules/sandbox/text.hpp"
 
@@ -168,7 +169,7 @@ int sort(lua_State* lua) {
   const bool custom = !lua_isnoneornil(lua, 2);
   if (custom) luaL_checktype(lua, 2, LUA_TFUNCTION);
   lua_settop(lua, 2);
-  const lua_Integer count = luaL_len(lua, 1);
+  const lua_Integer count = length_of(lua, 1);
   reserve(lua, std::max<lua_Integer>(count, 0));
   std::list<int> order;
   for (lua_Integer i = 1; i <= count; ++i) {
