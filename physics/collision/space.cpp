@@ -26,6 +26,14 @@ Vector spot_of(const Body& body) {
   return body.frame() * body.collider().parts()[0].piece.frame.getOrigin();
 }
 
+/// Balls with the very same centre would only rise into a column. A hair's breadth to one side,
+/// which differs with the size of the company, lets them spill.
+void nudge(Body& body, int company) {
+  const int row = company / 3;
+  const Vector side(static_cast<float>(company % 3 - 1), 0, static_cast<float>(row - 1));
+  body.remainder += side * (0.1F * slop_for(body.collider().radius));
+}
+
 }  // namespace
 
 void Space::set_box(Body& body, const Bounds& box) {
@@ -100,7 +108,9 @@ void Space::admit_newcomers() {
     if (broad_phase_.proxy(*body).layer != Layer::kWaiting) set_layer(*body, Layer::kWaiting);
   }
   newcomers_.remove_if([&](Body& body) {
-    if (!has_room(body)) return false;
+    const int company = count_on_spot(body);
+    if (company == kMostOnOneSpot) return false;
+    if (company > 0) nudge(body, company);
     set_layer(body, Layer::kMoving);
     return true;
   });
@@ -110,7 +120,7 @@ void Space::admit_newcomers() {
   }
 }
 
-bool Space::has_room(const Body& body) {
+int Space::count_on_spot(const Body& body) {
   static const Shape kPoint = Shape::sphere(1e-4F);
   const Vector spot = spot_of(body);
   int count = 0;
@@ -124,7 +134,7 @@ bool Space::has_room(const Body& body) {
     count += static_cast<int>(
         matcher_.least_gap(other.collider(), seen, kPoint.collider(), Frame::getIdentity(), 0) < 0);
   });
-  return count < kMostOnOneSpot;
+  return count;
 }
 
 void Space::extend(Body& body, const Bounds& more) {

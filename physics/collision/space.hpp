@@ -55,7 +55,8 @@ class Space {
   template <typename Predicate>
   void drop_pairs(Body& body, const Predicate& is_over);
   void admit_newcomers();
-  [[nodiscard]] bool has_room(const Body& body);
+  /// Counts the loose bodies that lie where a newcomer is, up to the most that may.
+  [[nodiscard]] int count_on_spot(const Body& body);
 
   std::vector<Event>& events_;
   BroadPhase broad_phase_;

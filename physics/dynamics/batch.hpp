@@ -7,8 +7,25 @@ namespace tickwire::physics {
 
 /// The bodies of eight constraints, of which no two share a dynamic one.
 class Batch {
+ public:
+  /// Null stands for every island.
+  [[nodiscard]] Mask lanes_in(const IslandSet* islands) const {
+    if (islands == nullptr) return ~Mask{};
+    Mask lanes;
+    for (int lane = 0; lane < kLanes; ++lane) lanes[lane] = islands->flag(islands_[lane]);
+    return lanes;
+  }
+
+  /// Adds the islands of these lanes to a set.
+  void mark(Mask lanes, IslandSet& islands) const {
+    if (!any(lanes)) return;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      if (lanes[lane] != 0 && islands_[lane] != 0) islands.add(islands_[lane]);
+    }
+  }
+
  protected:
-  /// A pass that changes no speed by more than this has settled a blow.
+  /// A pass that changes no speed by more than this has settled an impact.
   static constexpr float kNegligibleSpeed = 0.01F;
 
   struct Side {
@@ -42,8 +59,11 @@ class Batch {
     }
   };
 
-  /// Once the places are set.
-  void gather_mobilities(const SolverBodies& bodies) {
+  /// The places must have been set.
+  void gather_bodies(const SolverBodies& bodies) {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      islands_[lane] = bodies.island_of(a_.places[lane], b_.places[lane]);
+    }
     for (Side* side : {&a_, &b_}) {
       const auto of = [&](int lane) -> const Mobility& {
         return bodies.mobilities[side->places[lane]];
@@ -84,6 +104,7 @@ class Batch {
 
   Side a_;
   Side b_;
+  std::array<int, kLanes> islands_;
 };
 
 }  // namespace tickwire::physics

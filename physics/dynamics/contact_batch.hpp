@@ -17,31 +17,31 @@ struct Contact {
 
 /// Eight contacts that share no dynamic body, and so can be solved at once.
 /// Each point has its own normal impulse; friction acts on the manifold as a whole.
-class ContactBatch : Batch {
+class ContactBatch : public Batch {
  public:
   using Contacts = std::array<const Contact*, kLanes>;
 
   void prepare(const Contacts& contacts, const SolverBodies& bodies, float substep_seconds);
   void store(float substep_seconds, int substeps);
 
-  /// Notes how fast each point comes on. Returns whether any is about to hit hard.
-  bool watch_approach(const SolverBodies& bodies, float substep_seconds, float step_seconds);
-  /// Leaves bouncy bodies that merely touch out of this substep, so that a blow passes through a
+  /// Notes how fast each point comes on. Returns the lanes that are about to hit hard.
+  Mask watch_approach(const SolverBodies& bodies, float substep_seconds, float step_seconds);
+  /// Leaves bouncy bodies that merely touch out of this substep, so that an impact passes through a
   /// row of them from one to the next.
-  void defer_bystanders();
+  void defer_bystanders(Mask lanes);
   void warm_start(SolverBodies& bodies);
   /// Keeps gaps from closing in this substep, and pushes overlaps apart. Friction has no part in
   /// it: gripping against that push makes stacks shiver and walk.
-  void push(SolverBodies& bodies, const Softness& softness, float substep_seconds);
+  void push(Mask lanes, SolverBodies& bodies, const Softness& softness, float substep_seconds);
   void measure_gaps(const SolverBodies& bodies, float substep_seconds);
   /// Takes back the speed that pushing gave, so that no overlap turns into energy.
-  void relax(SolverBodies& bodies);
-  /// Aims the points that have just hit at their rebound speed. Returns whether there are any.
-  bool aim_bounces();
-  void bounce(SolverBodies& bodies);
-  void grip(SolverBodies& bodies);
-  /// Whether the impulses have changed since it was last asked in this substep.
-  bool is_unsettled();
+  void relax(Mask lanes, SolverBodies& bodies);
+  /// Aims the points that have just hit at their rebound speed. Returns their lanes.
+  Mask aim_bounces();
+  void bounce(Mask lanes, SolverBodies& bodies);
+  void grip(Mask lanes, SolverBodies& bodies);
+  /// Returns the lanes whose impulses have changed since it was last asked in this substep.
+  Mask find_unsettled();
   void end_substep();
 
  private:
@@ -64,8 +64,8 @@ class ContactBatch : Batch {
   };
 
   template <typename Wanted>
-  void solve_points(WideTwist& a, WideTwist& b, const Wanted& wanted_impulse);
-  void solve_friction(WideTwist& a, WideTwist& b);
+  void solve_points(Mask lanes, WideTwist& a, WideTwist& b, const Wanted& wanted_impulse);
+  void solve_friction(Mask lanes, WideTwist& a, WideTwist& b);
   /// These two take the bodies as the contacts may count on them.
   void prepare_points(const Side& a, const Side& b, float substep_seconds);
   void prepare_friction(const Side& a, const Side& b, const Contacts& contacts,

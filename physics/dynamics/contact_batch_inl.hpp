@@ -21,7 +21,7 @@ inline void ContactBatch::prepare(const Contacts& contacts, const SolverBodies& 
     manifolds_[lane] = contacts[lane]->manifold;
     point_count_ = std::max(point_count_, manifolds_[lane]->count);
   }
-  gather_mobilities(bodies);
+  gather_bodies(bodies);
   normal_ = gather([&](int lane) -> const Vector& { return manifolds_[lane]->normal; });
   yield_ = normal_.dot((a_.inverse_mass + b_.inverse_mass) * normal_);
   is_loose_ =
@@ -153,12 +153,13 @@ inline Wide ContactBatch::total_impulse() const {
 }
 
 template <typename Wanted>
-void ContactBatch::solve_points(WideTwist& a, WideTwist& b, const Wanted& wanted_impulse) {
+void ContactBatch::solve_points(Mask lanes, WideTwist& a, WideTwist& b,
+                                const Wanted& wanted_impulse) {
   const WideVector shove_a = a_.inverse_mass * normal_;
   const WideVector shove_b = b_.inverse_mass * normal_;
   for (int i = 0; i < point_count_; ++i) {
     Point& point = points_[i];
-    const Wide impulse = wanted_impulse(i, opening(point, a, b));
+    const Wide impulse = lanes ? wanted_impulse(i, opening(point, a, b)) : point.impulse;
     const Wide change = impulse - point.impulse;
     point.impulse = impulse;
     a.linear -= shove_a * change;
@@ -168,7 +169,7 @@ void ContactBatch::solve_points(WideTwist& a, WideTwist& b, const Wanted& wanted
   }
 }
 
-inline void ContactBatch::solve_friction(WideTwist& a, WideTwist& b) {
+inline void ContactBatch::solve_friction(Mask lanes, WideTwist& a, WideTwist& b) {
   Wide pressure{};
   Wide leverage{};
   for (const Point& point : points()) {
@@ -178,13 +179,16 @@ inline void ContactBatch::solve_friction(WideTwist& a, WideTwist& b) {
 
   const WideVector spin = b.angular - a.angular;
   const Wide twist_limit = friction_ * leverage + rolling_arm_ * pressure;
-  const Wide twisting =
-      clamped(twisting_impulse_ - twisting_mass_ * spin.dot(normal_), -twist_limit, twist_limit);
+  const Wide twisting = lanes ? clamped(twisting_impulse_ - twisting_mass_ * spin.dot(normal_),
+                                        -twist_limit, twist_limit)
+                              : twisting_impulse_;
   WideVector moment = normal_ * (twisting - twisting_impulse_);
   twisting_impulse_ = twisting;
   if (rolls_) {
-    const WideVector rolling =
-        (rolling_impulse_ - spin.across(normal_) * rolling_mass_).at_most(rolling_arm_ * pressure);
+    const WideVector rolling = choose(
+        lanes,
+        (rolling_impulse_ - spin.across(normal_) * rolling_mass_).at_most(rolling_arm_ * pressure),
+        rolling_impulse_);
     moment += rolling - rolling_impulse_;
     rolling_impulse_ = rolling;
   }
@@ -192,14 +196,16 @@ inline void ContactBatch::solve_friction(WideTwist& a, WideTwist& b) {
   b.angular += b_.inverse_inertia * moment;
 
   const WideVector slip = b.linear + b.angular.cross(arm_b_) - a.linear - a.angular.cross(arm_a_);
-  const WideVector sliding =
-      (sliding_impulse_ - slip.across(normal_) * sliding_mass_).at_most(friction_ * pressure);
+  const WideVector sliding = choose(
+      lanes,
+      (sliding_impulse_ - slip.across(normal_) * sliding_mass_).at_most(friction_ * pressure),
+      sliding_impulse_);
   const WideVector change = sliding - sliding_impulse_;
   sliding_impulse_ = sliding;
   apply(change, arm_a_.cross(change), arm_b_.cross(change), a, b);
 }
 
-inline bool ContactBatch::watch_approach(const SolverBodies& bodies, float substep_seconds,
+inline Mask ContactBatch::watch_approach(const SolverBodies& bodies, float substep_seconds,
                                          float step_seconds) {
   const WideTwist a = a_.read(bodies.velocities);
   const WideTwist b = b_.read(bodies.velocities);
@@ -213,19 +219,20 @@ inline bool ContactBatch::watch_approach(const SolverBodies& bodies, float subst
     const Wide speed = -opening(point, a, b);
     impacts_[i].checked_impulse = point.impulse;
     const Wide speed2_on_arrival = speed * speed + 2 * (pull_a - pull_b) * point.gap;
-    impacts_[i].rebound =
-        speed > slowest ? restitution_ * root(greater(speed2_on_arrival, Wide{})) : Wide{};
+    impacts_[i].rebound = (speed > slowest) & (point.first_gap < kBeyondReach)
+                              ? restitution_ * root(greater(speed2_on_arrival, Wide{}))
+                              : Wide{};
     hits |= (speed > slowest) & (point.gap < speed * substep_seconds);
   }
-  return any(hits);
+  return hits;
 }
 
-inline void ContactBatch::defer_bystanders() {
+inline void ContactBatch::defer_bystanders(Mask lanes) {
   constexpr float kLively = 0.5F;
   constexpr float kIdleSpeed = 0.01F;  // A quarter of what a body's weight gives in a substep.
   constexpr float kDeepest = -1e-3F;
   Mask is_bystander =
-      is_loose_ & (restitution_ > kLively) & (total_impulse() * yield_ < kIdleSpeed);
+      lanes & is_loose_ & (restitution_ > kLively) & (total_impulse() * yield_ < kIdleSpeed);
   for (int i = 0; i < point_count_; ++i)
     is_bystander &= (impacts_[i].rebound == 0) & (points_[i].gap > kDeepest);
   defers_ = any(is_bystander);
@@ -248,13 +255,13 @@ inline void ContactBatch::warm_start(SolverBodies& bodies) {
   });
 }
 
-inline void ContactBatch::push(SolverBodies& bodies, const Softness& softness,
+inline void ContactBatch::push(Mask lanes, SolverBodies& bodies, const Softness& softness,
                                float substep_seconds) {
   // Loose bodies part gently, so that a heap of them cannot press one through the floor.
   const Wide top_speed = is_loose_ ? widen(1.5F) : widen(100);
   const float rate = 1 / substep_seconds;
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
-    solve_points(a, b, [&](int i, Wide speed) {
+    solve_points(lanes, a, b, [&](int i, Wide speed) {
       const Point& point = points_[i];
       const Mask is_apart = point.gap > 0;
       const Wide slack =
@@ -278,17 +285,17 @@ inline void ContactBatch::measure_gaps(const SolverBodies& bodies, float substep
   }
 }
 
-inline void ContactBatch::relax(SolverBodies& bodies) {
+inline void ContactBatch::relax(Mask lanes, SolverBodies& bodies) {
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
-    solve_points(a, b, [&](int i, Wide speed) {
+    solve_points(lanes, a, b, [&](int i, Wide speed) {
       const Point& point = points_[i];
       return greater(point.impulse + point.mass * (point.least_speed - speed), Wide{});
     });
-    solve_friction(a, b);
+    solve_friction(lanes, a, b);
   });
 }
 
-inline bool ContactBatch::aim_bounces() {
+inline Mask ContactBatch::aim_bounces() {
   Mask bounces{};
   for (int i = 0; i < point_count_; ++i) {
     Point& point = points_[i];
@@ -298,13 +305,13 @@ inline bool ContactBatch::aim_bounces() {
     bounces |= has_hit;
   }
   was_jolted_ &= ~bounces;  // So that this jolt is sure to be dropped.
-  return any(bounces);
+  return bounces;
 }
 
 /// Without friction, which could otherwise turn the rebound into more energy than came in.
-inline void ContactBatch::bounce(SolverBodies& bodies) {
+inline void ContactBatch::bounce(Mask lanes, SolverBodies& bodies) {
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
-    solve_points(a, b, [&](int i, Wide speed) {
+    solve_points(lanes, a, b, [&](int i, Wide speed) {
       const Point& point = points_[i];
       return greater(point.impulse + point.mass * (point.least_speed - speed),
                      impacts_[i].least_impulse);
@@ -312,17 +319,17 @@ inline void ContactBatch::bounce(SolverBodies& bodies) {
   });
 }
 
-inline void ContactBatch::grip(SolverBodies& bodies) {
-  with_velocities(bodies, [&](WideTwist& a, WideTwist& b) { solve_friction(a, b); });
+inline void ContactBatch::grip(Mask lanes, SolverBodies& bodies) {
+  with_velocities(bodies, [&](WideTwist& a, WideTwist& b) { solve_friction(lanes, a, b); });
 }
 
-inline bool ContactBatch::is_unsettled() {
+inline Mask ContactBatch::find_unsettled() {
   Wide change{};
   for (int i = 0; i < point_count_; ++i) {
     change += magnitude(points_[i].impulse - impacts_[i].checked_impulse);
     impacts_[i].checked_impulse = points_[i].impulse;
   }
-  return any(change * yield_ > kNegligibleSpeed);
+  return change * yield_ > kNegligibleSpeed;
 }
 
 /// A load lasts, and is the best guess for the next substep. A jolt does not, unless it repeats.

@@ -34,6 +34,14 @@ void ContactSolver::run(const Pass& pass) {
   });
 }
 
+template <typename Pass>
+void ContactSolver::run(const IslandSet* islands, const Pass& pass) {
+  run([&](ContactBatch& batch) {
+    const Mask lanes = batch.lanes_in(islands);
+    if (islands == nullptr || any(lanes)) pass(batch, lanes);
+  });
+}
+
 void ContactSolver::gather_contacts(std::span<Pair* const> pairs) {
   contacts_.clear();
   has_bouncy_contact_ = false;
@@ -89,54 +97,52 @@ void ContactSolver::store() {
   run([&](ContactBatch& batch) { batch.store(substep_seconds_, substeps_); });
 }
 
-bool ContactSolver::watch_approach() {
-  bool hits = false;
+void ContactSolver::watch_approach(IslandSet& hitting) {
   run([&](ContactBatch& batch) {
-    hits |= batch.watch_approach(bodies_, substep_seconds_, step_seconds_);
+    batch.mark(batch.watch_approach(bodies_, substep_seconds_, step_seconds_), hitting);
   });
-  return hits;
 }
 
-void ContactSolver::defer_bystanders() {
-  run([&](ContactBatch& batch) { batch.defer_bystanders(); });
+void ContactSolver::defer_bystanders(const IslandSet* islands) {
+  run(islands, [&](ContactBatch& batch, Mask lanes) { batch.defer_bystanders(lanes); });
 }
 
 void ContactSolver::warm_start() {
   run([&](ContactBatch& batch) { batch.warm_start(bodies_); });
 }
 
-void ContactSolver::push() {
+void ContactSolver::push(const IslandSet* islands) {
   constexpr float kDampingRatio = 3;  // Overlaps ease apart instead of springing.
   const Softness softness = Softness::stiffest(substep_seconds_, kDampingRatio);
-  run([&](ContactBatch& batch) { batch.push(bodies_, softness, substep_seconds_); });
+  run(islands, [&](ContactBatch& batch, Mask lanes) {
+    batch.push(lanes, bodies_, softness, substep_seconds_);
+  });
 }
 
 void ContactSolver::measure_gaps() {
   run([&](ContactBatch& batch) { batch.measure_gaps(bodies_, substep_seconds_); });
 }
 
-void ContactSolver::relax() {
-  run([&](ContactBatch& batch) { batch.relax(bodies_); });
+void ContactSolver::relax(const IslandSet* islands) {
+  run(islands, [&](ContactBatch& batch, Mask lanes) { batch.relax(lanes, bodies_); });
 }
 
-bool ContactSolver::aim_bounces() {
-  bool bounces = false;
-  run([&](ContactBatch& batch) { bounces |= batch.aim_bounces(); });
-  return bounces;
+void ContactSolver::aim_bounces(IslandSet& bouncing) {
+  run([&](ContactBatch& batch) { batch.mark(batch.aim_bounces(), bouncing); });
 }
 
-void ContactSolver::bounce() {
-  run([&](ContactBatch& batch) { batch.bounce(bodies_); });
+void ContactSolver::bounce(const IslandSet* islands) {
+  run(islands, [&](ContactBatch& batch, Mask lanes) { batch.bounce(lanes, bodies_); });
 }
 
-void ContactSolver::grip() {
-  run([&](ContactBatch& batch) { batch.grip(bodies_); });
+void ContactSolver::grip(const IslandSet* islands) {
+  run(islands, [&](ContactBatch& batch, Mask lanes) { batch.grip(lanes, bodies_); });
 }
 
-bool ContactSolver::is_unsettled() {
-  bool unsettled = false;
-  run([&](ContactBatch& batch) { unsettled |= batch.is_unsettled(); });
-  return unsettled;
+void ContactSolver::find_unsettled(const IslandSet* islands, IslandSet& unsettled) {
+  run(islands, [&](ContactBatch& batch, Mask lanes) {
+    batch.mark(batch.find_unsettled() & lanes, unsettled);
+  });
 }
 
 void ContactSolver::end_substep() {

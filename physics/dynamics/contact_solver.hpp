@@ -21,24 +21,27 @@ class ContactSolver {
   void prepare(std::span<Pair* const> pairs, int substeps);
   void store();
   [[nodiscard]] bool has_bouncy_contact() const { return has_bouncy_contact_; }
-  [[nodiscard]] int batch_count() const { return static_cast<int>(batch_count_); }
 
-  bool watch_approach();
-  void defer_bystanders();
+  /// A pass that takes some islands leaves the others alone, and null stands for all. One that
+  /// takes a set to fill adds the islands in which it finds something.
+  void watch_approach(IslandSet& hitting);
+  void defer_bystanders(const IslandSet* islands);
   void warm_start();
-  void push();
+  void push(const IslandSet* islands);
   void measure_gaps();
-  void relax();
-  bool aim_bounces();
-  void bounce();
-  void grip();
-  bool is_unsettled();
+  void relax(const IslandSet* islands);
+  void aim_bounces(IslandSet& bouncing);
+  void bounce(const IslandSet* islands);
+  void grip(const IslandSet* islands);
+  void find_unsettled(const IslandSet* islands, IslandSet& unsettled);
   void end_substep();
 
  private:
   void gather_contacts(std::span<Pair* const> pairs);
   template <typename Pass>
   void run(const Pass& pass);
+  template <typename Pass>
+  void run(const IslandSet* islands, const Pass& pass);
 
   SolverBodies& bodies_;
   float step_seconds_;

@@ -40,10 +40,11 @@ void GroupSolver::solve(const Group& group) {
   unload();
 }
 
-void GroupSolver::enrol(Body& body) {
+void GroupSolver::enrol(Body& body, int island) {
   bodies_.places[body] = static_cast<int>(members_.size());
   members_.push_back(&body);
   if (!body.joints.empty()) jointed_.push_back(bodies_.places[body]);
+  bodies_.islands.push_back(island);
   bodies_.velocities.push_back(body.velocity);
   bodies_.rotations.push_back(body.rotation);
   bodies_.mobilities.push_back(body.mobility());
@@ -53,6 +54,7 @@ void GroupSolver::enrol(Body& body) {
 
 void GroupSolver::load(const Group& group) {
   members_.assign(1, nullptr);
+  bodies_.islands.assign(1, 0);
   bodies_.velocities.assign(1, {});
   bodies_.rotations.assign(1, Rotation::getIdentity());
   bodies_.mobilities.assign(1, {});
@@ -64,7 +66,7 @@ void GroupSolver::load(const Group& group) {
   jointed_.clear();
   gyroscopes_.clear();
   for (Body* body : group.bodies) {
-    enrol(*body);
+    enrol(*body, group.body_islands[members_.size() - 1]);
     if (is_gyroscope(*body)) gyroscopes_.push_back(bodies_.places[*body]);
     courses_.push_back(
         {{}, squared(body->arm), squared(body->collider().inner_radius / 2 / step_seconds_)});
@@ -77,7 +79,7 @@ void GroupSolver::load(const Group& group) {
   }
 
   const auto enrol_if_moving = [&](Body& body) {
-    if (bodies_.places[body] == 0 && !body.velocity.is_zero()) enrol(body);
+    if (bodies_.places[body] == 0 && !body.velocity.is_zero()) enrol(body, 0);
   };
   for (Pair* pair : group.pairs) {
     enrol_if_moving(*pair->a);
@@ -117,34 +119,44 @@ void GroupSolver::calm_buried() {
   }
 }
 
-/// One pass leaves a blow half solved. That shows as spin in a box that lands flat, and as a false
-/// bounce when a heavy body lands on a light one.
+/// One pass leaves an impact half solved. That shows as spin in a box that lands flat, and as a
+/// false bounce when a heavy body lands on a light one. So each island repeats it until it settles.
 template <typename Pass>
-void GroupSolver::repeat(bool until_settled, const Pass& pass) {
-  if (!until_settled) return pass();
-  constexpr int kBudget = 2048;  // Passes times batches.
-  const int size = contacts_.batch_count() + joints_.batch_count();
-  for (int left = std::clamp(kBudget / size, 8, 256); left > 0; --left) {
-    pass();
-    const bool joints_are_unsettled = joints_.is_unsettled();
-    if (!contacts_.is_unsettled() && !joints_are_unsettled) return;
+void GroupSolver::settle(const Group& group, const IslandSet& islands, const Pass& pass) {
+  constexpr int kBudget = 16384;  // Passes times constraints may come to this.
+  constexpr int kLeastCost = 64;  // A small island leaves most lanes of its batches idle.
+  iterating_ = islands;
+  for (int passes = 1; !iterating_.is_empty(); ++passes) {
+    unsettled_.clear(static_cast<int>(group.island_sizes.size()));
+    joints_.find_unsettled(&iterating_, unsettled_);
+    contacts_.find_unsettled(&iterating_, unsettled_);
+    iterating_.keep_if([&](int island) {
+      return unsettled_.contains(island) &&
+             passes * (kLeastCost + group.island_sizes[island]) < kBudget;
+    });
+    if (!iterating_.is_empty()) pass(&iterating_);
   }
 }
 
 void GroupSolver::run_substep(int index, const Group& group) {
+  const bool iterates = group.schedule.iterates;
   const bool may_bounce = contacts_.has_bouncy_contact();
-  const bool has_hit = (group.schedule.iterates || may_bounce) && contacts_.watch_approach();
-  const bool takes_care = has_hit && group.schedule.iterates;
-  if (takes_care && may_bounce) contacts_.defer_bystanders();
-  if (group.schedule.iterates) joints_.note_load();
+  const auto island_count = static_cast<int>(group.island_sizes.size());
+  hitting_.clear(island_count);
+  if (iterates || may_bounce) contacts_.watch_approach(hitting_);
+  if (!iterates) hitting_.clear(island_count);
+  if (may_bounce && !hitting_.is_empty()) contacts_.defer_bystanders(&hitting_);
+  if (iterates) joints_.note_load();
 
   accelerate();
   joints_.warm_start();
   contacts_.warm_start();
-  repeat(takes_care, [&] {
-    joints_.push(takes_care);
-    contacts_.push();
-  });
+  const auto push = [&](const IslandSet* islands) {
+    joints_.push(islands, &hitting_);
+    contacts_.push(islands);
+  };
+  push(nullptr);
+  settle(group, hitting_, push);
 
   calm_buried();
   watch_courses(static_cast<float>(index) / static_cast<float>(group.schedule.substeps));
@@ -152,21 +164,28 @@ void GroupSolver::run_substep(int index, const Group& group) {
   joints_.measure();
   contacts_.measure_gaps();
 
-  repeat(takes_care, [&] {
-    joints_.relax();
-    contacts_.relax();
-  });
-  if (may_bounce && contacts_.aim_bounces()) {
-    repeat(group.schedule.iterates, [&] {
-      contacts_.bounce();
-      joints_.relax();
-      contacts_.bounce();
-    });
-    contacts_.grip();
+  const auto relax = [&](const IslandSet* islands) {
+    joints_.relax(islands);
+    contacts_.relax(islands);
+  };
+  relax(nullptr);
+  settle(group, hitting_, relax);
+
+  bouncing_.clear(island_count);
+  if (may_bounce) contacts_.aim_bounces(bouncing_);
+  if (!bouncing_.is_empty()) {
+    const auto bounce = [&](const IslandSet* islands) {
+      contacts_.bounce(islands);
+      joints_.relax(islands);
+      contacts_.bounce(islands);
+    };
+    bounce(&bouncing_);
+    if (iterates) settle(group, bouncing_, bounce);
+    contacts_.grip(&bouncing_);
   }
   calm_buried();
   joints_.end_substep();
-  if (takes_care) joints_.drop_jolt();
+  if (!hitting_.is_empty()) joints_.drop_jolt(&hitting_);
   contacts_.end_substep();
 }
 
@@ -217,7 +236,8 @@ void GroupSolver::unload() {
     Body& body = *members_[place];
     bodies_.places[body] = 0;
     if (!bodies_.is_dynamic(place)) continue;
-    body.velocity = bodies_.velocities[place];
+    // Idle lanes add zeros of either sign, and a sum from +0 ends in none that is negative.
+    body.velocity = Twist{} += bodies_.velocities[place];
     body.move = bodies_.moves[place];
     body.end_rotation = update_rotation(place).normalized();
     finish_legs(body);

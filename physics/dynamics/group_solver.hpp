@@ -12,7 +12,9 @@ namespace tickwire::physics {
 /// batches, and changes no island's result.
 struct Group {
   Schedule schedule;
+  std::vector<int> island_sizes;  // It counts the constraints of each island, from island 1.
   std::vector<Body*> bodies;
+  std::vector<int> body_islands;
   std::vector<Pair*> pairs;
   std::vector<Joint*> joints;
 };
@@ -50,13 +52,13 @@ class GroupSolver {
   };
 
   void load(const Group& group);
-  void enrol(Body& body);
+  void enrol(Body& body, int island);
   void run_substep(int index, const Group& group);
   void accelerate();
   void note_buried(const Group& group);
   void calm_buried();
   template <typename Pass>
-  void repeat(bool until_settled, const Pass& pass);
+  void settle(const Group& group, const IslandSet& islands, const Pass& pass);
   void watch_courses(float time);
   void integrate();
   const Rotation& update_rotation(int place);
@@ -75,6 +77,10 @@ class GroupSolver {
   std::vector<Course> courses_;
   std::vector<Damped> damped_;
   std::vector<Buried> buried_;
+  IslandSet hitting_;
+  IslandSet bouncing_;
+  IslandSet iterating_;
+  IslandSet unsettled_;
 };
 
 }  // namespace tickwire::physics

@@ -10,23 +10,23 @@ namespace tickwire::physics {
 
 /// Up to eight joints of one type, with the same passes as contacts have. The rows of a joint are
 /// made independent of each other, so that a single sweep solves them all exactly.
-class JointBatch : Batch {
+class JointBatch : public Batch {
  public:
   void prepare(std::span<Joint* const> joints, const SolverBodies& bodies, float substep_seconds);
   void store(int substeps);
 
   void warm_start(SolverBodies& bodies);
-  void push(SolverBodies& bodies, const Softness& softness);
+  void push(Mask lanes, Mask is_rigid, SolverBodies& bodies, const Softness& softness);
   /// Follows the bodies to where the substep has taken them.
   void measure(const SolverBodies& bodies);
-  void relax(SolverBodies& bodies);
+  void relax(Mask lanes, SolverBodies& bodies);
   /// Breaks the joints of which the substep asked too much.
   void end_substep(SolverBodies& bodies);
   /// Around a substep with a blow in it, which is no guess for the next one.
   void note_load();
-  void drop_jolt();
+  void drop_jolt(Mask lanes);
   /// Whether the impulses have changed since it was last asked, or since `note_load`.
-  bool is_unsettled();
+  Mask find_unsettled();
 
  private:
   using Impulses = WideArray<Joint::kMaxLocks>;
@@ -55,7 +55,7 @@ class JointBatch : Batch {
   /// The speeds that the locks' impulses give, summed.
   [[nodiscard]] Wide strain() const;
   void apply_row(const Row& row, Wide impulse, WideTwist& a, WideTwist& b) const;
-  void solve(SolverBodies& bodies, const Softness* push);
+  void solve(Mask lanes, SolverBodies& bodies, const WideSoftness* push);
   void break_lanes(Mask breaks);
   [[nodiscard]] std::span<Direction> locks() { return std::span(directions_).first(lock_count_); }
   [[nodiscard]] const Direction& free() const { return directions_[lock_count_]; }

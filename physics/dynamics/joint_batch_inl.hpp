@@ -22,7 +22,7 @@ inline void JointBatch::prepare(std::span<Joint* const> joints, const SolverBodi
     break_impulse_[lane] = is_idle ? kUnlimited : settings.break_force * seconds_;
     break_moment_[lane] = is_idle ? kUnlimited : settings.break_torque * seconds_;
   }
-  gather_mobilities(bodies);
+  gather_bodies(bodies);
   mass_split_a_ = mass_split(a_, bodies);
   mass_split_b_ = mass_split(b_, bodies);
   mount_a_ = gather_mount(a_, &Joint::a);
@@ -143,22 +143,27 @@ inline void JointBatch::warm_start(SolverBodies& bodies) {
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) { apply_row(total, widen(1), a, b); });
 }
 
-inline void JointBatch::push(SolverBodies& bodies, const Softness& softness) {
-  solve(bodies, &softness);
+inline void JointBatch::push(Mask lanes, Mask is_rigid, SolverBodies& bodies,
+                             const Softness& softness) {
+  const WideSoftness push{is_rigid ? Wide{} : widen(softness.rate),
+                          is_rigid ? widen(1) : widen(softness.mass_scale),
+                          is_rigid ? Wide{} : widen(softness.leak)};
+  solve(lanes, bodies, &push);
 }
 
-inline void JointBatch::relax(SolverBodies& bodies) { solve(bodies, nullptr); }
+inline void JointBatch::relax(Mask lanes, SolverBodies& bodies) { solve(lanes, bodies, nullptr); }
 
 /// The locks do not affect each other, so all are summed before any is applied. Pushing aims
 /// along the chord of a swing and not along its tangent, which would drain energy.
-inline void JointBatch::solve(SolverBodies& bodies, const Softness* push) {
+inline void JointBatch::solve(Mask lanes, SolverBodies& bodies, const WideSoftness* push) {
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
     const auto speed = [&](const Row& row) {
       return push != nullptr ? row.speed(a, b) + row.curvature * (seconds_ / 2) : row.speed(a, b);
     };
     if (drive_.is_active()) {
       const Row& row = free().row;
-      apply_row(row, drive_.solve({free_row_.position, speed(row), free().mass}, push), a, b);
+      apply_row(row, drive_.solve(lanes, {free_row_.position, speed(row), free().mass}, push), a,
+                b);
     }
     Row total = Row();
     for (Direction& lock : locks()) {
@@ -167,6 +172,7 @@ inline void JointBatch::solve(SolverBodies& bodies, const Softness* push) {
         const Wide pull = pull_for(lock.row.position, lock.impulse, lock.mass, *push);
         change = (change - lock.mass * pull) * push->mass_scale - lock.impulse * push->leak;
       }
+      change = lanes ? change : Wide{};
       lock.impulse += change;
       total.add(lock.row, change);
     }
@@ -175,17 +181,8 @@ inline void JointBatch::solve(SolverBodies& bodies, const Softness* push) {
 }
 
 inline void JointBatch::measure(const SolverBodies& bodies) {
-  const WideTwist a = a_.read(bodies.velocities);
-  const WideTwist b = b_.read(bodies.velocities);
-  // Rows that hang on rotations alone still hold while the bodies hardly turn.
-  constexpr float kNegligibleSpin = 0.3F;
-  if (has_two_anchors(type_) || type_ == JointType::kSlider ||
-      any(greater(a.angular.length2(), b.angular.length2()) >= squared(kNegligibleSpin))) {
-    // The impulses were given along the old rows. Along the new ones they are only a guess.
-    return build(bodies, lock_impulses());
-  }
-  for (Direction& lock : locks()) lock.row.position += lock.row.speed(a, b) * seconds_;
-  free_row_.position += free_row_.speed(a, b) * seconds_;
+  // The impulses were given along the old rows. Along the new ones they are only a guess.
+  build(bodies, lock_impulses());
 }
 
 inline void JointBatch::end_substep(SolverBodies& bodies) {
@@ -216,14 +213,14 @@ inline Wide JointBatch::strain() const {
 
 inline void JointBatch::note_load() { carried_strain_ = checked_strain_ = strain(); }
 
-inline bool JointBatch::is_unsettled() {
+inline Mask JointBatch::find_unsettled() {
   const Wide before = std::exchange(checked_strain_, strain());
-  return any(magnitude(checked_strain_ - before) > kNegligibleSpeed);
+  return magnitude(checked_strain_ - before) > kNegligibleSpeed;
 }
 
-inline void JointBatch::drop_jolt() {
+inline void JointBatch::drop_jolt(Mask lanes) {
   const Wide now = strain();
-  const Wide share = now > 2 * carried_strain_ ? carried_strain_ / now : widen(1);
+  const Wide share = lanes & (now > 2 * carried_strain_) ? carried_strain_ / now : widen(1);
   for (Direction& lock : locks()) lock.impulse *= share;
 }
 

@@ -8,11 +8,17 @@
 
 namespace tickwire::physics {
 
+struct WideSoftness {
+  Wide rate;
+  Wide mass_scale;
+  Wide leak;
+};
+
 using JointLanes = std::array<Joint*, kLanes>;
 
 /// The speed at which a joint takes back an error. It may hold its load and pull a little harder,
 /// since a sudden pull would fling its bodies about. The wide gap of a teleport closes faster.
-inline Wide pull_for(Wide error, Wide impulse, Wide mass, const Softness& softness) {
+inline Wide pull_for(Wide error, Wide impulse, Wide mass, const WideSoftness& softness) {
   constexpr float kExtraSpeed = 0.03F;
   constexpr float kTopSpeed = 8;
   constexpr float kTeleportRate = 10;
@@ -41,12 +47,13 @@ class JointDrive {
   [[nodiscard]] Wide impulse() const { return spring_ + motor_ + lower_ - upper_; }
   void begin_substep(Wide position) { stretch_ = position - rest_; }
   /// Returns the change of the impulse. With `push`, it also takes back what lies past a limit.
-  Wide solve(const Coordinate& free, const Softness* push);
+  Wide solve(Mask lanes, const Coordinate& free, const WideSoftness* push);
 
  private:
   void prepare_motor(int lane, const Motor& motor);
   [[nodiscard]] Wide motor_speed(Wide position, Wide yield) const;
-  void solve_limit(Wide& impulse, Wide gap, Wide opening, Wide mass, const Softness* push) const;
+  void solve_limit(Wide& impulse, Wide gap, Wide opening, Wide mass,
+                   const WideSoftness* push) const;
 
   float seconds_;
   bool has_spring_;
@@ -121,7 +128,7 @@ inline Wide JointDrive::motor_speed(Wide position, Wide yield) const {
 }
 
 inline void JointDrive::solve_limit(Wide& impulse, Wide gap, Wide opening, Wide mass,
-                                    const Softness* push) const {
+                                    const WideSoftness* push) const {
   const Wide slack = greater(gap, Wide{}) * (1 / seconds_);
   Wide wanted;
   if (push != nullptr) {
@@ -134,8 +141,9 @@ inline void JointDrive::solve_limit(Wide& impulse, Wide gap, Wide opening, Wide 
   impulse = gap < kUnlimited ? greater(wanted, Wide{}) : Wide{};
 }
 
-inline Wide JointDrive::solve(const Coordinate& free, const Softness* push) {
+inline Wide JointDrive::solve(Mask lanes, const Coordinate& free, const WideSoftness* push) {
   const Wide before = impulse();
+  const WideArray<4> old{spring_, motor_, lower_, upper_};
   const Wide yield = inverse_or_zero(free.mass);
   const auto speed_now = [&] { return free.speed + (impulse() - before) * yield; };
 
@@ -158,6 +166,10 @@ inline Wide JointDrive::solve(const Coordinate& free, const Softness* push) {
     lower_ -= opposed;
     upper_ -= opposed;
   }
+  spring_ = lanes ? spring_ : old[0];
+  motor_ = lanes ? motor_ : old[1];
+  lower_ = lanes ? lower_ : old[2];
+  upper_ = lanes ? upper_ : old[3];
   return impulse() - before;
 }
 

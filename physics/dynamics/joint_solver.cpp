@@ -54,9 +54,11 @@ void JointSolver::warm_start() {
   run([&](JointBatch& batch) { batch.warm_start(bodies_); });
 }
 
-void JointSolver::push(bool under_blow) {
-  const Softness softness = under_blow ? Softness{} : softness_;
-  run([&](JointBatch& batch) { batch.push(bodies_, softness); });
+void JointSolver::push(const IslandSet* islands, const IslandSet* under_impact) {
+  run([&](JointBatch& batch) {
+    if (const Mask lanes = batch.lanes_in(islands); any(lanes))
+      batch.push(lanes, batch.lanes_in(under_impact), bodies_, softness_);
+  });
 }
 
 void JointSolver::measure() {
@@ -64,8 +66,12 @@ void JointSolver::measure() {
 }
 
 /// Sweeping back the other way carries a pull along a chain in both directions.
-void JointSolver::relax() {
-  run([&](JointBatch& batch) { batch.relax(bodies_); }, /*backward=*/true);
+void JointSolver::relax(const IslandSet* islands) {
+  run(
+      [&](JointBatch& batch) {
+        if (const Mask lanes = batch.lanes_in(islands); any(lanes)) batch.relax(lanes, bodies_);
+      },
+      /*backward=*/true);
 }
 
 void JointSolver::end_substep() {
@@ -76,14 +82,15 @@ void JointSolver::note_load() {
   run([&](JointBatch& batch) { batch.note_load(); });
 }
 
-void JointSolver::drop_jolt() {
-  run([&](JointBatch& batch) { batch.drop_jolt(); });
+void JointSolver::drop_jolt(const IslandSet* islands) {
+  run([&](JointBatch& batch) { batch.drop_jolt(batch.lanes_in(islands)); });
 }
 
-bool JointSolver::is_unsettled() {
-  bool unsettled = false;
-  run([&](JointBatch& batch) { unsettled |= batch.is_unsettled(); });
-  return unsettled;
+void JointSolver::find_unsettled(const IslandSet* islands, IslandSet& unsettled) {
+  run([&](JointBatch& batch) {
+    if (const Mask lanes = batch.lanes_in(islands); any(lanes))
+      batch.mark(batch.find_unsettled() & lanes, unsettled);
+  });
 }
 
 }  // namespace tickwire::physics

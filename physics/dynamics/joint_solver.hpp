@@ -19,17 +19,16 @@ class JointSolver {
 
   void prepare(std::span<Joint* const> joints, float substep_seconds);
   void store(int substeps);
-  [[nodiscard]] int batch_count() const { return static_cast<int>(batch_count_); }
 
   void warm_start();
   /// Under a blow the joints keep their shape: what they gave way by, they would spring back by.
-  void push(bool under_blow);
+  void push(const IslandSet* islands, const IslandSet* under_impact);
   void measure();
-  void relax();
+  void relax(const IslandSet* islands);
   void end_substep();
   void note_load();
-  void drop_jolt();
-  bool is_unsettled();
+  void drop_jolt(const IslandSet* islands);
+  void find_unsettled(const IslandSet* islands, IslandSet& unsettled);
 
  private:
   template <typename Pass>

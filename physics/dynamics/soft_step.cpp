@@ -21,7 +21,7 @@ void SoftStep::solve(Solution& solution) {
   continuous_.hold_back(awake);
 }
 
-int SoftStep::group_for(const Schedule& schedule) {
+SoftStep::Seat SoftStep::seat_for(const Schedule& schedule) {
   // The batches of so many constraints stay in the processor's cache through all their substeps.
   constexpr int kFullGroup = 768;
   auto open = std::ranges::find_if(open_groups_, [&](int group) {
@@ -32,7 +32,9 @@ int SoftStep::group_for(const Schedule& schedule) {
     if (group_count_ == std::ssize(groups_)) groups_.emplace_back();
     Group& fresh = groups_[group_count_];
     fresh.schedule = {schedule.substeps, schedule.iterates};
+    fresh.island_sizes.assign(1, 0);
     fresh.bodies.clear();
+    fresh.body_islands.clear();
     fresh.pairs.clear();
     fresh.joints.clear();
     open = open_groups_.insert(open, group_count_++);
@@ -41,26 +43,32 @@ int SoftStep::group_for(const Schedule& schedule) {
   if ((groups_[group].schedule.constraints += schedule.constraints) >= kFullGroup) {
     open_groups_.erase(open);
   }
-  return group;
+  std::vector<int>& sizes = groups_[group].island_sizes;
+  sizes.push_back(schedule.constraints);
+  return {group, static_cast<int>(sizes.size()) - 1};
 }
 
 void SoftStep::form_groups(const Solution& solution, std::span<const Schedule> schedules) {
   group_count_ = 0;
   open_groups_.clear();
-  island_groups_.clear();
+  seats_.clear();
   fliers_.clear();
   for (const Schedule& schedule : schedules) {
-    island_groups_.push_back(schedule.constraints > 0 ? group_for(schedule) : kUnlisted);
+    seats_.push_back(schedule.constraints > 0 ? seat_for(schedule) : Seat{});
   }
-  const auto group_of = [&](const auto& member) {
-    return island_groups_[solution.islands.of(member)];
-  };
+  const auto seat_of = [&](const auto& member) { return seats_[solution.islands.of(member)]; };
   for (Body* body : graph_.awake()) {
-    if (!body->is_dynamic()) continue;
-    (group_of(*body) == kUnlisted ? fliers_ : groups_[group_of(*body)].bodies).push_back(body);
+    const Seat seat = seat_of(*body);
+    if (seat.group != kUnlisted) {
+      groups_[seat.group].bodies.push_back(body);
+      groups_[seat.group].body_islands.push_back(seat.island);
+    } else if (body->is_dynamic()) {
+      fliers_.push_back(body);
+    }
   }
-  for (Pair* pair : solution.active.pairs) groups_[group_of(*pair)].pairs.push_back(pair);
-  for (Joint* joint : solution.active.joints) groups_[group_of(*joint)].joints.push_back(joint);
+  for (Pair* pair : solution.active.pairs) groups_[seat_of(*pair).group].pairs.push_back(pair);
+  for (Joint* joint : solution.active.joints)
+    groups_[seat_of(*joint).group].joints.push_back(joint);
 }
 
 }  // namespace tickwire::physics

@@ -17,8 +17,14 @@ class SoftStep final : public Solver {
   void solve(Solution& solution) override;
 
  private:
+  /// Where an island is solved. One without constraints is in no group.
+  struct Seat {
+    int group = kUnlisted;
+    int island = 0;
+  };
+
   void form_groups(const Solution& solution, std::span<const Schedule> schedules);
-  [[nodiscard]] int group_for(const Schedule& schedule);
+  [[nodiscard]] Seat seat_for(const Schedule& schedule);
 
   BodyGraph& graph_;
   ContactFinder contact_finder_{graph_};
@@ -30,7 +36,7 @@ class SoftStep final : public Solver {
   std::vector<Group> groups_;  // Only the first `group_count_` are in use.
   int group_count_ = 0;
   std::vector<int> open_groups_;  // These have room for more islands.
-  std::vector<int> island_groups_;
+  std::vector<Seat> seats_;
   std::vector<Body*> fliers_;  // These dynamic bodies touch nothing.
 };
 

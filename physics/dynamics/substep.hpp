@@ -21,13 +21,48 @@ struct Softness {
   }
 };
 
+/// Some of the islands of one solver run. A pass that only some islands need leaves the lanes of
+/// the others alone, so that no island's result depends on those that it is solved beside.
+class IslandSet {
+ public:
+  void clear(int island_count) {
+    flags_.assign(island_count, 0);
+    is_empty_ = true;
+  }
+  void add(int island) {
+    flags_[island] = -1;
+    is_empty_ = false;
+  }
+  /// Keeps the islands for which `stays(island)` holds.
+  template <typename Predicate>
+  void keep_if(const Predicate& stays) {
+    is_empty_ = true;
+    for (int island = 0; island < std::ssize(flags_); ++island) {
+      if (flags_[island] != 0 && !stays(island)) flags_[island] = 0;
+      is_empty_ &= flags_[island] == 0;
+    }
+  }
+
+  /// It has all bits set for a member, as a lane of a mask does.
+  [[nodiscard]] int flag(int island) const { return flags_[island]; }
+  [[nodiscard]] bool contains(int island) const { return flags_[island] != 0; }
+  [[nodiscard]] bool is_empty() const { return is_empty_; }
+
+ private:
+  std::vector<int> flags_;
+  bool is_empty_ = true;
+};
+
 /// The bodies of one solver run, by their places: first a place that stands for all that
 /// keep still, then the dynamic bodies, then the kinematic ones that move.
 struct SolverBodies {
   [[nodiscard]] bool is_dynamic(int place) const { return place > 0 && place <= dynamic_count; }
 
+  [[nodiscard]] int island_of(int a, int b) const { return std::max(islands[a], islands[b]); }
+
   PerBody<int> places;
   int dynamic_count = 0;
+  std::vector<int> islands;  // They count from 1; a body that is not dynamic has 0.
   std::vector<Twist> velocities;
   std::vector<Twist> moves;  // Since the step began.
   std::vector<Rotation> rotations;

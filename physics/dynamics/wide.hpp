@@ -91,11 +91,12 @@ struct WideVector {
 
 inline WideVector widen(float x, float y, float z) { return {widen(x), widen(y), widen(z)}; }
 
+inline WideVector choose(Mask mask, const WideVector& a, const WideVector& b) {
+  return {mask ? a.x : b.x, mask ? a.y : b.y, mask ? a.z : b.z};
+}
+
 inline WideVector direction_or(const WideVector& v, const WideVector& otherwise) {
-  const Mask has_length = v.length2() > 1e-20F;
-  const WideVector unit = v * (1 / v.length());
-  return {has_length ? unit.x : otherwise.x, has_length ? unit.y : otherwise.y,
-          has_length ? unit.z : otherwise.z};
+  return choose(v.length2() > 1e-20F, v * (1 / v.length()), otherwise);
 }
 
 /// A unit quaternion.
