@@ -30,7 +30,7 @@ HttpRequest in_origin_form(HttpRequest request) {
   const std::size_t host = target.find("//") + 2;
   const std::size_t path = std::min(target.find_first_of("/?", host), target.size());
   request.set(http::field::host, target.substr(host, path - host));
-  request.target("/" + target.substr(path));
+  request.target(std::string("/").append(target, path));
   return request;
 }
 
