@@ -6,10 +6,11 @@ crowd has joined and a warm-up has passed. Prints a line of JSON for each of the
 
 cost      the CPU for one crowd, with each server and input rate: the median of a few turns each.
           The server "bare" is the floor, a loop that makes the system calls and nothing else
-links     Tickwire's CPU and memory on WebSocket and under TLS, at the highest input rate
+links     Tickwire's CPU and memory under TLS, at the highest input rate
 capacity  the largest crowd with 59 snapshots a second for all, and a p99 gap within 33 ms
 
-Tickwire's lines of cost and capacity also give the ratio of its figure to the peer's.
+The server "tickwire" has its crowd on TCP, and "tickwire-ws" on WebSocket, which is what the peer
+speaks. The lines of "tickwire-ws" give the ratios of its figure to theirs: "toTcp" and "toPeer".
 """
 
 import argparse
@@ -228,7 +229,7 @@ def measure_costs(args: argparse.Namespace, servers: Servers, rate: int) -> dict
 
 def measure_links(args: argparse.Namespace, rate: int) -> dict[str, Figures]:
     with new_certificate() as certificate:
-        links = {"ws": (True, None), "tls": (False, certificate), "wss": (True, certificate)}
+        links = {"tls": (False, certificate), "wss": (True, certificate)}
         return {
             f"tickwire-{link}": whole(run_tickwire(args, args.clients, rate, *how), link)
             for link, how in links.items()
@@ -236,10 +237,10 @@ def measure_links(args: argparse.Namespace, rate: int) -> dict[str, Figures]:
 
 
 def show(args: argparse.Namespace, part: str, rate: int, servers: dict[str, Figures]) -> None:
-    if "peer" in servers:
-        compared = "cores" if part == "cost" else "clients"
-        if theirs := servers["peer"][compared]:
-            servers["tickwire"]["toPeer"] = round(servers["tickwire"][compared] / theirs, 2)
+    compared = "cores" if part == "cost" else "clients"
+    for ratio, other in (("toTcp", "tickwire"), ("toPeer", "peer")):
+        if theirs := servers.get(other, {}).get(compared):
+            servers["tickwire-ws"][ratio] = round(servers["tickwire-ws"][compared] / theirs, 2)
     for server, figures in servers.items():
         line = {"benchmark": f"crowd-{part}", "server": server, "scene": args.scene.stem}
         line |= {"clients": args.clients, "inputRate": rate, **figures}
@@ -260,6 +261,7 @@ def main() -> None:
     args = parser.parse_args()
 
     servers: Servers = {"tickwire": run_tickwire}
+    servers |= {"tickwire-ws": partial(run_tickwire, websocket=True)}
     servers |= {"peer": run_peer} if args.node else {}
     for rate in args.input_rates:
         guesses = dict.fromkeys(servers, args.clients)
