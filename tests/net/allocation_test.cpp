@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include "common/os/file_limit.hpp"
 #include "tests/net/running_server.hpp"
 #include "tests/net/websocket_client.hpp"
 
@@ -28,7 +29,7 @@ double allocations_a_player_a_tick(const std::function<Client(RunningServer&)>& 
                                    const std::function<std::string(std::string)>& wrap) {
   constexpr int kPlayers = 400;
   constexpr int kTicks = 20;
-  allow_all_descriptors();
+  raise_file_limit();
   std::atomic<std::size_t> so_far = 0;
   RunningServer running(3, kPlayers, [&](Service& service) {
     service.rooms.tick_rate = 30;

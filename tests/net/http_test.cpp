@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "common/os/file_limit.hpp"
 #include "common/text/input_error.hpp"
 #include "tests/net/running_server.hpp"
 #include "tests/net/websocket_client.hpp"
@@ -25,7 +26,7 @@ TEST(Http, AnswersGetAndHeadOnOneConnectionAndRefusesTheRest) {
 }
 
 TEST(Http, AnswersANewcomerWhileStrangersHoldEveryConnection) {
-  allow_all_descriptors();
+  raise_file_limit();
   const RunningServer running;
   std::list<SocketClient> idle;
   for (int i = 0; i < 1024; ++i) {

@@ -1,5 +1,6 @@
 #include "net/server.hpp"
 
+#include <linux/filter.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 
@@ -8,6 +9,7 @@
 
 #include <gmock/gmock.h>
 
+#include "common/os/file_limit.hpp"
 #include "tests/net/running_server.hpp"
 #include "tests/support/process.hpp"
 
@@ -57,7 +59,7 @@ TEST(Server, StreamsToACrowdAndReadsItsInput) {
 }
 
 TEST(Server, SharesOneRoomsCrowdAmongIoThreads) {
-  allow_all_descriptors();
+  raise_file_limit();
   RunningServer running(3, 1000, [](Service& service) { service.io_threads = 4; });
   std::list<SocketClient> crowd;
   for (int i = 0; i < 600; ++i) crowd.emplace_back(running.port, hello(pb::PACKED, pb::PLAYER));
@@ -152,6 +154,28 @@ TEST(Server, KeepsOthersInStepDuringAStallAndThenSkipsToThePresent) {
   EXPECT_LT(stalled.frames, 50);
 }
 
+/// Has the client's kernel drop whatever arrives, as a pulled cable would.
+void cut_link(const SocketClient& client) {
+  sock_filter drop_all = BPF_STMT(BPF_RET | BPF_K, 0);
+  const sock_fprog filter{1, &drop_all};
+  checked(setsockopt(client.socket(), SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter),
+          "filter");
+}
+
+TEST(Server, NoticesDeadLinksBusyOrIdleAndKeepsAClientThatOnlyStopsReading) {
+  RunningServer running(600);
+  SocketClient stalled = running.join();
+  const SocketClient busy = running.join();
+  SocketClient idle(running.port, hello(pb::NO_FRAMES));
+  idle.read_until([&] { return idle.welcome.has_value(); });
+  ASSERT_TRUE(eventually([&] { return running.clients == 3; }));
+  cut_link(busy);
+  cut_link(idle);
+  running.world.allowed += 100;
+  ASSERT_TRUE(eventually([&] { return running.clients == 1; }));
+  running.catch_up(stalled);
+}
+
 TEST(Server, GetsItsReasonThroughToAClientThatKeepsTalking) {
   RunningServer running;
   SocketClient healthy = running.join();
@@ -195,7 +219,7 @@ TEST(Server, GivesThePlaceOfASilentConnectionToANewcomer) {
 }
 
 TEST(Server, KeepsOnlySoManyClosedClientsWaitingToHangUp) {
-  allow_all_descriptors();
+  raise_file_limit();
   RunningServer running(3, 1);
   SocketClient joined = running.join();
   std::list<SocketClient> refused;

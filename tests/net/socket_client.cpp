@@ -2,7 +2,6 @@
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 
 #include <stdexcept>
@@ -49,13 +48,6 @@ pb::Close SocketClient::read_to_close() {
   for (std::string bytes = read(); !bytes.empty(); bytes = read()) take(bytes);
   shutdown(socket(), SHUT_WR);
   return close.value_or(pb::Close());
-}
-
-void allow_all_descriptors() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 std::string http_exchange(std::uint16_t port, const std::string& requests) {

@@ -32,9 +32,6 @@ class SocketClient : public Viewer {
   Descriptor socket_;
 };
 
-/// For a test that holds both ends of hundreds of connections.
-void allow_all_descriptors();
-
 /// Sends the text, and returns all that comes back until the server hangs up.
 std::string http_exchange(std::uint16_t port, const std::string& requests);
 /// The whole response, from its status line on.

@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 #include <openssl/ssl.h>
 
+#include "common/os/file_limit.hpp"
 #include "net/tls/certificate.hpp"
 #include "tests/net/running_server.hpp"
 #include "tests/support/authority.hpp"
@@ -92,7 +93,7 @@ TEST(TlsPort, SkipsAStalledClientToThePresent) {
 }
 
 TEST(TlsPort, SharesACrowdAmongIoThreads) {
-  allow_all_descriptors();
+  raise_file_limit();
   TlsServer server;
   std::list<TlsClient> crowd;
   for (int i = 0; i < 400; ++i) crowd.push_back(server.join());
@@ -176,7 +177,7 @@ TEST(TlsPort, DropsHandshakesThatTakeTooLong) {
 }
 
 TEST(TlsPort, LetsANewcomerInWhileStrangersHoldEveryHandshake) {
-  allow_all_descriptors();
+  raise_file_limit();
   TlsServer server;
   std::list<SocketClient> strangers;
   for (int i = 0; i < 2049; ++i) strangers.emplace_back(server.running.port);

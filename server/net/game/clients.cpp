@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t kMaxBytesATurn = 256 << 10;
 // Closed clients that may be waiting to read why, if --max-clients is no higher.
 constexpr std::size_t kClosingAtLeast = 1024;
+// Checking a link is a system call, so the clients take turns.
+constexpr int kExpiriesALinkCheck = std::chrono::seconds(2) / Connection::kExpiryInterval;
 
 /// A tick's system calls leave no client in the cache. Asked for early, it comes during the next.
 template <class Object>
@@ -205,7 +207,10 @@ void Clients::send() {
 void Clients::expire() {
   const auto now = std::chrono::steady_clock::now();
   lagging_ = 0;
+  link_turn_ = (link_turn_ + 1) % kExpiriesALinkCheck;
   for (const auto& client : clients_) {
+    Transport& transport = client->transport;
+    if (transport.descriptor() % kExpiriesALinkCheck == link_turn_) transport.check_link();
     client->connection.expire(now);
     if (client->connection.lags()) ++lagging_;
     if (client->connection.finished()) drop(*client);

@@ -84,6 +84,7 @@ class Clients {
   std::list<Client*> closing_;
   std::size_t gone_ = 0;
   std::size_t lagging_ = 0;
+  int link_turn_ = 0;
   Traffic traffic_;
   LogThrottle close_log_;
   IoPool io_pool_;

@@ -16,8 +16,10 @@ namespace {
 
 // What the kernel may hold unsent. It bounds the lag of a client that never acknowledges.
 constexpr int kMaxUnsent = 16 << 10;
-// Finds the dead links of clients that are sent nothing.
-constexpr int kKeepAliveSeconds = 60;
+// A link is dead once the peer's kernel has left ours unanswered for this long.
+constexpr int kDeadLinkSeconds = 12;
+// A link that carries nothing is probed, from half of that time on.
+constexpr int kKeepAliveProbes = 3;
 constexpr std::size_t kMaxRead = 64 << 10;
 // The text of one TLS record.
 constexpr std::size_t kRecord = 16 << 10;
@@ -67,7 +69,9 @@ Socket::Socket(Descriptor descriptor, std::unique_ptr<Tls> tls)
     : descriptor_(std::move(descriptor)), tls_(std::move(tls)) {
   set_option(descriptor_, IPPROTO_TCP, TCP_NODELAY, 1);
   set_option(descriptor_, IPPROTO_TCP, TCP_NOTSENT_LOWAT, kMaxUnsent);
-  set_option(descriptor_, IPPROTO_TCP, TCP_KEEPIDLE, kKeepAliveSeconds);
+  set_option(descriptor_, IPPROTO_TCP, TCP_KEEPIDLE, kDeadLinkSeconds / 2);
+  set_option(descriptor_, IPPROTO_TCP, TCP_KEEPINTVL, kDeadLinkSeconds / 2 / kKeepAliveProbes);
+  set_option(descriptor_, IPPROTO_TCP, TCP_KEEPCNT, kKeepAliveProbes);
   set_option(descriptor_, SOL_SOCKET, SO_KEEPALIVE, 1);
 }
 
@@ -126,6 +130,14 @@ bool Socket::flush() {
   std::string& held = tls_->output();
   if (!held.empty()) consume(held, send_bytes(held));
   return held.empty();
+}
+
+// TCP_USER_TIMEOUT would also end the link of a live client that has only stopped reading.
+void Socket::check_link() {
+  tcp_info info{};
+  socklen_t size = sizeof info;
+  getsockopt(descriptor(), IPPROTO_TCP, TCP_INFO, &info, &size);
+  if (info.tcpi_retransmits > 0 && info.tcpi_last_ack_recv > kDeadLinkSeconds * 1000) ended_ = true;
 }
 
 void Socket::lift_unsent_limit() {

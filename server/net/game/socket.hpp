@@ -26,6 +26,8 @@ class Socket {
   /// Writes what it still holds, and returns whether that was all.
   bool flush();
 
+  /// Ends it if the peer has long acknowledged nothing. The kernel would retry for 15 minutes.
+  void check_link();
   /// Lets a last message into the kernel even if the client is not reading.
   void lift_unsent_limit();
   /// Ends the stream after what has been written, and returns as `flush` does.

@@ -32,6 +32,7 @@ class Transport {
   bool flush();
   bool finish();
   [[nodiscard]] bool ended() const;
+  void check_link() { socket_.check_link(); }
   void lift_unsent_limit() { socket_.lift_unsent_limit(); }
   [[nodiscard]] int descriptor() const { return socket_.descriptor(); }
 
