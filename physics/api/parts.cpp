@@ -1,11 +1,26 @@
 #include "physics/api/parts.hpp"
 
+#include <stdexcept>
+
+#include "physics/bullet/bullet_step.hpp"
 #include "physics/dynamics/soft_step.hpp"
 
 namespace tickwire::physics {
+namespace {
+
+std::unique_ptr<Solver> make_solver(const WorldDef& world, BodyGraph& graph, Space& space) {
+  if (world.solver == SolverKind::kTickwire) return std::make_unique<SoftStep>(world, graph, space);
+#ifdef __wasm__
+  throw std::invalid_argument("the WebAssembly module does not have Bullet's step");
+#else
+  return make_bullet_step(graph, space);
+#endif
+}
+
+}  // namespace
 
 World::Parts::Parts(const WorldDef& world)
-    : definition(world), solver(std::make_unique<SoftStep>(world, graph, space)) {}
+    : definition(world), solver(make_solver(world, graph, space)) {}
 
 void World::Parts::wake_around(Body& body) {
   for (const auto& [other, pair] : body.edges) {

@@ -49,6 +49,7 @@ void World::resume(const JointProgress& progress) {
   move(joint.b, progress.second);
   joint.first_position = progress.first_position;
   joint.position = progress.position;
+  parts_->solver->review(joint);
 }
 
 void World::resume(const PathProgress& progress, const Path& path) {

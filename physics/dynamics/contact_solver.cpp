@@ -1,13 +1,11 @@
 #include "physics/dynamics/contact_solver.hpp"
 
 #include "physics/dynamics/contact_batch_inl.hpp"
+#include "physics/dynamics/materials.hpp"
 #include "physics/dynamics/vectorise.hpp"
 
 namespace tickwire::physics {
 namespace {
-
-/// Equal values give that value, and zero on either side gives zero.
-float geometric_mean(float a, float b) { return a == b ? a : std::sqrt(a * b); }
 
 /// A character shoves by its own strength, and must not also strike with a kinematic body's endless
 /// mass. So one that comes nearer counts as standing still, where its move will end.
@@ -48,13 +46,11 @@ void ContactSolver::gather_contacts(std::span<Pair* const> pairs) {
   for (Pair* pair : pairs) {
     const Properties& a = pair->a->properties;
     const Properties& b = pair->b->properties;
-    const float radius =
-        smaller_size(pair->a->collider().rolling_radius, pair->b->collider().rolling_radius);
     Contact contact{.a = bodies_.places[*pair->a],
                     .b = bodies_.places[*pair->b],
                     .friction = geometric_mean(a.friction, b.friction),
                     .restitution = std::max(a.restitution, b.restitution),
-                    .rolling_arm = geometric_mean(a.rolling_friction, b.rolling_friction) * radius};
+                    .rolling_arm = rolling_arm(*pair->a, *pair->b)};
     has_bouncy_contact_ |= contact.restitution > 0;
     for (Manifold& manifold : pair->manifolds) {
       contact.manifold = &manifold;

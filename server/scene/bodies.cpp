@@ -79,6 +79,10 @@ std::string to_text(Vec3 vector) {
 
 physics::WorldDef read_world(const pb::Scene& scene, int tick_rate) {
   physics::WorldDef world{.tick_rate = tick_rate};
+  if (!pb::Scene::Solver_IsValid(scene.solver())) {
+    throw InputError("solver", "must be tickwire or bullet");
+  }
+  if (scene.solver() == pb::Scene::BULLET) world.solver = physics::SolverKind::kBullet;
   world.gravity = read_vector("gravity", scene.gravity(), limits::kGravity).value_or(world.gravity);
   world.bounds_min = read_vector("bounds.min", scene.bounds().min()).value_or(world.bounds_min);
   world.bounds_max = read_vector("bounds.max", scene.bounds().max()).value_or(world.bounds_max);

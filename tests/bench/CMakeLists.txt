@@ -15,12 +15,8 @@ find_package(GTest REQUIRED)
 add_executable(thin_link_bench thin_link_bench.cpp ../client/virtual_network.cpp)
 target_link_libraries(thin_link_bench PRIVATE tickwire::lane tickwire::lobby tickwire::room GTest::gtest)
 
-find_package(Bullet REQUIRED MODULE)
-add_library(stock_bullet STATIC stock_bullet.cpp)
-target_include_directories(stock_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
-target_link_libraries(stock_bullet PUBLIC tickwire::room tickwire::scene fmt::fmt PRIVATE ${BULLET_LIBRARIES})
 add_executable(tunnel_bench tunnel_bench.cpp)
-target_link_libraries(tunnel_bench PRIVATE stock_bullet)
+target_link_libraries(tunnel_bench PRIVATE tickwire::physics fmt::fmt)
 
 add_executable(rules_bench rules_bench.cpp)
 target_link_libraries(rules_bench PRIVATE tickwire::rules fmt::fmt)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time the step of scenes in Tickwire, Box3D and Jolt, and print lines of JSON.
+"""Time the step of scenes in Tickwire, Box3D, Jolt and Bullet, and print lines of JSON.
 
 The engines take turns, so that a drifting machine slows them all. `speed` is the quicker other
 engine's mean time over ours, and `p99Speed` the same for that engine's p99. Quality is measured
@@ -17,12 +17,15 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from subprocess import PIPE, Popen
+from tempfile import TemporaryDirectory
 from typing import Any
 
 Json = dict[str, Any]
 Placing = Sequence[float]  # A position, then a quaternion.
 
 OURS, RIVALS = ("tickwire", "world"), ("box3d", "jolt")
+BULLET = "bullet"  # A room with Bullet's step.
+ROOMS = ("tickwire", BULLET)
 TURNS = 10
 TICKS = {"large-pyramid": 200, "many-pyramids": 100, "joint-grid": 100}
 SUITE_TICKS, OWN_TICKS = 500, 600
@@ -101,16 +104,30 @@ def timing(turns: list[Json]) -> Json:
     }
 
 
+def with_bullets_step(scene: Json, folder: str) -> Path:
+    """Bullet multiplies two bodies' frictions and restitutions, so these give the same contacts."""
+    bodies = [
+        body
+        | {"friction": math.sqrt(body.get("friction", 0.5))}
+        | ({"restitution": 1} if body.get("motion") == "static" else {})
+        for body in scene["bodies"]
+    ]
+    path = Path(folder, "scene.json")
+    path.write_text(json.dumps(scene | {"solver": BULLET, "bodies": bodies}))
+    return path
+
+
 def measure_steps(path: Path, programs: dict[str, Path], args: argparse.Namespace) -> list[Json]:
     scene = json.loads(path.read_text())
     has_movers = any("character" in body or "vehicle" in body for body in scene["bodies"])
     if has_movers:
-        programs = {name: program for name, program in programs.items() if name == "tickwire"}
+        programs = {name: program for name, program in programs.items() if name in ROOMS}
     usual = SUITE_TICKS if path.parent.name in ("suite", "full") else OWN_TICKS
     each = math.ceil((args.ticks or TICKS.get(path.stem, usual)) / TURNS)
     with ExitStack() as stack:
+        files = {BULLET: with_bullets_step(scene, stack.enter_context(TemporaryDirectory()))}
         runners = {
-            name: stack.enter_context(Runner(program, path, args.threads))
+            name: stack.enter_context(Runner(program, files.get(name, path), args.threads))
             for name, program in programs.items()
         }
         turns = [{name: one.ask(ticks=each) for name, one in runners.items()} for _ in range(TURNS)]
@@ -186,7 +203,7 @@ def main() -> None:
     parser.add_argument(
         "--engine",
         action="append",
-        choices=OURS + RIVALS,
+        choices=(*OURS, *RIVALS, BULLET),
         help="`tickwire` is a room's whole tick, and `world` its physics alone",
     )
     parser.add_argument("--ticks", type=int)
@@ -196,8 +213,8 @@ def main() -> None:
     args = parser.parse_args()
 
     built = [name for name in RIVALS if (args.bin / f"step_{name}").exists()]
-    names = args.engine or ["world" if args.queries else "tickwire", *built]
-    programs = {name: args.bin / f"step_{name}" for name in names}
+    names = args.engine or [*(["world"] if args.queries else ROOMS), *built]
+    programs = {name: args.bin / f"step_{'tickwire' if name in ROOMS else name}" for name in names}
     measure = measure_queries if args.queries else measure_steps
     results = []
     for path in (path for given in args.scenes for path in scene_files(given)):

@@ -2,71 +2,44 @@
 // and counts how often it ends up below.
 #include <fmt/format.h>
 
-#include "proto/wire/vectors.hpp"
-#include "room/room.hpp"
-#include "tests/bench/stock_bullet.hpp"
+#include "physics/api/world.hpp"
 
-namespace tickwire {
+namespace tickwire::physics {
 namespace {
 
-constexpr float kRadius = 0.01F;
-constexpr int kPhases = 20;
-constexpr int kTicks = 20;
-
-pb::Scene shot_at_shelf(pb::Body::Motion motion, float speed, int phase) {
-  const float rising = motion == pb::Body::STATIC ? 0 : 3;
-  pb::Scene scene;
-  pb::Body& shelf = *scene.add_bodies();
-  shelf.set_motion(motion);
-  shelf.set_mass(20);
-  assign(shelf.mutable_shape()->mutable_box()->mutable_size(), Vec3(2, 0.02F, 2));
-  assign(shelf.mutable_velocity(), Vec3(0, rising, 0));
-  pb::Body& ball = *scene.add_bodies();
-  ball.mutable_shape()->mutable_sphere()->set_radius(kRadius);
-  const float ticks_away = 2 + static_cast<float>(phase) / kPhases;
-  assign(ball.mutable_position(), Vec3(0, 0.03F + (speed + rising) * ticks_away / 60, 0));
-  assign(ball.mutable_velocity(), Vec3(0, -speed, 0));
-  return scene;
-}
-
-bool passes_in_tickwire(const pb::Scene& scene) {
-  Room room(scene, 60);
-  for (int tick = 0; tick < kTicks; ++tick) room.step();
-  const auto height = [&](int id) {
-    pb::Command get;
-    get.mutable_get()->set_id(id);
-    return room.apply(get).body().position(1);
-  };
-  return height(2) < height(1);
-}
-
-bool passes_in_bullet(const pb::Scene& scene, bool sweeps) {
-  StockBullet bullet(scene);
-  if (sweeps) bullet.sweep(1, kRadius);
-  for (int tick = 0; tick < kTicks; ++tick) bullet.step();
-  return bullet.position(1).y < bullet.position(0).y;
+int count_passes(SolverKind solver, Motion motion, float speed) {
+  constexpr int kPhases = 20;
+  constexpr int kTicks = 20;
+  const float rising = motion == Motion::kStatic ? 0 : 3;
+  int passes = 0;
+  for (int phase = 0; phase < kPhases; ++phase) {
+    World world({.solver = solver});
+    const BodyId shelf = world.spawn({.shape = Shape::box({2, 0.02F, 2}),
+                                      .velocity = {0, rising, 0},
+                                      .properties = {.motion = motion, .mass = 20}});
+    const float ticks_away = 2 + static_cast<float>(phase) / kPhases;
+    const BodyId ball = world.spawn({.shape = Shape::sphere(0.01F),
+                                     .position = {0, 0.03F + (speed + rising) * ticks_away / 60, 0},
+                                     .velocity = {0, -speed, 0}});
+    for (int tick = 0; tick < kTicks; ++tick) world.step();
+    passes += static_cast<int>(world.state(ball).position.y < world.state(shelf).position.y);
+  }
+  return passes;
 }
 
 }  // namespace
-}  // namespace tickwire
+}  // namespace tickwire::physics
 
 int main() {
-  using namespace tickwire;
-  for (const auto motion : {pb::Body::STATIC, pb::Body::KINEMATIC, pb::Body::DYNAMIC}) {
+  using namespace tickwire::physics;
+  for (const auto& [name, motion] : {std::pair{"static", Motion::kStatic},
+                                     {"kinematic", Motion::kKinematic},
+                                     {"dynamic", Motion::kDynamic}}) {
     for (const float speed : {1.F, 5.F, 20.F, 40.F, 200.F, 1000.F}) {
-      int own = 0;
-      int stock = 0;
-      int swept = 0;
-      for (int phase = 0; phase < kPhases; ++phase) {
-        const pb::Scene scene = shot_at_shelf(motion, speed, phase);
-        own += static_cast<int>(passes_in_tickwire(scene));
-        stock += static_cast<int>(passes_in_bullet(scene, false));
-        swept += static_cast<int>(passes_in_bullet(scene, true));
-      }
-      fmt::print(
-          R"({{"bench":"tunnel","shelf":"{}","speed":{},"tickwire":{},"stockBullet":{},"sweptBullet":{}}})"
-          "\n",
-          pb::Body::Motion_Name(motion), speed, own, stock, swept);
+      fmt::print(R"({{"bench":"tunnel","shelf":"{}","speed":{},"tickwire":{},"bullet":{}}})"
+                 "\n",
+                 name, speed, count_passes(SolverKind::kTickwire, motion, speed),
+                 count_passes(SolverKind::kBullet, motion, speed));
     }
   }
 }

@@ -26,9 +26,9 @@ TEST(FiringRange, TellsAShotThatPassesFromOneThatIsStopped) {
     const LineOfFire line = find_line_of_fire(shape).value();
     for (const float speed : {1.0F, 40.0F, 1000.0F}) {
       physics::BodyDef shot{.shape = Shape::sphere(0.1F)};
-      EXPECT_EQ(count_passes(shot, speed, target, line, 60), 0) << speed;
+      EXPECT_EQ(count_passes(shot, speed, target, line, {}), 0) << speed;
       shot.properties.mask = 0;
-      EXPECT_EQ(count_passes(shot, speed, target, line, 60), kPhases) << speed;
+      EXPECT_EQ(count_passes(shot, speed, target, line, {}), kPhases) << speed;
     }
   }
 }

@@ -1,9 +1,21 @@
 #include "tests/physics/lab.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
 
 namespace tickwire::physics {
+namespace {
+
+WorldDef with_chosen_solver(WorldDef definition) {
+  const char* chosen = std::getenv("TICKWIRE_TEST_SOLVER");
+  if (chosen != nullptr && chosen == std::string("bullet")) definition.solver = SolverKind::kBullet;
+  return definition;
+}
+
+}  // namespace
+
+Lab::Lab(const WorldDef& definition) : World(with_chosen_solver(definition)) {}
 
 BodyId Lab::add_floor(Properties properties) {
   properties.motion = Motion::kStatic;

@@ -21,7 +21,8 @@ inline constexpr Properties kKinematic{.motion = Motion::kKinematic};
 /// A world that keeps its events.
 class Lab : public World {
  public:
-  using World::World;
+  /// With TICKWIRE_TEST_SOLVER=bullet in the environment, every lab has Bullet's step.
+  explicit Lab(const WorldDef& definition = {});
 
   /// Its top is at height zero.
   BodyId add_floor(Properties properties = {});

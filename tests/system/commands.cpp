@@ -110,7 +110,7 @@ std::string change(Dice& dice, const client::Replica& world) {
 
 }  // namespace
 
-std::string random_scene(Dice& dice, bool with_view_radius) {
+std::string random_scene(Dice& dice, bool with_view_radius, bool on_bullet) {
   std::string bodies = R"(
     {"motion": "static", "shape": {"box": {"size": [100, 1, 100]}}, "position": [0, -0.5, 0],
      "alwaysVisible": true},
@@ -119,10 +119,11 @@ std::string random_scene(Dice& dice, bool with_view_radius) {
      "path": {"repeat": "bounce", "speed": 15,
               "waypoints": [{"position": [-40, 1, 5]}, {"position": [40, 1, 5], "wait": 1}]}})";
   for (int i = 0; i < kFirstBodies; ++i) bodies += "," + body(dice);
-  return format(R"({{"seats": 4, "avatar": "hero", "bodies": [{}], {}
+  return format(R"({{"seats": 4, "avatar": "hero", "bodies": [{}], {} "solver": "{}",
                      "prefabs": {{"hero": {{"character": {{}}, "position": [6, 0.9, 0]}}}},
                      "bounds": {{"min": [-99, -9, -99], "max": [99, 99, 99]}}}})",
-                bodies, with_view_radius ? R"("viewRadius": 15,)" : "");
+                bodies, with_view_radius ? R"("viewRadius": 15,)" : "",
+                on_bullet ? "bullet" : "tickwire");
 }
 
 pb::Command command_of(const std::string& json) {

@@ -12,7 +12,7 @@ namespace tickwire::test {
 inline constexpr int kJointNames = 8;
 
 /// As JSON. Its first body is a floor that no command removes, and that every client sees.
-std::string random_scene(Dice& dice, bool with_view_radius);
+std::string random_scene(Dice& dice, bool with_view_radius, bool on_bullet);
 
 pb::Command command_of(const std::string& json);
 

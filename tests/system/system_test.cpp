@@ -1,6 +1,6 @@
 // The real lobby, rooms, streams and clients, over bad links in virtual time.
 // TICKWIRE_SYSTEM_SEEDS=417 runs that seed in place of the usual few, and 1-1000 all of those.
-// The rooms of an even seed have a view radius.
+// The rooms of an even seed have a view radius, and those of every third have Bullet's step.
 #include <cstdlib>
 #include <list>
 #include <sstream>
@@ -24,7 +24,8 @@ constexpr Seconds kSeatsLapse = 21s;
 class System {
  public:
   explicit System(unsigned seed)
-      : dice_(seed), network_(random_scene(dice_, seed % 2 == 0), {}, [this](pb::Scene& scene) {
+      : dice_(seed),
+        network_(random_scene(dice_, seed % 2 == 0, seed % 3 == 0), {}, [this](pb::Scene& scene) {
           return std::bind_front(&History::add, &archive_.open(scene));
         }) {
     network_.step = 4ms;

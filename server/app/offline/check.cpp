@@ -197,7 +197,8 @@ int check(const CheckOptions& options) {
   for (Specimen& each : specimens) {
     each.speed = options.speed.value_or(std::max(each.speed, kSlowestShot));
   }
-  const bool held = report_tunnelling(test_tunnelling(std::move(specimens), options.tick_rate));
+  const bool held = report_tunnelling(
+      test_tunnelling(std::move(specimens), read_world(scene, options.tick_rate)));
   return apart && fits && runs && held ? kSuccess : kFailure;
 }
 

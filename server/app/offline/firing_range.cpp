@@ -62,7 +62,8 @@ std::optional<LineOfFire> find_line_of_fire(const physics::Shape& target) {
   return best;
 }
 
-int count_passes(BodyDef shot, float speed, BodyDef target, const LineOfFire& line, int tick_rate) {
+int count_passes(BodyDef shot, float speed, BodyDef target, const LineOfFire& line,
+                 const physics::WorldDef& like) {
   constexpr float kTicksAfter = 5;   // For a shot that is stuck inside to come out on either side.
   constexpr float kMostTicks = 120;  // A shot that needs more is far too slow to pass.
   constexpr float kSinking = 0.01F;  // What a resting contact may overlap.
@@ -80,13 +81,14 @@ int count_passes(BodyDef shot, float speed, BodyDef target, const LineOfFire& li
   target.properties.lock_rotation = glm::bvec3{true};
 
   const float radius = shot.shape.radius();
-  const float travel = speed / static_cast<float>(tick_rate);
+  const float travel = speed / static_cast<float>(like.tick_rate);
   const float room_to_spin = shot.angular_velocity == Vec3{0} ? 0 : 2 * radius;
   const float behind = std::min(*touch + centre[axis], line.point[axis]) - kSinking;
   const int ticks = static_cast<int>(std::min(kMostTicks, 4 * radius / travel + 1) + kTicksAfter);
   int passes = 0;
   for (int phase = 1; phase <= kPhases; ++phase) {
-    World world({tick_rate, Vec3{0}, Vec3{-2 * limits::kDistance}, Vec3{2 * limits::kDistance}});
+    World world({like.tick_rate, Vec3{0}, Vec3{-2 * limits::kDistance}, Vec3{2 * limits::kDistance},
+                 like.solver});
     shot.position[axis] = *touch + room_to_spin + travel * static_cast<float>(phase) / kPhases;
     const BodyId target_id = world.spawn(target);
     const BodyId shot_id = world.spawn(shot);

@@ -19,8 +19,9 @@ struct LineOfFire {
 std::optional<LineOfFire> find_line_of_fire(const physics::Shape& target);
 
 /// Fires one body at another, alone and without gravity, once at each phase. Both are held to the
-/// line, so that the shot cannot get behind the target by glancing off it.
+/// line, so that the shot cannot get behind the target by glancing off it. The range has the tick
+/// rate and the solver of `like`.
 int count_passes(physics::BodyDef shot, float speed, physics::BodyDef target,
-                 const LineOfFire& line, int tick_rate);
+                 const LineOfFire& line, const physics::WorldDef& like);
 
 }  // namespace tickwire::cli

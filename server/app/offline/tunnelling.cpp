@@ -81,7 +81,7 @@ physics::BodyDef as_shot(const Specimen& specimen) {
 
 }  // namespace
 
-TunnellingReport test_tunnelling(std::vector<Specimen> specimens, int tick_rate) {
+TunnellingReport test_tunnelling(std::vector<Specimen> specimens, const physics::WorldDef& world) {
   keep_distinct(specimens);
   std::ranges::stable_sort(specimens, {}, [](const auto& it) { return it.body.shape.thickness(); });
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Target>> targets_by_filter;
@@ -97,7 +97,7 @@ TunnellingReport test_tunnelling(std::vector<Specimen> specimens, int tick_rate)
     if (is_new) targets->second = thinnest_for(shot, specimens);
     if (!targets->second.empty()) ++kinds;
     for (const auto& [target, line] : targets->second) {
-      const int passes = count_passes(as_shot(shot), shot.speed, target->body, line, tick_rate);
+      const int passes = count_passes(as_shot(shot), shot.speed, target->body, line, world);
       report.shots += kPhases;
       report.top_speed = std::max(report.top_speed, shot.speed);
       if (passes == 0) continue;

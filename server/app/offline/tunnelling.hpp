@@ -23,6 +23,6 @@ struct TunnellingReport {
 };
 
 /// Fires the fastest of each kind of dynamic specimen at the thinnest ones that it collides with.
-TunnellingReport test_tunnelling(std::vector<Specimen> specimens, int tick_rate);
+TunnellingReport test_tunnelling(std::vector<Specimen> specimens, const physics::WorldDef& world);
 
 }  // namespace tickwire::cli
