@@ -10,7 +10,8 @@ COPY . .
 ARG CMAKE_OPTIONS
 # A missing viewer is only a warning to scripts/build, and an error to scripts/build-web.
 RUN --mount=type=cache,target=/root/.cache/ccache \
-    scripts/build ${CMAKE_OPTIONS} && scripts/build-web && mkdir /state && docker/collect build /image
+    TICKWIRE_WASM=0 scripts/build ${CMAKE_OPTIONS} && \
+    scripts/build-web && mkdir /state && docker/collect build /image
 
 FROM scratch
 COPY --from=build /image /

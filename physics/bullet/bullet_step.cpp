@@ -86,7 +86,6 @@ void BulletStep::solve(Solution& solution) {
   return_contacts(world_, graph_, solution);
   return_joints(solution.active);
   solution.islands.build(graph_.awake(), solution.active, ties_);
-  world_.releasePredictiveContacts();
 }
 
 /// Bullet would wake these only after gravity has acted, and never the load of a kinematic body.

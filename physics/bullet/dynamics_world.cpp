@@ -50,22 +50,19 @@ void DynamicsWorld::step(float seconds, std::span<btTypedConstraint* const> cons
   for (btTypedConstraint* constraint : constraints) addConstraint(constraint);
   stepSimulation(seconds, /*maxSubSteps=*/0);  // That takes one step of just this length.
   m_constraints.resize(0);
-
-  // A sweep's contact lies at the centre of the swept ball, and belongs on its surface.
-  for (int i = 0; i < m_predictiveManifolds.size(); ++i) {
-    btManifoldPoint& point = m_predictiveManifolds[i]->getContactPoint(0);
-    const float radius = m_predictiveManifolds[i]->getBody0()->getCcdSweptSphereRadius();
-    point.m_positionWorldOnA = point.m_positionWorldOnB -= point.m_normalWorldOnB * radius;
-  }
+  releasePredictiveContacts();  // They are not touches.
 }
 
-/// The contact that a sweep predicts never bounces. Without one, Bullet stops the body at the
-/// surface, and it bounces in the next step.
+/// A contact that a sweep predicts swallows the bounce, and most of the impulse that an event would
+/// report. Without one, the sweep stops the body at the surface, and it hits in the next step. So
+/// one is kept only where a kinematic surface would by then have passed the body.
 void DynamicsWorld::createPredictiveContacts(btScalar seconds) {
   btDiscreteDynamicsWorld::createPredictiveContacts(seconds);
   for (int i = 0; i < m_predictiveManifolds.size(); ++i) {
     btPersistentManifold& manifold = *m_predictiveManifolds[i];
-    if (manifold.getBody0()->getRestitution() * manifold.getBody1()->getRestitution() > 0) {
+    const Body& target = body_of(manifold.getBody1());
+    const float advance = target.move.linear.dot(manifold.getContactPoint(0).m_normalWorldOnB);
+    if (target.is_dynamic() || advance < manifold.getBody0()->getCcdSweptSphereRadius()) {
       manifold.clearManifold();
     }
   }

@@ -65,9 +65,6 @@ class DynamicsWorld final : private Machinery, public btDiscreteDynamicsWorld {
     }
   }
 
-  /// Drops the contacts that sweeps made for the last step. They must not outlive their bodies.
-  using btDiscreteDynamicsWorld::releasePredictiveContacts;
-
  private:
   /// A kinematic body comes with its velocity, so Bullet need not derive that from its moves.
   void saveKinematicState(btScalar /*seconds*/) override {}

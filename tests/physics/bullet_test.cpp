@@ -121,16 +121,17 @@ TEST(BulletStep, EverySolidComesToRestOnEveryGround) {
   }
 }
 
-TEST(BulletStep, AFastBallKeepsItsBounce) {
+TEST(BulletStep, AFastBallKeepsItsBounceAndReportsItsWholeImpulse) {
   for (int phase = 0; phase < kPhases; ++phase) {
     Lab lab({.gravity = Vec3(0), .solver = SolverKind::kBullet});
     lab.add_floor({.restitution = 1});
     const BodyId ball = lab.spawn({.shape = Shape::sphere(0.1F),
                                    .position = (2 + phase_share(phase)) * kUp,
                                    .velocity = -60.F * kUp,
-                                   .properties = {.restitution = 0.5F}});
+                                   .properties = {.restitution = 0.5F, .report_contacts = true}});
     lab.run(0.2F);
     EXPECT_NEAR(lab.velocity(ball).y, 30, 0.9) << phase;
+    EXPECT_NEAR(lab.events.at(0).impulse, 90, 0.9) << phase;
   }
 }
 
