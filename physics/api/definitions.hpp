@@ -89,13 +89,18 @@ struct Motor {
   float speed = 0;  // With a target, the top speed on the way there.
   std::optional<float> target;
   float max_force = kUnlimited;
+  /// A ball joint's motor turns `b` to this rotation from where it began, in the axes of `a`.
+  Quat pose = kNoRotation;
 };
 
 /// What can be changed about a joint while it runs. Limits, motor and spring act on the joint's
-/// position. A fixed joint has none of them; a ball joint has only `max`, the angle of its cone.
+/// position. A fixed joint has none of them; a ball joint has `max`, the angle of its cone,
+/// limits on its twist, and a motor that acts about each axis.
 struct JointSettings {
   float min = -kUnlimited;
   float max = kUnlimited;
+  float min_twist = -kUnlimited;
+  float max_twist = kUnlimited;
   std::optional<Motor> motor;
   /// By default the position at which the joint was made. A distance joint without limits or
   /// motor keeps it rigidly; otherwise `stiffness` pulls toward it.

@@ -33,7 +33,8 @@ class ContactBatch : public Batch {
   /// Keeps gaps from closing in this substep, and pushes overlaps apart. Friction has no part in
   /// it: gripping against that push makes stacks shiver and walk.
   void push(Mask lanes, SolverBodies& bodies, const Softness& softness, float substep_seconds);
-  void measure_gaps(const SolverBodies& bodies, float substep_seconds);
+  /// Follows the bodies to where so many substeps have taken them.
+  void measure_gaps(const SolverBodies& bodies, float substep_seconds, int substeps_done);
   /// Takes back the speed that pushing gave, so that no overlap turns into energy.
   void relax(Mask lanes, SolverBodies& bodies);
   /// Aims the points that have just hit at their rebound speed. Returns their lanes.
@@ -79,6 +80,7 @@ class ContactBatch : public Batch {
   bool defers_;
   WideVector arm_a_;  // To where friction acts.
   WideVector arm_b_;
+  WideVector first_arm_a_;
   Mask is_loose_;  // Both bodies are dynamic.
   WideVector normal_;
   Wide yield_;  // The speed along the normal that a unit impulse gives, turning aside.

@@ -71,7 +71,7 @@ inline void ContactBatch::prepare_points(const Side& a, const Side& b, float sub
     arm_b_ += arms[i].angular * weight;
     total += weight;
   }
-  arm_a_ = arm_a_ * inverse_or_zero(total);
+  first_arm_a_ = arm_a_ = arm_a_ * inverse_or_zero(total);
   arm_b_ = arm_b_ * inverse_or_zero(total);
   for (int i = 0; i < point_count_; ++i) {
     // Pressure spread over a face resists twisting less than it would at the corners alone.
@@ -273,7 +273,8 @@ inline void ContactBatch::push(Mask lanes, SolverBodies& bodies, const Softness&
   });
 }
 
-inline void ContactBatch::measure_gaps(const SolverBodies& bodies, float substep_seconds) {
+inline void ContactBatch::measure_gaps(const SolverBodies& bodies, float substep_seconds,
+                                       int substeps_done) {
   const WideTwist a = a_.read(bodies.moves);
   const WideTwist b = b_.read(bodies.moves);
   const float rate = 1 / substep_seconds;
@@ -283,6 +284,14 @@ inline void ContactBatch::measure_gaps(const SolverBodies& bodies, float substep
     const Wide while_apart = point.impulse > 0 ? -point.gap * rate : widen(-kBeyondReach);
     point.least_speed = point.gap > 0 ? while_apart : Wide{};
   }
+
+  // Friction acts where `b` has got to on `a`, or a load would leave a turntable along tangents.
+  // The next warm start adds a substep's pull, so the place of half a substep ago gives the chord.
+  constexpr float kFarthest = 0.1F;  // Over this share of the arm, the masses still hold.
+  const Wide share = widen(1 - 0.5F / static_cast<float>(substeps_done));
+  const WideVector shift = (b.linear - a.linear).across(normal_) * share;
+  const Mask is_near = shift.length2() < squared(kFarthest) * first_arm_a_.length2();
+  arm_a_ = choose(is_near, first_arm_a_ + shift, arm_a_);
 }
 
 inline void ContactBatch::relax(Mask lanes, SolverBodies& bodies) {

@@ -115,8 +115,8 @@ void ContactSolver::push(const IslandSet* islands) {
   });
 }
 
-void ContactSolver::measure_gaps() {
-  run([&](ContactBatch& batch) { batch.measure_gaps(bodies_, substep_seconds_); });
+void ContactSolver::measure_gaps(int substeps_done) {
+  run([&](ContactBatch& batch) { batch.measure_gaps(bodies_, substep_seconds_, substeps_done); });
 }
 
 void ContactSolver::relax(const IslandSet* islands) {

@@ -28,7 +28,7 @@ class ContactSolver {
   void defer_bystanders(const IslandSet* islands);
   void warm_start();
   void push(const IslandSet* islands);
-  void measure_gaps();
+  void measure_gaps(int substeps_done);
   void relax(const IslandSet* islands);
   void aim_bounces(IslandSet& bouncing);
   void bounce(const IslandSet* islands);

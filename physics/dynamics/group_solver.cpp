@@ -67,7 +67,7 @@ void GroupSolver::load(const Group& group) {
   gyroscopes_.clear();
   for (Body* body : group.bodies) {
     enrol(*body, group.body_islands[members_.size() - 1]);
-    if (is_gyroscope(*body)) gyroscopes_.push_back(bodies_.places[*body]);
+    if (is_gyroscope(*body)) gyroscopes_.push_back({bodies_.places[*body]});
     courses_.push_back(
         {{}, squared(body->arm), squared(body->collider().inner_radius / 2 / step_seconds_)});
     const Properties& properties = body->properties;
@@ -151,18 +151,24 @@ void GroupSolver::run_substep(int index, const Group& group) {
   accelerate();
   joints_.warm_start();
   contacts_.warm_start();
+  wobble();
   const auto push = [&](const IslandSet* islands) {
     joints_.push(islands, &hitting_);
     contacts_.push(islands);
   };
   push(nullptr);
   settle(group, hitting_, push);
+  // A gyroscope sags or rises unless all its load falls between two halves of its wobble. The push
+  // had to see the second half, which is now taken back and made again.
+  for (const auto& [place, last_wobble] : gyroscopes_)
+    bodies_.velocities[place].angular -= last_wobble;
+  wobble();
 
   calm_buried();
   watch_courses(static_cast<float>(index) / static_cast<float>(group.schedule.substeps));
   integrate();
   joints_.measure();
-  contacts_.measure_gaps();
+  contacts_.measure_gaps(index + 1);
 
   const auto relax = [&](const IslandSet* islands) {
     joints_.relax(islands);
@@ -199,6 +205,16 @@ void GroupSolver::accelerate() {
   }
 }
 
+void GroupSolver::wobble() {
+  for (auto& [place, last_wobble] : gyroscopes_) {
+    const Rotation& rotation = bodies_.rotations[place];
+    Vector& spin = bodies_.velocities[place].angular;
+    last_wobble =
+        carry_spin(*members_[place], spin, rotation, rotation, substep_seconds_ / 2) - spin;
+    spin += last_wobble;
+  }
+}
+
 void GroupSolver::watch_courses(float time) {
   for (int place = 1; place <= bodies_.dynamic_count; ++place) {
     Course& course = courses_[place];
@@ -217,11 +233,8 @@ void GroupSolver::integrate() {
   for (std::size_t place = 1; place < members_.size(); ++place) {
     bodies_.moves[place] += bodies_.velocities[place] * substep_seconds_;
   }
-  for (const int place : gyroscopes_) {
-    const Rotation from = bodies_.rotations[place];
-    Vector& spin = bodies_.velocities[place].angular;
-    spin = carry_spin(*members_[place], spin, from, update_rotation(place), substep_seconds_);
-  }
+  for (const Gyroscope& gyroscope : gyroscopes_) update_rotation(gyroscope.place);
+  wobble();
   for (const int place : jointed_) update_rotation(place);
 }
 
@@ -242,7 +255,7 @@ void GroupSolver::unload() {
     body.end_rotation = update_rotation(place).normalized();
     finish_legs(body);
     measure_travel(body);
-    if (!std::ranges::binary_search(gyroscopes_, place)) {
+    if (!std::ranges::binary_search(gyroscopes_, place, {}, &Gyroscope::place)) {
       body.velocity.angular =
           carry_spin(body, body.velocity.angular, body.rotation, body.end_rotation, step_seconds_);
     }

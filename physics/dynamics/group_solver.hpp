@@ -38,6 +38,11 @@ class GroupSolver {
     float tolerance2;
   };
 
+  struct Gyroscope {
+    int place;
+    Vector last_wobble = zero();
+  };
+
   struct Damped {
     int place;
     float linear;  // The share of speed that a substep keeps.
@@ -55,6 +60,8 @@ class GroupSolver {
   void enrol(Body& body, int island);
   void run_substep(int index, const Group& group);
   void accelerate();
+  /// Lets the gyroscopes wobble for half a substep.
+  void wobble();
   void note_buried(const Group& group);
   void calm_buried();
   template <typename Pass>
@@ -73,7 +80,7 @@ class GroupSolver {
   std::vector<Body*> members_;         // By place.
   std::vector<Vector> turns_applied_;  // To the rotations. Only joints need those every substep.
   std::vector<int> jointed_;
-  std::vector<int> gyroscopes_;
+  std::vector<Gyroscope> gyroscopes_;
   std::vector<Course> courses_;
   std::vector<Damped> damped_;
   std::vector<Buried> buried_;

@@ -22,7 +22,7 @@ class JointBatch : public Batch {
   void relax(Mask lanes, SolverBodies& bodies);
   /// Breaks the joints of which the substep asked too much.
   void end_substep(SolverBodies& bodies);
-  /// Around a substep with a blow in it, which is no guess for the next one.
+  /// Around a substep with an impact in it, which is no guess for the next one.
   void note_load();
   void drop_jolt(Mask lanes);
   /// Whether the impulses have changed since it was last asked, or since `note_load`.
@@ -37,33 +37,50 @@ class JointBatch : public Batch {
     WideRotation rotation;
   };
 
-  /// A row, less its share in the rows before it.
+  /// A row, less its share in the locks before it.
   struct Direction {
-    Row row;
+    JointRow row;
     Wide mass;
     Wide impulse;
     Impulses shares;
   };
 
+  /// A coordinate that is driven in some lane, or whose turns must be counted.
+  struct Freedom {
+    int coordinate;
+    bool is_driven;
+    JointRow plain_row;
+    Direction direction;
+    JointDrive drive;
+  };
+
+  using Yields = std::array<std::array<WideTwist, 2>, Joint::kMaxLocks + 1>;
+
   [[nodiscard]] Mount gather_mount(const Side& side, Joint::Mount Joint::*end) const;
   static JointEnd end_of(const Side& side, const Mount& mount, const SolverBodies& bodies);
-  void build(const SolverBodies& bodies, const Impulses& impulses);
+  void build(Mask lanes, const SolverBodies& bodies, const Impulses& impulses);
+  [[nodiscard]] JointRow row_of(const JointPose& pose, const Freedom& freedom) const;
+  void orthogonalise(Direction& direction, std::span<Direction> earlier, Yields& yields) const;
   /// Along the rows as the joints give them.
   [[nodiscard]] Impulses lock_impulses() const;
   /// The sum of all that the joints have done in this substep.
-  [[nodiscard]] Row total_impulse() const;
+  [[nodiscard]] JointRow total_impulse() const;
   /// The speeds that the locks' impulses give, summed.
   [[nodiscard]] Wide strain() const;
-  void apply_row(const Row& row, Wide impulse, WideTwist& a, WideTwist& b) const;
+  void apply_row(const JointRow& row, Wide impulse, WideTwist& a, WideTwist& b) const;
   void solve(Mask lanes, SolverBodies& bodies, const WideSoftness* push);
   void break_lanes(Mask breaks);
-  [[nodiscard]] std::span<Direction> locks() { return std::span(directions_).first(lock_count_); }
-  [[nodiscard]] const Direction& free() const { return directions_[lock_count_]; }
+  [[nodiscard]] std::span<Direction> locks() { return std::span(locks_).first(lock_count_); }
+  [[nodiscard]] std::span<Freedom> freedoms() { return std::span(freedoms_).first(freedom_count_); }
+  [[nodiscard]] std::span<const Freedom> freedoms() const {
+    return std::span(freedoms_).first(freedom_count_);
+  }
 
   JointLanes joints_;  // Idle lanes repeat the first joint, between bodies that cannot move.
   int joint_count_;
   JointType type_;
   int lock_count_;
+  int freedom_count_;
   float seconds_;
   Mount mount_a_;
   Mount mount_b_;
@@ -74,12 +91,12 @@ class JointBatch : public Batch {
   Wide break_moment_;
 
   WideVector arm_b_;
-  Row free_row_;  // As the joints give it.
   WideTwist step_impulse_;
   Wide carried_strain_;
   Wide checked_strain_;
-  JointDrive drive_;
-  std::array<Direction, Joint::kMaxLocks + 1> directions_;
+  std::array<Direction, Joint::kMaxLocks> locks_;
+  std::array<Freedom, Joint::kCoordinates> freedoms_;
+  WideRotation pose_;
 };
 
 }  // namespace tickwire::physics

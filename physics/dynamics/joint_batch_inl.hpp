@@ -13,6 +13,7 @@ inline void JointBatch::prepare(std::span<Joint* const> joints, const SolverBodi
   joint_count_ = static_cast<int>(joints.size());
   type_ = joints[0]->type;
   seconds_ = substep_seconds;
+  unsigned driven = 0;
   for (int lane = 0; lane < kLanes; ++lane) {
     const bool is_idle = lane >= joint_count_;
     joints_[lane] = joints[is_idle ? 0 : lane];
@@ -21,6 +22,7 @@ inline void JointBatch::prepare(std::span<Joint* const> joints, const SolverBodi
     const JointSettings& settings = joints_[lane]->settings;
     break_impulse_[lane] = is_idle ? kUnlimited : settings.break_force * seconds_;
     break_moment_[lane] = is_idle ? kUnlimited : settings.break_torque * seconds_;
+    driven |= joints_[lane]->driven_coordinates();
   }
   gather_bodies(bodies);
   mass_split_a_ = mass_split(a_, bodies);
@@ -28,16 +30,27 @@ inline void JointBatch::prepare(std::span<Joint* const> joints, const SolverBodi
   mount_a_ = gather_mount(a_, &Joint::a);
   mount_b_ = gather_mount(b_, &Joint::b);
   centres_apart_ = gather([&](int lane) { return joints_[lane]->centres_apart(); });
-  free_row_ = Row();
-  free_row_.position = collect([&](int lane) { return joints_[lane]->position; });
   step_impulse_ = WideTwist();
-  drive_.prepare(joints_, seconds_);
+
+  freedom_count_ = 0;
+  for (int coordinate = 0; coordinate < Joint::kCoordinates; ++coordinate) {
+    const bool is_driven = (driven >> coordinate & 1) != 0;
+    // A hinge has to count its turns, driven or not.
+    if (!is_driven && (type_ != JointType::kHinge || coordinate != Joint::kPosition)) continue;
+    Freedom& freedom = freedoms_[freedom_count_++];
+    freedom.coordinate = coordinate;
+    freedom.is_driven = is_driven;
+    freedom.plain_row.position = collect([&](int lane) { return joints_[lane]->position; });
+    if (is_driven) freedom.drive.prepare(joints_, coordinate, seconds_);
+    if (coordinate == Joint::kPoseX)
+      pose_ = gather_rotation([&](int lane) { return joints_[lane]->pose(); });
+  }
 
   Impulses impulses;
   for (int i = 0; i < Joint::kMaxLocks; ++i) {
     impulses[i] = collect([&](int lane) { return joints_[lane]->lock_forces[i]; }) * seconds_;
   }
-  build(bodies, impulses);
+  build(~Mask{}, bodies, impulses);
 }
 
 inline JointBatch::Mount JointBatch::gather_mount(const Side& side,
@@ -59,9 +72,13 @@ inline void JointBatch::store(int substeps) {
   scatter(step_impulse_.angular, [&](int lane) -> Vector& { return loads[lane].angular; });
   for (int lane = 0; lane < joint_count_; ++lane) {
     Joint& joint = *joints_[lane];
-    joint.position = free_row_.position[lane];
     for (int i = 0; i < lock_count_; ++i) joint.lock_forces[i] = impulses[i][lane] * rate;
-    joint.drive_forces = drive_.forces(lane);
+    for (const Freedom& freedom : freedoms()) {
+      if (freedom.is_driven) joint.drive_forces[freedom.coordinate] = freedom.drive.forces(lane);
+      const bool has_position = type_ == JointType::kHinge || joint.driven_coordinates() != 0;
+      if (freedom.coordinate == Joint::kPosition && has_position)
+        joint.position = freedom.plain_row.position[lane];
+    }
     joint.load = loads[lane] * (rate / static_cast<float>(substeps));
   }
 }
@@ -73,73 +90,105 @@ inline JointEnd JointBatch::end_of(const Side& side, const Mount& mount,
   return {rotation * mount.arm, rotation * mount.rotation, side.read(bodies.velocities)};
 }
 
-/// Gram-Schmidt, weighed by the bodies' mobility. It takes each impulse as being along the plain
-/// row, and leaves it as being along the new direction.
-inline void JointBatch::build(const SolverBodies& bodies, const Impulses& impulses) {
+inline JointRow JointBatch::row_of(const JointPose& pose, const Freedom& freedom) const {
+  if (freedom.coordinate == Joint::kPosition) return pose.free_row(freedom.plain_row.position);
+  if (freedom.coordinate == Joint::kTwist) return pose.twist_row();
+  return pose.pose_row(pose_, freedom.coordinate - Joint::kPoseX);
+}
+
+/// Gram-Schmidt, weighed by the bodies' mobility. It takes the impulse as being along the plain
+/// row, and leaves it as being along the new direction. `yields` holds what a unit impulse along
+/// each direction does to the two bodies.
+inline void JointBatch::orthogonalise(Direction& direction, std::span<Direction> earlier,
+                                      Yields& yields) const {
+  JointRow row = direction.row;
+  Wide lost_yield{};
+  for (int j = 0; Direction & lock : earlier) {
+    const Wide overlap = row.speed(yields[j][0], yields[j][1]);
+    const Wide share = direction.shares[j++] = overlap * lock.mass;
+    row.add(lock.row, -share);
+    lock.impulse += direction.impulse * share;
+    lost_yield += overlap * share;
+  }
+  direction.row = row;
+  auto& [of_a, of_b] = yields[earlier.size()];
+  of_a = a_.yield(row.along, row.lever_a, -mass_split_a_);
+  of_b = b_.yield(row.along, row.lever_b, mass_split_b_);
+  // Axis locks can leave a row nothing of its own to do.
+  const Wide yield = row.speed(of_a, of_b);
+  direction.mass = yield > 1e-9F * lost_yield ? 1 / yield : Wide{};
+}
+
+/// Makes the rows of these lanes anew, from how their bodies now stand.
+inline void JointBatch::build(Mask lanes, const SolverBodies& bodies, const Impulses& impulses) {
   const JointEnd a = end_of(a_, mount_a_, bodies);
   const JointEnd b = end_of(b_, mount_b_, bodies);
   const WideVector shift = b_.read(bodies.moves).linear - a_.read(bodies.moves).linear;
   const JointPose pose(type_, a, b, centres_apart_ + shift);
-  arm_b_ = b.arm;
+  arm_b_ = choose(lanes, b.arm, arm_b_);
 
+  // Unless all lanes change, the new locks are made on the side.
+  const bool is_whole = !any(~lanes);
+  std::array<Direction, Joint::kMaxLocks> spare;
+  const std::span<Direction> fresh = is_whole ? std::span(locks_) : std::span(spare);
+  Yields yields;
   lock_count_ = 0;
-  pose.visit_locks([&](const Row& row) {
-    directions_[lock_count_].row = row;
-    directions_[lock_count_].impulse = impulses[lock_count_];
+  pose.visit_locks([&](const JointRow& row) {
+    fresh[lock_count_].row = row;
+    fresh[lock_count_].impulse = impulses[lock_count_];
     ++lock_count_;
   });
-  // A hinge has to count its turns, driven or not.
-  if (drive_.is_active() || type_ == JointType::kHinge) {
-    directions_[lock_count_].row = free_row_ = pose.free_row(free_row_.position);
-    directions_[lock_count_].impulse = drive_.impulse();
-  }
+  for (int i = 0; i < lock_count_; ++i) orthogonalise(fresh[i], fresh.first(i), yields);
+  const auto take = [&](Direction& old, const Direction& made, int share_count) {
+    old.row = choose(lanes, made.row, old.row);
+    old.mass = lanes ? made.mass : old.mass;
+    old.impulse = lanes ? made.impulse : old.impulse;
+    for (int j = 0; j < share_count; ++j) old.shares[j] = lanes ? made.shares[j] : old.shares[j];
+  };
 
-  std::array<std::array<WideTwist, 2>, Joint::kMaxLocks + 1> yields;  // Of a and b, to an impulse.
-  for (int i = 0; i < lock_count_ + static_cast<int>(drive_.is_active()); ++i) {
-    Direction& direction = directions_[i];
-    Row row = direction.row;
-    Wide lost_yield{};
-    for (int j = 0; j < i; ++j) {
-      Direction& earlier = directions_[j];
-      const Wide overlap = row.speed(yields[j][0], yields[j][1]);
-      const Wide share = direction.shares[j] = overlap * earlier.mass;
-      row.add(earlier.row, -share);
-      earlier.impulse += direction.impulse * share;
-      lost_yield += overlap * share;
-    }
-    direction.row = row;
-    yields[i] = {a_.yield(row.along, row.lever_a, -mass_split_a_),
-                 b_.yield(row.along, row.lever_b, mass_split_b_)};
-    // Axis locks can leave a row nothing of its own to do.
-    const Wide yield = row.speed(yields[i][0], yields[i][1]);
-    direction.mass = yield > 1e-9F * lost_yield ? 1 / yield : Wide{};
+  for (Freedom& freedom : freedoms()) {
+    Direction made;
+    made.row = row_of(pose, freedom);
+    freedom.plain_row = choose(lanes, made.row, freedom.plain_row);
+    if (!freedom.is_driven) continue;
+    made.impulse = freedom.drive.impulse();
+    orthogonalise(made, fresh.first(lock_count_), yields);
+    take(freedom.direction, made, lock_count_);
   }
+  for (int i = 0; !is_whole && i < lock_count_; ++i) take(locks_[i], fresh[i], i);
 }
 
 inline JointBatch::Impulses JointBatch::lock_impulses() const {
   Impulses impulses{};
   for (int j = lock_count_ - 1; j >= 0; --j) {
-    impulses[j] = directions_[j].impulse;
-    if (drive_.is_active()) impulses[j] -= drive_.impulse() * free().shares[j];
-    for (int i = j + 1; i < lock_count_; ++i) impulses[j] -= impulses[i] * directions_[i].shares[j];
+    impulses[j] = locks_[j].impulse;
+    for (const Freedom& freedom : freedoms()) {
+      if (freedom.is_driven) impulses[j] -= freedom.drive.impulse() * freedom.direction.shares[j];
+    }
+    for (int i = j + 1; i < lock_count_; ++i) impulses[j] -= impulses[i] * locks_[i].shares[j];
   }
   return impulses;
 }
 
-inline Row JointBatch::total_impulse() const {
-  Row total = Row();
-  for (int i = 0; i < lock_count_; ++i) total.add(directions_[i].row, directions_[i].impulse);
-  if (drive_.is_active()) total.add(free().row, drive_.impulse());
+inline JointRow JointBatch::total_impulse() const {
+  JointRow total = JointRow();
+  for (int i = 0; i < lock_count_; ++i) total.add(locks_[i].row, locks_[i].impulse);
+  for (const Freedom& freedom : freedoms()) {
+    if (freedom.is_driven) total.add(freedom.direction.row, freedom.drive.impulse());
+  }
   return total;
 }
 
-inline void JointBatch::apply_row(const Row& row, Wide impulse, WideTwist& a, WideTwist& b) const {
+inline void JointBatch::apply_row(const JointRow& row, Wide impulse, WideTwist& a,
+                                  WideTwist& b) const {
   apply(row.along * impulse, row.lever_a * impulse, row.lever_b * impulse, a, b);
 }
 
 inline void JointBatch::warm_start(SolverBodies& bodies) {
-  drive_.begin_substep(free_row_.position);
-  const Row total = total_impulse();
+  for (Freedom& freedom : freedoms()) {
+    if (freedom.is_driven) freedom.drive.begin_substep(freedom.plain_row.position);
+  }
+  const JointRow total = total_impulse();
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) { apply_row(total, widen(1), a, b); });
 }
 
@@ -157,15 +206,17 @@ inline void JointBatch::relax(Mask lanes, SolverBodies& bodies) { solve(lanes, b
 /// along the chord of a swing and not along its tangent, which would drain energy.
 inline void JointBatch::solve(Mask lanes, SolverBodies& bodies, const WideSoftness* push) {
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
-    const auto speed = [&](const Row& row) {
+    const auto speed = [&](const JointRow& row) {
       return push != nullptr ? row.speed(a, b) + row.curvature * (seconds_ / 2) : row.speed(a, b);
     };
-    if (drive_.is_active()) {
-      const Row& row = free().row;
-      apply_row(row, drive_.solve(lanes, {free_row_.position, speed(row), free().mass}, push), a,
-                b);
+    for (Freedom& freedom : freedoms()) {
+      if (!freedom.is_driven) continue;
+      const JointRow& row = freedom.direction.row;
+      const JointDrive::Coordinate now{freedom.plain_row.position, speed(row),
+                                       freedom.direction.mass};
+      apply_row(row, freedom.drive.solve(lanes, now, push), a, b);
     }
-    Row total = Row();
+    JointRow total = JointRow();
     for (Direction& lock : locks()) {
       Wide change = -lock.mass * speed(lock.row);
       if (push != nullptr) {
@@ -181,12 +232,26 @@ inline void JointBatch::solve(Mask lanes, SolverBodies& bodies, const WideSoftne
 }
 
 inline void JointBatch::measure(const SolverBodies& bodies) {
+  const WideTwist a = a_.read(bodies.velocities);
+  const WideTwist b = b_.read(bodies.velocities);
+  // Rows that hang on rotations alone still hold while the bodies hardly turn.
+  constexpr float kNegligibleSpin = 0.3F;
+  const Mask is_stale =
+      has_two_anchors(type_) || type_ == JointType::kSlider
+          ? ~Mask{}
+          : greater(a.angular.length2(), b.angular.length2()) >= squared(kNegligibleSpin);
+  if (any(~is_stale)) {
+    for (Direction& lock : locks()) lock.row.position += lock.row.speed(a, b) * seconds_;
+    for (Freedom& freedom : freedoms()) {
+      freedom.plain_row.position += freedom.plain_row.speed(a, b) * seconds_;
+    }
+  }
   // The impulses were given along the old rows. Along the new ones they are only a guess.
-  build(bodies, lock_impulses());
+  if (any(is_stale)) build(is_stale, bodies, lock_impulses());
 }
 
 inline void JointBatch::end_substep(SolverBodies& bodies) {
-  const Row total = total_impulse();
+  const JointRow total = total_impulse();
   const WideVector moment = total.lever_b - arm_b_.cross(total.along);  // About the anchor.
   step_impulse_.linear += total.along;
   step_impulse_.angular += moment;
@@ -205,7 +270,7 @@ inline void JointBatch::end_substep(SolverBodies& bodies) {
 
 inline Wide JointBatch::strain() const {
   Wide total{};
-  for (const Direction& lock : std::span(directions_).first(lock_count_)) {
+  for (const Direction& lock : std::span(locks_).first(lock_count_)) {
     total += magnitude(lock.impulse) * inverse_or_zero(lock.mass);
   }
   return total;

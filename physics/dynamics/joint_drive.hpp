@@ -30,7 +30,7 @@ inline Wide pull_for(Wide error, Wide impulse, Wide mass, const WideSoftness& so
   return clamped(error * softness.rate, -top, top);
 }
 
-/// The springs, motors and limits of eight joints, which act on each joint's free coordinate.
+/// The springs, motors and limits of eight joints, which act on one coordinate of each.
 class JointDrive {
  public:
   struct Coordinate {
@@ -39,11 +39,9 @@ class JointDrive {
     Wide mass;
   };
 
-  void prepare(const JointLanes& joints, float substep_seconds);
+  void prepare(const JointLanes& joints, int coordinate, float substep_seconds);
   [[nodiscard]] Joint::Drive forces(int lane) const;
 
-  /// Whether any joint has any of them.
-  [[nodiscard]] bool is_active() const { return has_spring_ || has_motor_ || has_limit_; }
   [[nodiscard]] Wide impulse() const { return spring_ + motor_ + lower_ - upper_; }
   void begin_substep(Wide position) { stretch_ = position - rest_; }
   /// Returns the change of the impulse. With `push`, it also takes back what lies past a limit.
@@ -52,7 +50,7 @@ class JointDrive {
  private:
   void prepare_motor(int lane, const Motor& motor);
   [[nodiscard]] Wide motor_speed(Wide position, Wide yield) const;
-  void solve_limit(Wide& impulse, Wide gap, Wide opening, Wide mass,
+  void solve_limit(Mask lanes, Wide& impulse, Wide gap, Wide opening, Wide mass,
                    const WideSoftness* push) const;
 
   float seconds_;
@@ -77,24 +75,25 @@ class JointDrive {
   Wide upper_;
 };
 
-inline void JointDrive::prepare(const JointLanes& joints, float substep_seconds) {
+inline void JointDrive::prepare(const JointLanes& joints, int coordinate, float substep_seconds) {
   seconds_ = substep_seconds;
   for (int lane = 0; const Joint* joint : joints) {
-    const Joint::Limits limits = joint->limits();
+    const Joint::Limits limits = joint->limits(coordinate);
     min_[lane] = limits.min;
     max_[lane] = limits.max;
-    const Joint::Spring spring = joint->spring();
+    const Joint::Spring spring = joint->spring(coordinate);
     rest_[lane] = spring.rest;
     stiffness_[lane] = spring.stiffness;
     damping_[lane] = spring.damping;
-    prepare_motor(lane++, joint->settings.motor.value_or(Motor{.max_force = 0}));
+    prepare_motor(lane++, joint->motor(coordinate));
   }
   has_spring_ = any((stiffness_ > 0) | (damping_ > 0));
   has_motor_ = any(max_force_ > 0);
   has_limit_ = any((min_ > -kUnlimited) | (max_ < kUnlimited));
 
   const auto carried = [&](float Joint::Drive::*force) {
-    return collect([&](int lane) { return joints[lane]->drive_forces.*force; }) * seconds_;
+    return collect([&](int lane) { return joints[lane]->drive_forces[coordinate].*force; }) *
+           seconds_;
   };
   spring_ = carried(&Joint::Drive::spring);
   motor_ = carried(&Joint::Drive::motor);
@@ -127,7 +126,7 @@ inline Wide JointDrive::motor_speed(Wide position, Wide yield) const {
                  greater(max_ - position, Wide{}) / seconds_);
 }
 
-inline void JointDrive::solve_limit(Wide& impulse, Wide gap, Wide opening, Wide mass,
+inline void JointDrive::solve_limit(Mask lanes, Wide& impulse, Wide gap, Wide opening, Wide mass,
                                     const WideSoftness* push) const {
   const Wide slack = greater(gap, Wide{}) * (1 / seconds_);
   Wide wanted;
@@ -138,12 +137,12 @@ inline void JointDrive::solve_limit(Wide& impulse, Wide gap, Wide opening, Wide 
   } else {
     wanted = impulse - mass * (opening + (min_ == max_ ? Wide{} : slack));
   }
-  impulse = gap < kUnlimited ? greater(wanted, Wide{}) : Wide{};
+  wanted = gap < kUnlimited ? greater(wanted, Wide{}) : Wide{};
+  impulse = lanes ? wanted : impulse;
 }
 
 inline Wide JointDrive::solve(Mask lanes, const Coordinate& free, const WideSoftness* push) {
   const Wide before = impulse();
-  const WideArray<4> old{spring_, motor_, lower_, upper_};
   const Wide yield = inverse_or_zero(free.mass);
   const auto speed_now = [&] { return free.speed + (impulse() - before) * yield; };
 
@@ -151,25 +150,22 @@ inline Wide JointDrive::solve(Mask lanes, const Coordinate& free, const WideSoft
     // Taken at the start of the substep a spring loses no energy; at its end it is always stable.
     const Wide stiff = stiffness_ * squared(seconds_);
     const Wide drag = lesser(2 * stiff * yield, widen(1)) * stiff + damping_ * seconds_;
-    spring_ -=
+    const Wide excess =
         (stiffness_ * seconds_ * stretch_ + drag * speed_now() + spring_) / (1 + drag * yield);
+    spring_ -= lanes ? excess : Wide{};
   }
   if (has_motor_) {
     const Wide most = max_force_ * seconds_;
     const Wide lag = motor_speed(free.position, yield) - speed_now();
-    motor_ = clamped(motor_ + free.mass * lag, -most, most);
+    motor_ = lanes ? clamped(motor_ + free.mass * lag, -most, most) : motor_;
   }
   if (has_limit_) {
-    solve_limit(lower_, free.position - min_, speed_now(), free.mass, push);
-    solve_limit(upper_, max_ - free.position, -speed_now(), free.mass, push);
+    solve_limit(lanes, lower_, free.position - min_, speed_now(), free.mass, push);
+    solve_limit(lanes, upper_, max_ - free.position, -speed_now(), free.mass, push);
     const Wide opposed = lesser(lower_, upper_);
     lower_ -= opposed;
     upper_ -= opposed;
   }
-  spring_ = lanes ? spring_ : old[0];
-  motor_ = lanes ? motor_ : old[1];
-  lower_ = lanes ? lower_ : old[2];
-  upper_ = lanes ? upper_ : old[3];
   return impulse() - before;
 }
 

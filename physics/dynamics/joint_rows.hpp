@@ -8,18 +8,18 @@
 namespace tickwire::physics {
 
 /// One direction of relative motion between two bodies, for eight joints.
-struct Row {
+struct JointRow {
   WideVector along;
   WideVector lever_a;
   WideVector lever_b;
   Wide position;
   Wide curvature;  // The acceleration of the position that comes from turning alone.
 
-  static Row about(const WideVector& axis, Wide angle) {
+  static JointRow about(const WideVector& axis, Wide angle) {
     return {WideVector{}, axis, axis, angle, Wide{}};
   }
 
-  void add(const Row& other, Wide share) {
+  void add(const JointRow& other, Wide share) {
     along += other.along * share;
     lever_a += other.lever_a * share;
     lever_b += other.lever_b * share;
@@ -31,6 +31,12 @@ struct Row {
     return along.dot(b.linear - a.linear) + (lever_b.dot(b.angular) - lever_a.dot(a.angular));
   }
 };
+
+inline JointRow choose(Mask mask, const JointRow& a, const JointRow& b) {
+  return {choose(mask, a.along, b.along), choose(mask, a.lever_a, b.lever_a),
+          choose(mask, a.lever_b, b.lever_b), mask ? a.position : b.position,
+          mask ? a.curvature : b.curvature};
+}
 
 /// One side of a joint at some moment, in world axes.
 struct JointEnd {
@@ -69,19 +75,35 @@ class JointPose {
       lock_rotation(add);
     } else if (type_ == JointType::kHinge) {
       const WideVector tilt = axes_[2].cross(axis_b());
-      for (int i = 0; i < 2; ++i) add(Row::about(axes_[i], tilt.dot(axes_[i])));
+      for (int i = 0; i < 2; ++i) add(JointRow::about(axes_[i], tilt.dot(axes_[i])));
     }
   }
 
   /// A hinge counts the whole turns that bring it nearest to `last_position`.
-  [[nodiscard]] Row free_row(Wide last_position) const {
+  [[nodiscard]] JointRow free_row(Wide last_position) const {
     if (has_two_anchors(type_)) return length_row();
     if (type_ == JointType::kSlider) return along(axes_[2]);
-    if (type_ == JointType::kHinge) return Row::about(axes_[2], hinge_angle(last_position));
-    if (type_ == JointType::kFixed) return Row();
+    if (type_ == JointType::kHinge) return JointRow::about(axes_[2], hinge_angle(last_position));
+    if (type_ == JointType::kFixed) return JointRow();
     const WideVector axis = axis_b();
     const WideVector tilt = axes_[2].cross(axis);
-    return Row::about(direction_or(tilt, axes_[0]), angle_of(tilt.length(), axes_[2].dot(axis)));
+    return JointRow::about(direction_or(tilt, axes_[0]),
+                           angle_of(tilt.length(), axes_[2].dot(axis)));
+  }
+
+  /// The turn of a ball joint about its axis, apart from its swing.
+  [[nodiscard]] JointRow twist_row() const {
+    constexpr float kFolded =
+        0.05F;  // As the swing nears half a turn, the twist loses its meaning.
+    const WideVector axis = axis_b();
+    const Wide scale = 1 / greater(1 + axes_[2].dot(axis), widen(kFolded));
+    return JointRow::about((axes_[2] + axis) * scale, hinge_angle(Wide{}));
+  }
+
+  /// How far a ball joint is turned beyond a pose, about one of its axes on `a`.
+  [[nodiscard]] JointRow pose_row(const WideRotation& pose, int axis) const {
+    const WideVector turn = (b_.rotation * (a_.rotation * pose).inverse()).turn();
+    return JointRow::about(axes_[axis], turn.dot(axes_[axis]));
   }
 
  private:
@@ -94,7 +116,7 @@ class JointPose {
     return b_.velocity.at(b_.arm) - a_.velocity.at(arm_a_);
   }
 
-  [[nodiscard]] Row along(const WideVector& direction) const {
+  [[nodiscard]] JointRow along(const WideVector& direction) const {
     return {direction, arm_a_.cross(direction), b_.arm.cross(direction), apart_.dot(direction),
             bend_.dot(direction)};
   }
@@ -102,13 +124,13 @@ class JointPose {
   template <typename Add>
   void lock_rotation(const Add& add) const {
     const WideVector turn = (b_.rotation * a_.rotation.inverse()).turn();
-    for (const WideVector& axis : axes_) add(Row::about(axis, turn.dot(axis)));
+    for (const WideVector& axis : axes_) add(JointRow::about(axis, turn.dot(axis)));
   }
 
-  [[nodiscard]] Row length_row() const {
+  [[nodiscard]] JointRow length_row() const {
     constexpr float kShortest = 0.01F;  // Below this the direction changes too fast to foresee.
     const Wide length = apart_.length();
-    Row row = along(direction_or(apart_, widen(0, 1, 0)));
+    JointRow row = along(direction_or(apart_, widen(0, 1, 0)));
     row.curvature += length > kShortest ? sliding().cross(row.along).length2() / length : Wide{};
     return row;
   }

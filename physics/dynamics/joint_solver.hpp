@@ -21,7 +21,7 @@ class JointSolver {
   void store(int substeps);
 
   void warm_start();
-  /// Under a blow the joints keep their shape: what they gave way by, they would spring back by.
+  /// Under an impact the joints keep their shape: what they gave way by, they would spring back by.
   void push(const IslandSet* islands, const IslandSet* under_impact);
   void measure();
   void relax(const IslandSet* islands);

@@ -20,7 +20,9 @@ Joint::Joint(JointId joint_id, const JointDef& definition, Body& first, Body& se
   first_position = position = glm::distance(definition.anchor, far_anchor);
 }
 
-Joint::Limits Joint::limits() const {
+Joint::Limits Joint::limits(int coordinate) const {
+  if (coordinate == kTwist) return {settings.min_twist, settings.max_twist};
+  if (coordinate != kPosition) return {-kUnlimited, kUnlimited};
   const bool keeps_length = type == JointType::kDistance && settings.min == -kUnlimited &&
                             settings.max == kUnlimited && !settings.motor && !settings.stiffness;
   const float rest = settings.rest.value_or(first_position);
@@ -28,7 +30,8 @@ Joint::Limits Joint::limits() const {
 }
 
 /// A spring joint's default bounce looks the same whatever hangs on it.
-Joint::Spring Joint::spring() const {
+Joint::Spring Joint::spring(int coordinate) const {
+  if (coordinate != kPosition) return {};
   constexpr float kAngularFrequency = 2 * 2 * std::numbers::pi_v<float>;
   constexpr float kDampingRatio = 0.2F;
   const float mass =
@@ -38,9 +41,36 @@ Joint::Spring Joint::spring() const {
           settings.damping.value_or(2 * kDampingRatio * std::sqrt(stiffness * mass))};
 }
 
+Motor Joint::motor(int coordinate) const {
+  const bool is_ball = type == JointType::kBall;
+  if (!settings.motor || (is_ball ? coordinate < kPoseX : coordinate != kPosition))
+    return {.max_force = 0};
+  return is_ball ? Motor{settings.motor->speed, 0, settings.motor->max_force} : *settings.motor;
+}
+
+unsigned Joint::driven_coordinates() const {
+  const auto bit = [](Coordinate coordinate, bool is_driven) {
+    return static_cast<unsigned>(is_driven) << coordinate;
+  };
+  const bool has_limits = settings.min > -kUnlimited || settings.max < kUnlimited;
+  const bool has_motor = settings.motor.has_value();
+  if (type != JointType::kBall) {
+    return bit(kPosition, has_limits || has_motor || has_two_anchors(type) || settings.stiffness ||
+                              settings.damping);
+  }
+  return bit(kPosition, has_limits) |
+         bit(kTwist, settings.min_twist > -kUnlimited || settings.max_twist < kUnlimited) |
+         bit(kPoseX, has_motor) | bit(kPoseY, has_motor) | bit(kPoseZ, has_motor);
+}
+
+Rotation Joint::pose() const {
+  return a.rotation.inverse() * to_bullet(settings.motor.value_or(Motor{}).pose) * a.rotation;
+}
+
 bool Joint::is_driving() const {
   const auto& motor = settings.motor;
-  if (!motor || motor->max_force == 0) return false;
+  // A pose that is held, or that the motor is too weak to reach, may sleep.
+  if (!motor || motor->max_force == 0 || type == JointType::kBall) return false;
   constexpr float kArrived = 1e-3F;
   const float onward = motor->speed == 0 ? position : std::copysign(kUnlimited, motor->speed);
   const float goal = std::clamp(motor->target.value_or(onward), settings.min, settings.max);

@@ -14,6 +14,10 @@ inline bool has_two_anchors(JointType type) {
 struct Joint {
   static constexpr int kMaxLocks = 6;
 
+  /// The coordinates that limits, springs and motors act on. Only a ball joint has more than the
+  /// first: its twist, and how far it is from its motor's pose about each of three axes.
+  enum Coordinate : std::uint8_t { kPosition, kTwist, kPoseX, kPoseY, kPoseZ, kCoordinates };
+
   /// Where a joint sits on a body, in the body's frame. The axis is its Z.
   struct Mount {
     Body* body;
@@ -24,7 +28,7 @@ struct Joint {
     [[nodiscard]] Vector arm() const { return anchor - body->local_centre(); }
   };
 
-  /// The forces along the joint's one free coordinate.
+  /// The forces along one coordinate.
   struct Drive {
     float spring = 0;
     float motor = 0;
@@ -53,9 +57,14 @@ struct Joint {
   [[nodiscard]] bool lets_bodies_collide() const {
     return settings.collide.value_or(has_two_anchors(type));
   }
-  /// These two fill in what the settings leave to defaults.
-  [[nodiscard]] Limits limits() const;
-  [[nodiscard]] Spring spring() const;
+  /// These three fill in what the settings leave to defaults.
+  [[nodiscard]] Limits limits(int coordinate = kPosition) const;
+  [[nodiscard]] Spring spring(int coordinate = kPosition) const;
+  [[nodiscard]] Motor motor(int coordinate = kPosition) const;
+  /// It has a bit for each coordinate on which any of those acts.
+  [[nodiscard]] unsigned driven_coordinates() const;
+  /// The rotation of the joint's axes on `b` against those on `a` that its motor aims at.
+  [[nodiscard]] Rotation pose() const;
   /// Whether its motor has somewhere to go.
   [[nodiscard]] bool is_driving() const;
   /// The end that a change to the joint disturbs. A static one may be the floor under everything.
@@ -76,7 +85,7 @@ struct Joint {
 
   // Kept from step to step, as the solver's first guess.
   std::array<float, kMaxLocks> lock_forces{};
-  Drive drive_forces;
+  std::array<Drive, kCoordinates> drive_forces{};
 };
 
 }  // namespace tickwire::physics
