@@ -61,12 +61,15 @@ function ball.reset()
 end
 
 -- The ball belongs to whoever is nearest, so a tackle is getting closer to it than its owner.
+-- An idle player keeps it only while nobody else can reach it.
 function ball.update()
   local now, position, before = world.tick(), world.position("ball"), ball.owner
   ball.place, ball.owner = position:flat(), nil
+  local function is_ready(candidate) return now >= (candidate.recovers or 0) end
   local footballer, distance = teams.nearest(ball.place, function(candidate)
-    return now >= (candidate.recovers or 0)
+    return is_ready(candidate) and not teams.is_idle(candidate)
   end)
+  if distance > REACH then footballer, distance = teams.nearest(ball.place, is_ready) end
   if distance > REACH or position.y > 1.2 then return end
 
   local in_front = footballer.facing:dot((ball.place - footballer.place):unit()) > 0.3

@@ -24,6 +24,8 @@ local function nearest_rival(bot, point)
   return teams.nearest(point, function(other) return other.team ~= bot.team end)
 end
 
+local function is_partner(bot, other) return other.team == bot.team and not teams.is_idle(other) end
+
 -- Whether no rival stands in the way of a pass, or at the end of it.
 local function is_open(bot, mate)
   for share = 0.25, 1, 0.25 do
@@ -38,13 +40,13 @@ local function attack(bot)
   local ahead = (goal - bot.place):unit()
   local rival, room = nearest_rival(bot, bot.place + ahead)
   local mate = teams.nearest(goal, function(other)
-    return other.team == bot.team and other ~= bot and not other.keeper
+    return is_partner(bot, other) and other ~= bot and not other.keeper
   end)
-  local is_better_placed = mate.place:distance(goal) < bot.place:distance(goal) - 3
+  local is_better_placed = mate and mate.place:distance(goal) < bot.place:distance(goal) - 3
 
   if bot.place:distance(goal) < SHOOTING_RANGE then
     kick(bot, "shot", goal + {0, 0, math.random() * 6 - 3})
-  elseif is_open(bot, mate) and (bot.keeper or is_better_placed or room < 1.5) then
+  elseif mate and is_open(bot, mate) and (bot.keeper or is_better_placed or room < 1.5) then
     kick(bot, "pass", mate.place)
   elseif bot.keeper then
     kick(bot, "shot", vec(0, 0, rival.place.z > bot.place.z and -11 or 11))
@@ -70,9 +72,9 @@ return function(bot)
   local goal = bot.team.goal
   local meeting = ball.place + world.velocity("ball"):flat() * 0.25
   local chaser = teams.nearest(meeting, function(other)
-    return other.team == bot.team and (not other.keeper or meeting:distance(goal) < 5)
-  end)
-  if chaser == bot and not (ball.owner and ball.owner.team == bot.team) then
+    return is_partner(bot, other) and (not other.keeper or meeting:distance(goal) < 5)
+  end) or bot
+  if chaser == bot and not (ball.owner and is_partner(bot, ball.owner)) then
     run(bot, meeting, PACE)
   elseif bot.keeper then
     run(bot, goal + (ball.place - goal):unit() * 2, PACE)

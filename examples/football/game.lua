@@ -1,6 +1,7 @@
 -- The match: seats, kick-off, goals and the clock. The page draws `match` and the "goal" message.
 local ball = require "ball"
 local play_bot = require "bots"
+local referee = require "referee"
 local teams = require "teams"
 
 local MATCH_SECONDS = 180
@@ -13,6 +14,7 @@ local ticks_left
 local function kick_off(team)
   match.phase = "kick-off"
   ball.reset()
+  referee.restart()
   teams.set_speed(0)
   teams.line_up(team)
   wait(seconds(2))
@@ -25,14 +27,25 @@ local function new_match()
   kick_off(teams.red)
 end
 
-function on_start()
+local function field_bots()
   for _, footballer in ipairs(teams.footballers) do teams.embody(footballer) end
+end
+
+function on_start()
+  field_bots()
   new_match()
 end
 
--- A reload or a restart forgets local variables, so start afresh. A reload keeps players seated.
+-- After a restart, the match goes on from its saved score and clock.
+function on_restore()
+  field_bots()
+  match = world.getState()
+  ticks_left = seconds(match.clock)
+  if ticks_left > 0 then kick_off(teams.red) else new_match() end
+end
+
+-- A reload forgets local variables, so the match starts afresh. Players keep their seats.
 function on_reload() world.reset{} end
-function on_restore() world.reset{} end
 
 function on_join(player) teams.embody(teams.footballers[player.seat], player) end
 
@@ -59,6 +72,7 @@ function on_tick()
   teams.look_around()
   if match.phase == "play" then
     ball.update()
+    referee.watch()
     ticks_left = ticks_left - 1
     if ticks_left == 0 then
       match.phase = "full time"

@@ -15,6 +15,7 @@ teams.footballers = {
   {team = teams.blue, number = 1, home = vec(16, 0, 0), keeper = true},
 }
 
+local IDLE_SECONDS = 1.5
 local STANDING = vec(0, 0.9, 0) -- From the grass to a body's middle.
 local legs = {speed = 0, jumpSpeed = 0}
 
@@ -25,12 +26,13 @@ function teams.embody(footballer, player)
     character = legs,
     data = {team = footballer.team.name, number = footballer.number},
   }
-  if footballer.body and world.exists(footballer.body) then world.remove(footballer.body) end
+  local name = footballer.team.name .. " " .. footballer.number
+  if world.exists(name) then world.remove(name) end
   footballer.player = player
   if player then
     footballer.body = world.respawn{player = player, avatar = body}.avatar
   else
-    body.name = footballer.team.name .. " " .. footballer.number
+    body.name = name
     footballer.body = world.spawn(body)
   end
 end
@@ -38,11 +40,17 @@ end
 -- A bot also stands in for a player whose link is lost.
 function teams.is_bot(footballer) return not footballer.player or footballer.player.away end
 
+-- Bots wait for a player who is on the move, but not for one who has let go of the controls.
+function teams.is_idle(footballer)
+  return not teams.is_bot(footballer) and world.tick() - (footballer.moved or 0) > seconds(IDLE_SECONDS)
+end
+
 -- At a speed of 0 they stand still, also in the pages' prediction.
 function teams.set_speed(speed)
   legs.speed = speed
   for _, footballer in ipairs(teams.footballers) do
     world.set{id = footballer.body, character = legs}
+    footballer.moved = world.tick() -- Nobody is idle for having had to wait.
   end
 end
 
@@ -67,6 +75,7 @@ function teams.look_around()
       footballer.facing = vec.rotate({0, 0, -1}, world.rotation(footballer.body))
     else
       footballer.facing = vec.facing{footballer.player.input.look[1], 0}
+      if world.velocity(footballer.body):flat():length() > 1 then footballer.moved = world.tick() end
     end
   end
 end

@@ -3,6 +3,10 @@ local obstacles = require "obstacles"
 
 local LINES = {"start", "halfway", "finish"} -- In order. A runner's `line` is the last it crossed.
 local RECORDS = 5
+local HALFWAY_PLACES = {}
+for z = -21.5, -24.5, -1 do
+  for _, x in ipairs{0, -0.9, 0.9} do table.insert(HALFWAY_PLACES, {x, 0.9, z}) end
+end
 
 local function line_up(player)
   world.setState{player = player, values = {line = 0, started = null}}
@@ -27,11 +31,29 @@ local function cross_next_line(player)
   world.setState{player = player, values = {line = line, started = started}}
 end
 
--- Back to the last line, in the runner's own lane, with the clock running.
+local function is_free(place)
+  for _, body in ipairs(world.overlap{shape = {sphere = {radius = 0.45}}, position = place}) do
+    if body.player then return false end
+  end
+  return true
+end
+
+-- A runner comes back in line with the next bridge, with a run-up to it and the clock running.
+-- The spawn point serves for the first half, and for anyone who finds no room at halfway.
 local function fall(player)
-  local line = LINES[player.state.line]
-  local position = line and world.position(line) + {(player.seat - 4.5) * 0.9, 0, 0}
-  world.respawn{player = player, avatar = {position = position}}
+  for _, place in ipairs(LINES[player.state.line] == "halfway" and HALFWAY_PLACES or {}) do
+    if is_free(place) then return world.respawn{player = player, avatar = {position = place}} end
+  end
+  world.respawn{player = player}
+end
+
+local function touch_line(player, name)
+  for index, line in ipairs(LINES) do
+    if line == name and index == player.state.line + 1 then return cross_next_line(player) end
+    if line == name and index > player.state.line then
+      world.send{player = player, type = "missed", data = {line = LINES[player.state.line + 1]}}
+    end
+  end
 end
 
 function on_start()
@@ -55,8 +77,8 @@ function on_trigger(trigger, body)
     obstacles.lower_drawbridge()
   elseif trigger.name == "void" then
     fall(player)
-  elseif trigger.name == LINES[player.state.line + 1] then
-    cross_next_line(player)
+  else
+    touch_line(player, trigger.name)
   end
 end
 

@@ -1,5 +1,6 @@
 -- A point for a drone, two for a player, and three for a crate thrown through the hoop.
 local hands = require "hands"
+local hoop = require "hoop"
 
 local FIRE, GRAB = 2, 4 -- Bits of the buttons. Bit 0 is jump.
 local RANGE = 100
@@ -7,7 +8,6 @@ local HEALTH = 3
 local SPRING_SPEED = 12
 
 local drones = {} -- Those in the air, by id.
-local throwers = {} -- Who threw each body last, by its id.
 
 local function award(player, points, what)
   world.setState{player = player, values = {score = player.state.score + points}}
@@ -68,9 +68,16 @@ function on_start()
   for _ = 1, 4 do launch_drone() end
 end
 
--- A reload or a restart forgets local variables, so start afresh. A reload keeps players seated.
+-- A restart keeps the courtyard and the scores, but not the timers that replace fallen drones.
+function on_restore()
+  for _, body in ipairs(world.bodies()) do
+    if world.get(body).prefab == "drone" then world.remove(body) end
+  end
+  on_start()
+end
+
+-- A reload forgets local variables, so the game starts afresh. Players keep their seats.
 function on_reload() world.reset{} end
-function on_restore() world.reset{} end
 
 function on_join(player)
   player.reloaded = 0
@@ -79,41 +86,32 @@ end
 
 function on_input(player, input)
   if input.pressed & GRAB ~= 0 then
-    if player.held then hands.drop(player) else hands.grab(player) end
-  elseif input.pressed & FIRE ~= 0 and player.held then
-    throwers[player.held] = player
+    if player.state.holding then hands.drop(player) else hands.grab(player) end
+  elseif input.pressed & FIRE ~= 0 and player.state.holding then
     hands.throw(player)
   elseif input.pressed & FIRE ~= 0 then
     shoot(player)
   end
 end
 
-function on_leave(player)
-  for id, thrower in pairs(throwers) do
-    if thrower == player then throwers[id] = nil end
-  end
-end
+function on_leave(player) hoop.forget_throws_of(player) end
 
 function on_tick()
   for _, player in ipairs(world.getPlayers()) do
-    if player.held then hands.carry(player) end
+    if player.state.holding then hands.carry(player) end
   end
+  hoop.update(function(player) award(player, 3, "made a basket") end)
 end
 
 function on_trigger(trigger, body)
-  if not world.exists(body) then return end
-  if trigger.name == "spring" then
+  if trigger.name == "spring" and world.exists(body) then
     local velocity = world.velocity(body):flat() + {0, SPRING_SPEED, 0}
     world.setVelocity{id = body, velocity = velocity}
-  elseif trigger.name == "basket" and throwers[body.id] then
-    award(throwers[body.id], 3, "made a basket")
-    throwers[body.id] = nil
   end
 end
 
 -- A crate that goes over the wall drops back in. The level names them crate, crate_1 and so on.
 function on_left_world(body)
-  throwers[body.id] = nil
   if body.name:find("^crate") then
     world.spawn{name = body.name, prefab = "crate", position = {0, 12, 0}}
   end

@@ -137,3 +137,49 @@ test("bots alone score at both ends, use the whole pitch, and never leave the ba
     }
   }
 });
+
+const longestStall = (run) => {
+  const path = run.frames.map(({ tick }) => run.body(tick, "ball").position);
+  const stall = (start, i) =>
+    [...path.slice(i), [99, 0, 0]].findIndex((point) => distance(point, start) > 1);
+  return Math.max(...path.map(stall));
+};
+
+test("bots play on round idle players, wherever the ball lies", (t) => {
+  const ids = [1, 2].map((player) => avatarOf(t, player));
+  for (const [x, z] of [
+    [0, 0],
+    [3, 10.6],
+    [17, -9],
+    [-17.6, 5],
+  ]) {
+    const beside = ids.map((id, i) => [
+      PLAY,
+      { teleport: { id, position: [0.95 * x - 0.5 + i, 0.9, 0.92 * z] } },
+    ]);
+    const commands = [...fullHouse.slice(0, 2), ...beside, ...putBall(PLAY, [x, 0.3, z])];
+    const run = play(t, { ticks: 1500, every: 60, commands });
+    // The referee's five seconds can start over once while the ball keeps within a metre.
+    assert.ok(longestStall(run) <= 11, `${longestStall(run)} s from ${x}, ${z}`);
+  }
+});
+
+test("in the open, a bot takes the ball from an idle player before the referee has to", (t) => {
+  const run = play(t, { ticks: 420, every: 10, commands: fullHouse.slice(0, 2) });
+  assert.deepEqual(run.messages("drop ball"), []);
+  assert.ok(
+    run.frames.some(({ tick }) => distance(run.body(tick, "ball").position, [0, 0, 0]) > 2),
+  );
+});
+
+test("the referee frees a ball that a player pins to the boards", (t) => {
+  const commands = [
+    ...fullHouse,
+    [PLAY, { teleport: { id: avatarOf(t, 1), position: [5, 0.9, -9] } }],
+    ...putBall(PLAY, [5, 0.3, -10]),
+    [PLAY, { input: { player: 1, move: [0, -1] } }],
+  ];
+  const run = play(t, { ticks: 600, every: 60, commands });
+  assert.equal(run.messages("drop ball").length, 1);
+  assert.ok(run.body(600, "ball").position[2] > -7);
+});

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Client } from "../../client-web/dist/node.js";
-import { TOKEN, eventually, folderWith, startServer } from "../../client-web/test/harness.js";
-import { assertNear, input, sceneOf, simulate, standAt } from "./simulate.js";
+import { eventually, folderWith, startAdmin, startServer } from "../../client-web/test/harness.js";
+import { assertNear, distance, input, sceneOf, simulate, standAt } from "./simulate.js";
 
 const FORWARD = [0, -1];
 const [START, HALFWAY, FINISH] = [-3, -21, -38].map((z) => [0, 0.9, z]);
@@ -26,11 +25,42 @@ test("the rope bridge sags under a runner, and carries it over", (t) => {
   assert.equal(run.player(130).state.line, 1);
 });
 
-test("the sweeper knocks a runner off, who goes back to the last line on the same clock", (t) => {
+test("the sweeper knocks a runner off, who goes back on the same clock", (t) => {
   const run = play(t, 400, ...standAt(START), jumpTo(10, [-1.5, 0.9, -19]));
   assert.ok(run.frames.some(({ tick }) => run.avatar(tick).position[1] < -5));
-  assertNear(run.avatar(400).position, [-3.15, 0.9, -3], 0.05);
+  assertNear(run.avatar(400).position, [0, 0.9, 1], 0.05);
   assert.deepEqual(run.player(400).state, run.player(9).state);
+});
+
+test("runners who fall together come back apart, in line with the bridge and well before it", (t) => {
+  for (const [line, edge] of [
+    [START, -4],
+    [HALFWAY, -28],
+  ]) {
+    const commands = [1, 2, 3].flatMap((player) => [
+      [1, { join: {} }],
+      ...[START, line, [player * 2, -8, 0]].map((position, step) => [
+        step < 2 ? 10 * player + 3 * step : 50,
+        { respawn: { player, avatar: { position } } },
+      ]),
+    ]);
+    const run = play(t, 90, ...commands.sort(([a], [b]) => a - b));
+    const places = [1, 2, 3].map((player) => run.avatar(90, player).position);
+    for (const [x, y, z] of places)
+      assert.ok(Math.abs(x) < 1.2 && y > 0.8 && z > edge + 3, `${x} ${z}`);
+    for (const index of [0, 1, 2]) assert.ok(distance(places[index], places.at(index - 1)) > 0.79);
+  }
+});
+
+test("a full room of runners stands on the first island, and the last of them gets on the board", (t) => {
+  const joins = Array(64).fill([1, { join: {} }]);
+  const last = lap(60, 30).map(([tick, { respawn }]) => [
+    tick,
+    { respawn: { ...respawn, player: 64 } },
+  ]);
+  const run = simulate(t, "race", { ticks: 120, every: 30, commands: [...joins, ...last] });
+  for (const { id } of run.at(30).players) assert.ok(run.avatar(30, id).position[1] > 0.8, `${id}`);
+  assert.deepEqual(run.at(120).state.records, [{ name: "Runner 64", time: 0.5 }]);
 });
 
 test("the last gap is too wide to jump", (t) => {
@@ -51,6 +81,7 @@ test("the five best times are kept, and a run that skips a line does not count",
   const laps = [60, 30, 90, 15, 75, 45].flatMap((ticks, i) => lap(10 + 100 * i, ticks));
   const run = play(t, 640, [1, { join: {} }], ...laps, jumpTo(620, START), jumpTo(625, FINISH));
   assert.equal(run.messages("finish").length, 6);
+  assert.deepEqual(run.messages("missed"), [{ tick: 626, line: "halfway" }]);
   assert.deepEqual(
     run.at(640).state.records,
     [0.25, 0.5, 0.75, 1, 1.25].map((time) => ({ name: "Runner 1", time })),
@@ -61,8 +92,7 @@ test("after a restart the records are there, and the drawbridge goes up", async 
   const words = ["--scene", sceneOf("race"), "--state-dir", folderWith(t)];
   async function start() {
     const server = await startServer(t, words);
-    const admin = new Client({ address: server.url, role: "admin", token: TOKEN });
-    t.after(() => admin.leave());
+    const admin = startAdmin(t, server);
     return { server, admin, state: async (of) => (await admin.send({ getState: of })).state };
   }
   const plate = { body: { name: "plate" } };

@@ -4,7 +4,13 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { Client } from "../../client-web/dist/node.js";
-import { ROOT, eventually, folderWith, startServer } from "../../client-web/test/harness.js";
+import {
+  ROOT,
+  eventually,
+  folderWith,
+  startAdmin,
+  startServer,
+} from "../../client-web/test/harness.js";
 
 for (const game of ["football", "sandbox"]) {
   test(`a copy of ${game} restarts when its rules are saved, and keeps its players`, async (t) => {
@@ -20,6 +26,36 @@ for (const game of ["football", "sandbox"]) {
     await eventually(() => client.update() && client.avatar?.id > before.id);
     await eventually(() => server.log().includes("edited"));
     assert.equal(client.world.bodies.size, count);
+    assert.doesNotMatch(server.log(), /traceback/);
+  });
+}
+
+for (const [game, values] of [
+  ["football", { red: 2 }],
+  ["sandbox", { mark: 2 }],
+]) {
+  test(`${game} goes on after a restart, with the same bodies and state`, async (t) => {
+    const words = [
+      "--scene",
+      join(ROOT, "examples", game, "scene.json"),
+      "--state-dir",
+      folderWith(t),
+    ];
+    const visit = async () => {
+      const server = await startServer(t, words);
+      const admin = startAdmin(t, server, { encoding: "packed" });
+      await admin.send({ pause: {} });
+      await admin.send({ step: { ticks: 2 } });
+      const { tick } = await admin.send({ getPlayers: {} });
+      await eventually(() => admin.update() && admin.world.renderTick > tick + 5);
+      return { server, admin, count: admin.world.bodies.size };
+    };
+    const first = await visit();
+    await first.admin.send({ setState: { values } });
+    await first.server.stop();
+    const { server, admin, count } = await visit();
+    assert.equal(count, first.count);
+    assert.deepEqual(admin.world.game.values, { ...admin.world.game.values, ...values });
     assert.doesNotMatch(server.log(), /traceback/);
   });
 }

@@ -67,6 +67,46 @@ test("a crate thrown through the hoop scores three", (t) => {
   assert.deepEqual(run.player(150).state, { score: 3, health: 3 });
 });
 
+test("only a throw that goes through the hoop scores", (t) => {
+  const fly = (tick, position, velocity) => [
+    [tick, { teleport: { name: "crate", position } }],
+    [tick, { setVelocity: { name: "crate", velocity, angularVelocity: [0, 0, 0] } }],
+  ];
+  const through = (tick) => fly(tick, [0, 4.7, -7], [0, 0, -12]);
+  const board = {
+    motion: "static",
+    shape: { box: { size: [2, 2, 0.2] } },
+    position: [0, 4.5, -9.8],
+    restitution: 0.8,
+  };
+  const regrab = [...fly(40, [0, 1.6, 10], [0, 0, 0]), ...tap(42, GRAB), ...tap(46, GRAB)];
+  for (const [what, score, commands] of [
+    ["through", 3, through(40)],
+    [
+      "through from behind",
+      3,
+      [
+        ...fly(40, [9, 9, -8], [0, 0, 0]),
+        ...fly(41, [9, 9, -11], [0, 0, 0]),
+        ...fly(42, [0, 4.7, -11], [0, 0, 12]),
+      ],
+    ],
+    ["across its face", 0, fly(40, [-2, 4.7, -8.2], [12, 0, 0])],
+    ["off the rim", 0, fly(40, [1.5, 4.7, -7], [0, 0, -12])],
+    ["beside it", 0, fly(40, [2.6, 4.7, -7], [0, 0, -12])],
+    ["in and out again", 0, [[40, { spawn: board }], ...through(40)]],
+    ["long after a miss", 0, through(300)],
+    ["after it was picked up again", 0, [...regrab, ...through(50)]],
+  ]) {
+    const run = simulate(t, "sandbox", {
+      ticks: 360,
+      every: 360,
+      commands: [...grabbing(12), ...tap(30, FIRE), ...commands],
+    });
+    assert.equal(run.player(360).state.score, score, what);
+  }
+});
+
 test("a crate that goes over the wall comes back", (t) => {
   const run = play(t, 300, [1, { teleport: { name: "crate_3", position: [30, 0, 0] } }]);
   assertNear(run.body(300, "crate_3").position, [0, 0.4, 0], 0.2);

@@ -1,5 +1,5 @@
 // How things look. The server knows only the plain shapes of scene.json.
-import * as THREE from "/tickwire/three.js";
+import * as THREE from "./tickwire/three.js";
 
 const KITS = { red: "#f0484f", blue: "#3d8bff" };
 const KEEPER_KITS = { red: "#ff9d4d", blue: "#5fe3f0" };

@@ -1,12 +1,15 @@
-import * as THREE from "/tickwire/three.js";
-import { Client, invitation } from "/tickwire/tickwire.js";
-import { BodyMeshes } from "/tickwire/tickwire-three.js";
+import * as THREE from "./tickwire/three.js";
+import { Client, Controls, StatusLine, invitation } from "./tickwire/tickwire.js";
+import { BodyMeshes, fullPageRenderer } from "./tickwire/tickwire-three.js";
 
 const $ = (selector) => document.querySelector(selector);
 
-const name = new URLSearchParams(location.search).get("name") ?? "";
-const client = new Client(invitation() ?? { role: "player", name, mode: "quick" });
+const camera = new THREE.PerspectiveCamera(55);
+const renderer = fullPageRenderer(camera, { minAspect: 0.7 });
+const client = new Client(invitation({ role: "player" })); // One room, so one board of records.
+const status = new StatusLine(client);
 const { world } = client;
+new Controls(client);
 
 const plate = new THREE.MeshLambertMaterial();
 const bodies = new BodyMeshes({
@@ -24,31 +27,9 @@ sun.shadow.normalBias = 0.05;
 Object.assign(sun.shadow.camera, { left: -40, right: 40, top: 40, bottom: -40 });
 const scene = new THREE.Scene().add(bodies, sun, new THREE.HemisphereLight("white", "#668", 1.5));
 scene.background = new THREE.Color("#bde0fe");
-const camera = new THREE.PerspectiveCamera(55);
-const renderer = new THREE.WebGLRenderer({ canvas: $("canvas"), antialias: true });
-renderer.shadowMap.enabled = true;
-
-function resize() {
-  camera.aspect = innerWidth / innerHeight;
-  camera.updateProjectionMatrix();
-  renderer.setSize(innerWidth, innerHeight, false);
-}
-addEventListener("resize", resize);
-resize();
-
-const keys = new Set();
-function sendKeys() {
-  const held = (code) => Number(keys.has(code));
-  const move = [held("KeyD") - held("KeyA"), held("KeyS") - held("KeyW")];
-  client.setInput({ move, buttons: held("Space") });
-}
-addEventListener("keydown", ({ code }) => (keys.add(code), sendKeys()));
-addEventListener("keyup", ({ code }) => (keys.delete(code), sendKeys()));
-addEventListener("blur", () => (keys.clear(), sendKeys()));
 
 const describe = ({ name, time }) => `${time.toFixed(2)} s, ${name}`;
 let shownRecords;
-let news = "";
 
 function showRace() {
   // The state holds the tick of the start, so a running clock costs no bandwidth.
@@ -57,9 +38,10 @@ function showRace() {
   $("#clock").textContent = time.toFixed(1);
 
   for (const { message } of world.events) {
-    if (message?.type === "finish") news = `Finished: ${describe(message.data)}`;
+    if (message?.type === "finish") status.say(`Finished: ${describe(message.data)}`);
+    if (message?.type === "missed")
+      status.say(`You missed the ${message.data.line} line. Go back.`);
   }
-  $("#news").textContent = (client.status.closed ?? client.status.reconnecting)?.message ?? news;
 
   const { records } = world.game.values;
   if (records === shownRecords) return;

@@ -1,25 +1,30 @@
-import * as THREE from "/tickwire/three.js";
-import { Client, invitation } from "/tickwire/tickwire.js";
-import { BodyMeshes } from "/tickwire/tickwire-three.js";
-import { control } from "./controls.js";
+import * as THREE from "./tickwire/three.js";
+import { Client, Controls, StatusLine, askName, invitation } from "./tickwire/tickwire.js";
+import { BodyMeshes, fullPageRenderer } from "./tickwire/tickwire-three.js";
 import { colorOf, makeCourtyard, makeGun, makeModel, makeRod, stretch } from "./models.js";
 
 const EYE_HEIGHT = 0.7; // Above the avatar's middle, as in hands.lua.
 const ROPE_TOP = new THREE.Vector3(11, 7, 5);
 const $ = (selector) => document.querySelector(selector);
 
+const camera = new THREE.PerspectiveCamera(70, 1, 0.1, 300);
+const renderer = fullPageRenderer(camera, { minAspect: 0.75 });
 const scene = await makeCourtyard();
 
-// The form puts a name in the address. Until then, watch. "quick" finds a room with a seat.
-const name = new URLSearchParams(location.search).get("name");
-const invited = invitation(); // A link with a join token settles the name, the role and the room.
-const options = invited ?? (name ? { role: "player", name, mode: "quick" } : {});
-const plays = options.role === "player";
-const client = new Client(options);
+// A visitor watches until it has given a name. "quick" then finds a room with a free seat.
+const client = new Client(invitation(askName() ? { role: "player", mode: "quick" } : {}));
+const status = new StatusLine(client);
+const { look } = new Controls(client, {
+  look: "free",
+  buttons: {
+    Jump: { bit: 0, keys: ["Space"] },
+    Fire: { bit: 1, keys: ["Mouse0"], pad: "RT" },
+    Grab: { bit: 2, keys: ["KeyE", "Mouse2"] },
+  },
+});
 const { world } = client;
-const look = plays ? control(client, $("canvas")) : [0, 0];
-$("form").hidden = Boolean(invited ?? name);
-$("#crosshair").hidden = !plays;
+$("#invite").onclick = () => status.invite();
+status.say("Shoot the drones and each other, or throw crates through the hoop.", 10);
 
 const bodies = new BodyMeshes({
   // level.glb shows the level's bodies, and the camera is inside your own.
@@ -27,19 +32,7 @@ const bodies = new BodyMeshes({
 });
 const gun = makeGun();
 const rope = makeRod("#2d3748", 0.04);
-const camera = new THREE.PerspectiveCamera(70, 1, 0.1, 300).add(gun);
-const renderer = new THREE.WebGLRenderer({ canvas: $("canvas"), antialias: true });
-renderer.shadowMap.enabled = true;
-scene.add(bodies, rope, camera);
-
-function resize() {
-  camera.aspect = innerWidth / innerHeight;
-  camera.updateProjectionMatrix();
-  renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-  renderer.setSize(innerWidth, innerHeight);
-}
-addEventListener("resize", resize);
-resize();
+scene.add(bodies, rope, camera.add(gun));
 
 // Names come from other players, so they go in as text.
 function line(tag, text, player) {
@@ -101,9 +94,8 @@ renderer.setAnimationLoop(() => {
   if (world.events.some((event) => event.state || event.joined || event.left)) showScores();
 
   const { health = 0, holding } = world.game.playerValues(client.player);
-  const { closed, reconnecting } = client.status;
   showHealth(health);
-  $("#status").textContent = closed?.message ?? (reconnecting ? "Reconnecting" : "");
+  $("#crosshair").hidden = !client.avatar;
   gun.visible = Boolean(client.avatar) && !holding;
   gun.rotation.x = THREE.MathUtils.damp(gun.rotation.x, 0, 14, client.time - before);
 

@@ -1,5 +1,5 @@
 // How things look. Bodies with no model here are drawn as their shapes, in their `data.color`.
-import * as THREE from "/tickwire/three.js";
+import * as THREE from "./tickwire/three.js";
 
 const PLAYER_COLORS = ["#c79bff", "#ff7a85", "#5cc8ff", "#7be08a", "#ffd84d", "#ff9f5a"];
 const HAZE = "#f6e3c8";
