@@ -1,38 +1,71 @@
-import { Client, type Init, type Options, invitation, type pb } from "../src/index.js";
-import { find, notify } from "./dom.js";
+import { Client, type Closed, type Init, invitation, type pb } from "../src/index.js";
+import { recall, remember } from "../src/page/tab-storage.js";
+import { find, notify, showTrouble } from "./dom.js";
 
-const TOKEN_KEY = "tickwire-admin-token";
+const TOKEN_KEY = "admin-token";
+const RETRY_SECONDS = 1;
+const OUTAGES: Closed["code"][] = ["lost", "shutting_down", "too_slow", "timed_out", "room_failed"];
 
-/** The viewer's client, which is replaced on a change of room or of role. */
-export class Connection {
+/** Where the viewer is, or wants to be. */
+interface Place {
+  /** It is empty for the default room, or with a scene for a new one. */
+  room: string;
+  /** With this, the viewer can open the room, as it must after a restart. */
+  scene?: string;
+  adminToken: string;
+}
+
+interface Attempt {
   client: Client;
-  private room = new URLSearchParams(location.search).get("room") ?? "";
-  private token = sessionStorage.getItem(TOKEN_KEY) ?? "";
+  place: Place;
+  retryAt?: number;
+}
+
+/**
+ * The viewer's client. A change of room or of role makes a second one, which takes the stage only
+ * once it has a world to show, and which waits out any outage.
+ */
+export class Connection {
   private readonly joinToken = invitation()?.token;
+  private current: Attempt;
+  private next?: Attempt;
   private welcome?: pb.Welcome;
-  private reported?: Error;
+  private trouble = "";
+  private refusal = "";
 
   constructor() {
-    this.client = this.connect();
+    this.next = this.current = this.connect({
+      room: new URLSearchParams(location.search).get("room") ?? "",
+      scene: (history.state as Partial<Place> | null)?.scene,
+      adminToken: recall(TOKEN_KEY) ?? "",
+    });
     const login = find<HTMLDialogElement>("#login");
     const field = find<HTMLInputElement>("#token");
-    find("#admin").onclick = () => (this.token ? this.signIn("") : login.showModal());
+    find("#admin").onclick = () => (this.isAdmin ? this.signOut() : login.showModal());
     find("#cancel").onclick = () => login.close();
-    login.onsubmit = () => this.signIn(field.value.trim());
+    login.onsubmit = () => this.ask({ adminToken: field.value.trim() });
     login.onclose = () => (field.value = "");
   }
 
+  get client(): Client {
+    return this.current.client;
+  }
+
   get isAdmin(): boolean {
-    return this.client.status.welcome?.role === "admin";
+    return this.client.status.welcome?.role === "admin" && this.current.place.adminToken !== "";
+  }
+
+  /** Whether it is on its way to a room, so that the shown client's state is not the last word. */
+  get isMoving(): boolean {
+    return this.next !== undefined;
   }
 
   join(room: string): void {
-    this.room = room;
-    this.replace();
+    this.ask({ room, scene: undefined });
   }
 
   create(scene: string): void {
-    this.replace({ room: "", scene, mode: "create_only" });
+    this.ask({ room: "", scene });
   }
 
   /** Shows a refusal instead of throwing it. */
@@ -41,45 +74,107 @@ export class Connection {
   }
 
   update(): void {
+    if (this.next) this.advance(this.next);
     this.client.update();
     const { welcome, closed, reconnecting } = this.client.status;
-    if (welcome && welcome !== this.welcome) this.remember(welcome);
+    if (welcome && welcome !== this.welcome) this.arrive(welcome);
+    if (closed && !this.next && !this.refusal) this.recover(closed);
 
-    const trouble = closed ?? reconnecting;
-    if (trouble === this.reported) return;
-    if (closed?.code === "unauthorized" && this.token) this.signIn("");
-    else if (closed?.code === "no_such_room" && this.room) this.join("");
-    this.reported = this.client.status.closed ?? this.client.status.reconnecting;
-    notify(trouble?.message ?? "", this.reported !== undefined);
+    const trouble = this.next?.client.status.closed ?? reconnecting;
+    if (trouble) this.trouble = trouble.message;
+    else if (!this.next) this.trouble = "";
+    showTrouble(this.refusal || this.trouble);
   }
 
-  private remember(welcome: pb.Welcome): void {
-    const { room } = welcome;
-    this.welcome = welcome;
-    this.room = room;
-    history.replaceState(null, "", room === "default" ? location.pathname : `?room=${room}`);
+  private advance(next: Attempt): void {
+    const { client } = next;
+    const { closed } = client.status;
+    if (!closed) {
+      if (client.status.snapshotsReceived === 0) return;
+      if (next !== this.current) this.client.leave();
+      this.current = next;
+      this.next = undefined;
+    } else if (!this.mayPass(closed)) {
+      this.refused(next.place, closed);
+    } else if (performance.now() > (next.retryAt ??= performance.now() + 1000 * RETRY_SECONDS)) {
+      this.go(next.place);
+    }
   }
 
-  private signIn(token: string): void {
-    this.token = token;
-    sessionStorage.setItem(TOKEN_KEY, token);
-    this.replace();
+  /** A full server is worth waiting for only when there is nothing else to show. */
+  private mayPass({ code }: Closed): boolean {
+    return OUTAGES.includes(code) || (code === "server_full" && !!this.client.status.closed);
   }
 
-  private replace(options?: Options): void {
+  /** The stage has lost its room, as in a restart, and the library has given up. */
+  private recover(closed: Closed): void {
+    if (closed.code === "unauthorized") this.refused(this.current.place, closed);
+    else this.go(this.current.place);
+  }
+
+  private refused(place: Place, { code, message }: Closed): void {
+    const reason = message.replace("the server closed the connection: ", "");
+    const isToken = code === "unauthorized" && place.adminToken !== "";
+    const room = place.room
+      ? `The room "${place.room}"`
+      : place.scene
+        ? "A new room"
+        : "The viewer";
+    // With a join secret, the server takes a wrong admin token for a join token, and speaks of that.
+    const text = isToken ? "The admin token was refused." : `${room} was refused: ${reason}.`;
+    this.next = undefined;
+    if (isToken && place.adminToken === this.current.place.adminToken) this.forgetToken();
+
+    // With nothing on stage, it tries for the nearest thing.
+    if (!this.client.status.closed) return notify(text);
+    if (isToken) this.go({ ...place, adminToken: "" });
+    else if (code !== "unauthorized" && (place.room || place.scene)) this.join("");
+    else this.refusal = text;
+    if (!this.refusal) notify(text);
+  }
+
+  private arrive(welcome: pb.Welcome): void {
+    const { room, scene } = (this.welcome = welcome);
+    const isDefault = room === "default";
+    const { adminToken } = this.current.place;
+    // A restarted server chooses the default room's scene.
+    this.current.place = { room, scene: isDefault ? undefined : scene, adminToken };
+    remember(TOKEN_KEY, adminToken);
+    const address = isDefault ? location.pathname : `?room=${room}`;
+    history.replaceState({ scene: this.current.place.scene }, "", address);
+  }
+
+  private signOut(): void {
+    this.forgetToken();
     this.client.leave();
-    this.client = this.connect(options);
+    this.ask({ adminToken: "" });
   }
 
-  private connect(options?: Options): Client {
-    return new Client({
-      address: new URL("ws", location.href).href,
-      role: this.token ? "admin" : "spectator",
-      token: this.token || this.joinToken,
-      room: this.room,
-      mode: "join_only",
+  private forgetToken(): void {
+    this.current.place.adminToken = "";
+    remember(TOKEN_KEY, "");
+  }
+
+  private ask(change: Partial<Place>): void {
+    this.refusal = "";
+    this.go({ ...(this.next ?? this.current).place, ...change });
+  }
+
+  private go(place: Place): void {
+    this.next?.client.leave();
+    this.next = this.connect(place);
+  }
+
+  private connect(place: Place): Attempt {
+    const { room, scene, adminToken } = place;
+    const client = new Client({
+      role: adminToken ? "admin" : "spectator",
+      token: adminToken || this.joinToken,
+      room,
+      scene,
+      mode: !scene ? "join_only" : room ? "join_or_create" : "create_only",
       reconnectFor: Infinity,
-      ...options,
     });
+    return { client, place };
   }
 }

@@ -1,5 +1,5 @@
 // Bodies and values, as rows of text for the panels.
-import type { Body, Client, pb } from "../src/index.js";
+import type { Body, Replica, pb } from "../src/index.js";
 
 const MAX_TEXT = 200;
 // These have rows of their own, or are not part of a definition.
@@ -19,10 +19,8 @@ export function rowsOf(values: object): [string, string][] {
   return Object.entries(values).map(([key, value]) => [key, spell(value)]);
 }
 
-export function describe(body: Body, { world, status }: Client): [string, string][] {
-  const { definition, pose, state, from } = body;
-  const seconds = Math.max(world.toTick - world.fromTick, 1) / (status.welcome?.tickRate ?? 1);
-  const travel = Math.hypot(...state.position.map((value, axis) => value - from.position[axis]));
+export function describe(body: Body, world: Replica, speed: string): [string, string][] {
+  const { definition, pose, state } = body;
   const fixed = (values: number[]): string => values.map((value) => value.toFixed(2)).join(", ");
   const settings = Object.entries(definition).filter(
     ([key, value]) => !TOLD_APART.has(key) && value !== "" && (key !== "player" || value !== 0),
@@ -33,7 +31,7 @@ export function describe(body: Body, { world, status }: Client): [string, string
     shape: describeShape(definition.shape ?? {}),
     ...(!body.isStatic && {
       state: state.asleep ? "asleep" : "awake",
-      speed: `${(travel / seconds).toFixed(2)} m/s`,
+      speed,
     }),
     position: fixed(pose.position),
     rotation: fixed(pose.rotation),

@@ -35,25 +35,30 @@ export class Choice<Value extends string> {
   }
 }
 
+/** Takes the key wherever the focus is, outside a dialog. Enter still presses a button. */
 export function onKey(key: string, action: () => void): void {
-  addEventListener("keydown", (event) => {
-    const isTaken = (event.target as Element).closest(
-      key === " " ? "dialog, select, button" : "dialog, select",
-    );
-    if (event.key !== key || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+  const take = (event: KeyboardEvent): void => {
+    if (event.key !== key || event.ctrlKey || event.metaKey || event.altKey) return;
+    if ((event.target as Element).closest("dialog")) return;
     event.preventDefault();
-    action();
-  });
+    if (event.type === "keydown" && !event.repeat) action();
+  };
+  addEventListener("keydown", take);
+  addEventListener("keyup", take); // A button takes Space as it comes up.
 }
 
-const NOTICE_MS = 5000;
+const NOTICE_MS = 8000;
 let noticeTimer = 0;
 
-/** Shows a line for a few seconds, or with `lasting` until the next. */
-export function notify(text: string, lasting = false): void {
+/** Shows a line for a few seconds. */
+export function notify(text: string): void {
   const notice = find("#notice");
   notice.textContent = text;
-  notice.hidden = text === "";
   clearTimeout(noticeTimer);
-  if (!lasting) noticeTimer = setTimeout(() => (notice.hidden = true), NOTICE_MS);
+  noticeTimer = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
+}
+
+/** Shows a line until the next, which may be empty. */
+export function showTrouble(text: string): void {
+  setText(find("#trouble"), text);
 }

@@ -1,6 +1,6 @@
-import type { Client, Interpolation } from "../src/index.js";
+import type { Body, Client, Interpolation } from "../src/index.js";
 import { Connection } from "./connection.js";
-import { Choice, find, notify, onKey, setText } from "./dom.js";
+import { Choice, find, notify, onKey, setText, showTrouble } from "./dom.js";
 import { Inspector } from "./inspector.js";
 import { Meters } from "./meters.js";
 import { RoomPicker } from "./room-picker.js";
@@ -8,8 +8,7 @@ import { Roster } from "./roster.js";
 import { Stage } from "./stage.js";
 import { Tools } from "./tools.js";
 
-// Such as a browser without WebGL.
-addEventListener("error", ({ message }) => notify(message, true));
+addEventListener("error", ({ message }) => showTrouble(message));
 
 const interpolation = new Choice<Interpolation>("interpolation");
 const camera = new Choice<"orbit" | "follow">("camera");
@@ -17,17 +16,29 @@ const stage = new Stage(find("#stage"));
 const connection = new Connection();
 const rooms = new RoomPicker(connection);
 const meters = new Meters();
-const inspector = new Inspector(stage.scene);
-const tools = new Tools(connection, stage, (body) => (inspector.body = body));
+const inspector = new Inspector(stage.scene, (name) => {
+  if (camera.value === "follow") notify(`${name} is gone, so the camera has stopped following.`);
+  camera.value = "orbit";
+});
+const tools = new Tools(connection, stage, select);
 const roster = new Roster((avatar) => {
-  inspector.body = avatar;
-  camera.value = "follow";
+  select(avatar);
+  choose("follow");
 });
 
-onKey("f", () => (camera.value = camera.value === "orbit" ? "follow" : "orbit"));
-find("#camera").onchange = () => {
-  if (camera.value === "follow" && !inspector.body) notify("Click a body to follow it.");
-};
+function select(body?: Body): void {
+  inspector.body = body;
+  if (!body) camera.value = "orbit";
+}
+
+function choose(mode: "orbit" | "follow"): void {
+  camera.value = mode;
+  if (mode === "follow" && !inspector.body) notify("Click a body to follow it.");
+}
+
+onKey("Escape", select);
+onKey("f", () => choose(camera.value === "orbit" ? "follow" : "orbit"));
+find("#camera").onchange = () => choose(camera.value);
 
 function applyLinkSettings({ world, lag }: Client): void {
   world.interpolation = interpolation.value;
@@ -45,7 +56,7 @@ function drawFrame(): void {
   const { client } = connection;
 
   stage.update(client);
-  inspector.update(client);
+  inspector.update(connection);
   tools.update();
   if (camera.value === "follow" && inspector.body && !tools.isDragging) {
     stage.follow(inspector.body, client.time - before);
@@ -54,7 +65,7 @@ function drawFrame(): void {
   stage.render();
   roster.update(client.world, stage.camera);
   rooms.update();
-  meters.update(client);
+  meters.update(connection);
   requestAnimationFrame(drawFrame);
 }
 

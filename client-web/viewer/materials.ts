@@ -1,4 +1,10 @@
-import { Color, DoubleSide, MeshStandardMaterial } from "three";
+import {
+  Color,
+  DoubleSide,
+  MeshLambertMaterial,
+  MeshStandardMaterial,
+  ReplaceStencilOp,
+} from "three";
 
 import type { Body } from "../src/index.js";
 import { usualColor } from "../src/three/index.js";
@@ -13,8 +19,35 @@ export function colorOf(body: Body): Color {
   return sleeps && !body.definition.trigger ? color.lerp(ASLEEP, SLEEPINESS) : color;
 }
 
+/** The stencil buffer has this value wherever scenery is the nearest thing to the eye. */
+export const SCENERY_IN_FRONT = 1;
+
+const marking = (stencilRef: number): object => ({
+  stencilWrite: true,
+  stencilRef,
+  stencilZPass: ReplaceStencilOp,
+});
+
+export const MOVING = new MeshStandardMaterial({
+  roughness: 0.6,
+  vertexColors: true,
+  side: DoubleSide,
+  ...marking(0),
+});
+
+/** A wall or a roof takes this while it is in the way. */
+export const CLEARED = new MeshLambertMaterial({
+  transparent: true,
+  opacity: 0.12,
+  depthWrite: false,
+});
+
 /** Scenery carries a line every metre, which gives scale and shows slopes. */
-export const SCENERY = new MeshStandardMaterial({ roughness: 0.85, side: DoubleSide });
+export const SCENERY = new MeshStandardMaterial({
+  roughness: 0.85,
+  side: DoubleSide,
+  ...marking(SCENERY_IN_FRONT),
+});
 
 SCENERY.onBeforeCompile = (shader) => {
   shader.vertexShader = `varying vec2 vGround;\n${shader.vertexShader}`.replace(

@@ -1,4 +1,5 @@
 import type { Client } from "../src/index.js";
+import type { Connection } from "./connection.js";
 import { find, setText } from "./dom.js";
 import { Plot } from "./plot.js";
 
@@ -41,31 +42,42 @@ export class Meters {
   private client?: Client;
   private sampledAt = 0;
   private bytes = 0;
+  private heardAt = 0;
   private lastArrival?: number;
 
-  update(client: Client): void {
+  update({ client, isMoving }: Connection): void {
     if (client !== this.client) this.watch(client);
     const { time, status, world } = client;
-    this.alpha.add(time, world.alpha);
-    this.alpha.draw();
-    this.gaps.draw();
+    const silence = time - (this.lastArrival ?? time);
+    const isFlowing = world.ready && silence <= STOPPED;
+    if (isFlowing) this.alpha.add(time, world.alpha);
+    this.alpha.draw(time);
+    this.gaps.draw(time, world.ready ? silence * 1000 : undefined);
 
     const elapsed = time - this.sampledAt;
     if (elapsed < SAMPLE_INTERVAL) return;
     this.bandwidth.add(time, (status.bytesReceived - this.bytes) / 1000 / elapsed);
-    if (status.stepSeconds !== undefined) this.step.add(time, status.stepSeconds * 1000);
-    this.bandwidth.draw();
-    this.step.draw();
+    // A room that hangs goes on reporting the time of its last good ticks.
+    const hasTicked = (this.lastArrival ?? 0) > this.sampledAt;
+    if (hasTicked && status.stepSeconds !== undefined)
+      this.step.add(time, status.stepSeconds * 1000);
+    this.bandwidth.draw(time);
+    this.step.draw(time);
+    if (status.bytesReceived > this.bytes) this.heardAt = time;
     this.sampledAt = time;
     this.bytes = status.bytesReceived;
     client.ping();
-    showFigures(client, time - (this.lastArrival ?? time));
+    showFigures(client, isFlowing, time - this.heardAt <= STOPPED);
+    const link = find("#link");
+    link.dataset.state = linkState(client, isMoving, isFlowing);
+    const rate = link.dataset.state === "slowed" ? ` to ${snapshotRate(client)}/s` : "";
+    setText(link, link.dataset.state + rate);
   }
 
   private watch(client: Client): void {
     this.client = client;
-    this.bytes = 0;
-    this.lastArrival = undefined;
+    this.bytes = client.status.bytesReceived;
+    this.lastArrival = client.world.ready ? client.time : undefined;
     client.onSnapshot = (_tick, arrival) => {
       if (this.lastArrival) this.gaps.add(arrival, (arrival - this.lastArrival) * 1000);
       this.lastArrival = arrival;
@@ -73,21 +85,25 @@ export class Meters {
   }
 }
 
-function showFigures(client: Client, silence: number): void {
-  const { world, status } = client;
+function showFigures({ world, status }: Client, isFlowing: boolean, isAnswering: boolean): void {
   const awake = world.moved.filter((body) => !body.state.asleep).length;
+  const ping = isAnswering && status.roundTrip ? `${(status.roundTrip * 1000).toFixed(0)} ms` : "–";
   setText(find("#tick"), world.toTick.toLocaleString());
   setText(find("#bodies"), world.bodies.size.toLocaleString());
-  setText(find("#awake"), awake.toLocaleString());
-  setText(find("#ping"), status.roundTrip ? `${(status.roundTrip * 1000).toFixed(0)} ms` : "–");
-  const link = find("#link");
-  setText(link, (link.dataset.state = linkState(client, silence)));
+  setText(find("#awake"), isFlowing && !world.game.paused ? awake.toLocaleString() : "–");
+  setText(find("#ping"), ping);
 }
 
-function linkState({ world, status }: Client, silence: number): string {
-  if (status.closed) return "closed";
-  if (status.reconnecting) return "reconnecting";
+/** The server sends every second tick, or fewer, to a client whose link cannot carry them all. */
+function snapshotRate({ world, status }: Client): number {
+  return Number((status.welcome!.tickRate / (world.toTick - world.fromTick)).toPrecision(3));
+}
+
+function linkState({ world, status }: Client, isMoving: boolean, isFlowing: boolean): string {
+  if (status.closed && !isMoving) return "closed";
   if (!world.ready) return "connecting";
-  if (silence > STOPPED) return "stopped";
-  return world.game.paused ? "paused" : "live";
+  if (status.closed ?? status.reconnecting) return "reconnecting";
+  if (!isFlowing) return "stopped";
+  if (world.game.paused) return "paused";
+  return world.toTick - world.fromTick > 1 ? "slowed" : "live";
 }

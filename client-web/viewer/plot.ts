@@ -8,14 +8,22 @@ export interface PlotStyle {
   top: number;
   /** A bar for each sample, instead of a filled line. */
   bars?: boolean;
+  /** It is given the values on show, of which there is at least one. */
   caption(values: number[]): string;
 }
 
 const HEADROOM = 1.15;
+// A line breaks where it has had no sample for this many seconds, and its caption goes.
+const STALE = 1;
+
+interface Sample {
+  time: number;
+  value: number;
+}
 
 /** The last few seconds of one measure. */
 export class Plot {
-  private readonly samples: { time: number; value: number }[] = [];
+  private readonly samples: Sample[] = [];
   private readonly canvas: HTMLCanvasElement;
   private readonly caption: HTMLElement;
 
@@ -28,39 +36,46 @@ export class Plot {
   }
 
   add(time: number, value: number): void {
-    const { samples } = this;
-    samples.push({ time, value });
-    while (samples.length > 2 && time - samples[1].time > this.style.span) samples.shift();
+    this.samples.push({ time, value });
+    this.forget(time);
   }
 
-  draw(): void {
-    const { canvas, samples, style } = this;
-    if (samples.length === 0 || canvas.clientWidth === 0) return;
+  /** Time moves on whether or not samples come. `growing` is one that is not yet complete. */
+  draw(now: number, growing?: number): void {
+    const { canvas, style } = this;
+    this.forget(now);
+    const samples = this.samples.concat(growing === undefined ? [] : { time: now, value: growing });
     const values = samples.map(({ value }) => value);
-    setText(this.caption, style.caption(values));
+    const isFresh = samples.length > 0 && now - samples.at(-1)!.time <= STALE;
+    setText(this.caption, isFresh ? style.caption(values) : "no data");
+    if (canvas.clientWidth === 0) return;
 
     const width = (canvas.width = canvas.clientWidth * devicePixelRatio);
     const height = (canvas.height = canvas.clientHeight * devicePixelRatio);
     const top = Math.max(style.top, ...values) * HEADROOM;
-    const end = samples.at(-1)!.time;
-    const points = samples.map(({ time, value }) => ({
-      x: width * (1 - (end - time) / style.span),
-      y: height * (1 - value / top),
-    }));
-
     const pen = canvas.getContext("2d")!;
+    const [line, area] = [new Path2D(), new Path2D()];
+    samples.forEach(({ time, value }, index) => {
+      const [x, y] = [width * (1 - (now - time) / style.span), height * (1 - value / top)];
+      const isApart = (other?: Sample): boolean => !other || Math.abs(other.time - time) > STALE;
+      if (style.bars || isApart(samples[index - 1])) {
+        line.moveTo(x, style.bars ? height : y);
+        area.moveTo(x, height);
+      }
+      line.lineTo(x, y);
+      area.lineTo(x, y);
+      if (isApart(samples[index + 1])) area.lineTo(x, height);
+    });
     pen.strokeStyle = style.color;
+    pen.fillStyle = `${style.color}30`;
     pen.lineWidth = devicePixelRatio * (style.bars ? 1 : 1.5);
     pen.lineJoin = "round";
-    for (const { x, y } of points) {
-      if (style.bars) pen.moveTo(x, height);
-      pen.lineTo(x, y);
-    }
-    pen.stroke();
-    if (style.bars) return;
-    pen.lineTo(width, height);
-    pen.lineTo(points[0].x, height);
-    pen.fillStyle = `${style.color}30`;
-    pen.fill();
+    pen.stroke(line);
+    pen.fill(area);
+  }
+
+  private forget(now: number): void {
+    const { samples } = this;
+    while (samples.length > 0 && now - samples[0].time > this.style.span) samples.shift();
   }
 }

@@ -23,14 +23,16 @@ export class RoomPicker {
   }
 
   update(): void {
-    const { welcome } = this.connection.client.status;
-    if (welcome !== this.welcome) this.refresh();
-    this.welcome = welcome;
+    const { client, isMoving } = this.connection;
+    // After a refusal it is the same room as before, which the list must show again.
+    const settled = isMoving ? undefined : client.status.welcome;
+    if (settled !== this.welcome) this.refresh();
+    this.welcome = settled;
   }
 
   private refresh(): void {
-    const { client } = this.connection;
-    if (!client.status.welcome || client.status.reconnecting || document.hidden) return;
+    const { client, isMoving } = this.connection;
+    if (!client.status.welcome || client.status.reconnecting || isMoving || document.hidden) return;
     const { room } = client.status.welcome;
     client.listRooms().then(
       (list) => this.show(list, room),

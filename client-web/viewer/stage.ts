@@ -10,13 +10,15 @@ import {
   Sphere,
   Vector2,
   Vector3,
-  WebGLRenderer,
+  type WebGLRenderer,
+  type Material,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 import type { Body, Client, Replica } from "../src/index.js";
-import { BodyMeshes } from "../src/three/index.js";
-import { SCENERY, colorOf } from "./materials.js";
+import { BodyMeshes, fullPageRenderer } from "../src/three/index.js";
+import { CLEARED, MOVING, SCENERY, colorOf } from "./materials.js";
+import { XRay } from "./x-ray.js";
 
 const TOWARD_SUN = new Vector3(-0.45, 0.8, 0.4).normalize();
 const TOWARD_EYE = new Vector3(0.25, 0.5, 0.85).normalize();
@@ -34,20 +36,20 @@ export class Stage {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(42);
   readonly controls: OrbitControls;
-  private readonly meshes = new BodyMeshes({
+  private readonly meshes: BodyMeshes = new BodyMeshes({
     triggers: true,
     color: colorOf,
-    material: (body) => (body.isStatic && !body.definition.trigger ? SCENERY : undefined),
+    material: (body) => this.materialOf(body),
   });
+  private readonly xRay = new XRay(this.meshes);
   private readonly renderer: WebGLRenderer;
   private readonly sun = new DirectionalLight("#fff3e0", 3);
   private readonly raycaster = new Raycaster();
   private framedScene?: string;
 
   constructor(readonly canvas: HTMLCanvasElement) {
-    this.renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
+    this.renderer = fullPageRenderer(this.camera, { canvas, alpha: true, stencil: true });
     this.renderer.toneMapping = NeutralToneMapping;
-    this.renderer.shadowMap.enabled = true;
     this.controls = new OrbitControls(this.camera, canvas);
     this.controls.enableDamping = true;
     this.controls.dampingFactor = 0.15;
@@ -56,16 +58,16 @@ export class Stage {
     this.sun.shadow.radius = 2;
     const sky = new HemisphereLight("#cfe2ff", "#59607a", 2.1);
     this.scene.add(this.meshes, sky, this.sun, this.sun.target);
-    this.resize();
-    addEventListener("resize", () => this.resize());
   }
 
   /** The camera stays where it is for another room of the same scene, or after a restart. */
-  update({ world, status: { welcome } }: Client): void {
+  update({ world, time, status: { welcome } }: Client): void {
     this.meshes.update(world);
-    if (world.epoch !== welcome?.epoch || welcome.scene === this.framedScene) return;
-    this.framedScene = welcome.scene;
-    this.frame(world);
+    if (world.epoch === welcome?.epoch && welcome.scene !== this.framedScene) {
+      this.framedScene = welcome.scene;
+      this.frame(world);
+    }
+    this.xRay.update(world, this.camera, time);
   }
 
   /** Carries the camera along with a body, keeping its angle and distance. */
@@ -80,6 +82,7 @@ export class Stage {
     this.controls.update();
     this.fitToDistance(this.controls.getDistance());
     this.renderer.render(this.scene, this.camera);
+    this.xRay.drawThrough(this.renderer, this.scene, this.camera);
   }
 
   rayAt({ clientX, clientY }: MouseEvent): Ray {
@@ -88,14 +91,20 @@ export class Stage {
     return this.raycaster.ray.clone();
   }
 
-  /** The body under the pointer. What moves can be picked through a trigger. */
+  /** The body under the pointer. What moves shows through scenery, and is picked through it too. */
   pick(event: MouseEvent): Pick | undefined {
     this.raycaster.ray.copy(this.rayAt(event));
     const picks = this.raycaster
       .intersectObject(this.meshes)
       .map((hit) => ({ body: this.meshes.bodyAt(hit)!, point: hit.point }));
-    const solid = picks.find(({ body }) => !body.definition.trigger);
-    return solid && !solid.body.isStatic ? solid : picks[0];
+    const moving = picks.find(({ body }) => !body.isStatic && !body.definition.trigger);
+    return moving ?? picks.find(({ body }) => !this.xRay.isClear(body)) ?? picks[0];
+  }
+
+  private materialOf(body: Body): Material | undefined {
+    if (body.definition.trigger) return undefined;
+    if (!body.isStatic) return MOVING;
+    return this.xRay.isClear(body) ? CLEARED : SCENERY;
   }
 
   /** Shows what moves, with its scenery unless that is far larger. */
@@ -113,7 +122,7 @@ export class Stage {
     if (!isVast && !everything.isEmpty()) {
       this.controls.target.y = (whole.center.y + everything.min.y) / 2;
     }
-    const distance = (1.95 * shown) / Math.min(this.camera.aspect, 1);
+    const distance = 1.95 * shown;
     this.camera.position.copy(this.controls.target).addScaledVector(TOWARD_EYE, distance);
   }
 
@@ -137,11 +146,5 @@ export class Stage {
     });
     shadow.camera.updateProjectionMatrix();
     shadow.normalBias = (5 * reach) / SHADOW_PIXELS;
-  }
-
-  private resize(): void {
-    this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-    this.renderer.setSize(innerWidth, innerHeight, false);
-    this.camera.aspect = innerWidth / innerHeight;
   }
 }
