@@ -1,19 +1,20 @@
-// Real servers, links that can be cut, and headless Chromium, for tests of pages and of clients.
+// Real servers and links that can be cut, for tests of pages and of clients.
 // Each takes the test's context, and is ended with the test.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { Client } from "tickwire";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const TOKEN = "a-token-for-tests";
 export const BIN = process.env.TICKWIRE_BIN ?? join(ROOT, "build/bin");
 // Only a test that is about to fail waits this long.
-const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 60_000;
 
 /** Polls until `probe` gives something truthy, and returns that. */
 export async function eventually(probe) {
@@ -31,6 +32,7 @@ export function folderWith(t, files = {}) {
   const folder = mkdtempSync(join(tmpdir(), "tickwire-"));
   t.after(() => rmSync(folder, { recursive: true, force: true }));
   for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(
       join(folder, name),
       typeof content === "string" ? content : JSON.stringify(content),
@@ -48,7 +50,7 @@ export async function startServer(t, args = [], { port = 0, variables = {} } = {
     stdio: ["ignore", "ignore", "pipe"],
   });
   const exited = once(child, "close");
-  const stop = () => (child.kill(), exited);
+  const stop = () => (child.kill("SIGCONT"), child.kill(), exited);
   t.after(stop);
 
   let log = "";
@@ -57,7 +59,7 @@ export async function startServer(t, args = [], { port = 0, variables = {} } = {
     if (child.exitCode !== null) throw new Error(`the server did not start: ${log}`);
     return /https?:\/\/127\.0\.0\.1:(\d+)(?=\D)/.exec(log);
   });
-  return { url, port: Number(found), stop, log: () => log };
+  return { url, port: Number(found), stop, signal: (name) => child.kill(name), log: () => log };
 }
 
 /** A way to the server with its own `url`. Between `cut` and `mend`, nothing gets through. */
@@ -84,26 +86,22 @@ export async function startProxy(t, server) {
   return { url: `http://127.0.0.1:${proxy.address().port}`, cut, mend: () => (isCut = false) };
 }
 
-/**
- * Starts Chromium, from CHROMIUM or the PATH. `open(url)` gives a Playwright page of its own, small
- * since it is drawn in software. An exception that a page does not catch fails the test.
- */
-export async function startBrowser(t, flags = []) {
-  const { chromium } = await import("playwright-core");
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim(),
-    args: ["--enable-unsafe-swiftshader", "--disable-quic", "--disable-sync", ...flags],
+/** An admin that only sends commands. */
+export function startAdmin(t, { url }, options) {
+  const admin = new Client({
+    address: url,
+    role: "admin",
+    token: TOKEN,
+    encoding: "no_frames",
+    ...options,
   });
-  t.after(() => browser.close());
-  return {
-    async open(url, viewport = { width: 320, height: 240 }) {
-      const page = await browser.newPage({ viewport });
-      page.setDefaultTimeout(PATIENCE_MS);
-      page.on("pageerror", (error) => {
-        throw error;
-      });
-      await page.goto(url);
-      return page;
-    },
-  };
+  t.after(() => admin.leave());
+  return admin;
+}
+
+/** A join token from `tickwire token`, whose secret is among the variables. */
+export function signed(variables, ...words) {
+  return execFileSync(join(BIN, "tickwire"), ["token", ...words], { env: variables })
+    .toString()
+    .trim();
 }

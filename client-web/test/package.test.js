@@ -19,15 +19,32 @@ const PROGRAM = `
   console.log(shape !== undefined && meshes.children.length > 0);
   // @ts-expect-error
   export const wrong = () => client.send({ spawn: { motion: "fixed" } });
+  client.lag = { delay: 0.1 };
   client.leave();`;
+
+/** The scripts of a page of the docs. One with no imports goes on from the one before it. */
+function scriptsOf(page) {
+  const text = readFileSync(`${ROOT}/docs/${page}.md`, "utf8")
+    .replaceAll("./tickwire/tickwire.js", "tickwire")
+    .replaceAll("./tickwire/tickwire-three.js", "tickwire/three")
+    .replaceAll("./tickwire/three.js", "three");
+  const scripts = [];
+  for (const [, script] of text.matchAll(/^```js\n(.*?)^```/gms)) {
+    scripts.push(script.startsWith("import") ? script : scripts.pop() + script);
+  }
+  assert.ok(scripts.length > 0);
+  const node = "declare const process: { env: Record<string, string | undefined> };";
+  return Object.fromEntries(scripts.map((script, i) => [`${page}-${i}.mts`, script + node]));
+}
 
 test("the library is under 40 kB gzipped", () => {
   assert.ok(gzipSync(readFileSync(`${WEB}/dist/tickwire.js`)).length < 40_000);
 });
 
-test("what npm pack makes has working types and runs", async (t) => {
+test("what npm pack makes has types that fit the docs, and runs", async (t) => {
   const { url } = await startServer(t);
-  const folder = folderWith(t, { "main.mts": PROGRAM.replace("ADDRESS", url) });
+  const sources = { "main.mts": PROGRAM.replace("ADDRESS", url), ...scriptsOf("web") };
+  const folder = folderWith(t, sources);
   const run = (cwd, program, ...words) => execFileSync(program, words, { cwd, encoding: "utf8" });
 
   // Packing rebuilds, so it works on a copy, out of the way of other tests.
@@ -49,7 +66,7 @@ test("what npm pack makes has working types and runs", async (t) => {
     "--module",
     "nodenext",
     "--skipLibCheck",
-    "main.mts",
+    ...Object.keys(sources),
   );
   assert.equal(run(folder, process.execPath, "main.mjs"), "true\n");
 });

@@ -7,7 +7,8 @@ import test from "node:test";
 import { promisify } from "node:util";
 import { Client } from "tickwire";
 
-import { ROOT, eventually, folderWith, startBrowser, startServer } from "./harness.js";
+import { startBrowser } from "./browsers.js";
+import { ROOT, eventually, folderWith, startServer } from "./harness.js";
 
 const WATCH = `
   import { Client } from "tickwire";

@@ -1,22 +1,29 @@
 // The pages in real Chromium. Each step waits for its outcome, so a slow machine only takes longer.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { Client } from "../../client-web/dist/node.js";
 import {
-  BIN,
-  ROOT,
-  TOKEN,
-  eventually,
-  folderWith,
+  PHONE,
+  assertFits,
+  fingersOn,
+  middleOf,
+  photograph,
   startBrowser,
+  startNginx,
+} from "../../client-web/test/browsers.js";
+import {
+  ROOT,
+  eventually,
+  signed,
+  startAdmin,
   startServer,
 } from "../../client-web/test/harness.js";
+import { tutorialFolder } from "./simulate.js";
 
 const MARKUP = "<img src=x><b>Bo";
+
+const NEWS = () => document.querySelector(".tickwire-status").textContent;
 
 const example = (game) => join(ROOT, "examples", game);
 const flagsFor = (folder) => ["--scene", join(folder, "scene.json"), "--web", join(folder, "web")];
@@ -24,20 +31,15 @@ const flagsFor = (folder) => ["--scene", join(folder, "scene.json"), "--web", jo
 async function serve(t, folder) {
   const browser = await startBrowser(t);
   const server = await startServer(t, flagsFor(folder));
-  const admin = new Client({
-    address: server.url,
-    role: "admin",
-    token: TOKEN,
-    encoding: "no_frames",
-  });
-  t.after(() => admin.leave());
+  const admin = startAdmin(t, server);
   const players = async () => (await admin.send({ getPlayers: {} })).players;
   return {
     server,
     admin,
+    browser,
     /** A page that takes a seat by itself. */
-    async open(path) {
-      const page = await browser.open(server.url + path);
+    async open(path, device, { url } = server) {
+      const page = await browser.open(url + path, device);
       return { page, ...(await eventually(async () => (await players())[0])) };
     },
     /** Joins through the page's own form. */
@@ -100,30 +102,6 @@ test("football: two pages join, one scores, and both see it", async (t) => {
   assert.doesNotMatch(server.log(), /\.lua/);
 });
 
-test("a link with a join token lets a page into a server that has a secret", async (t) => {
-  const variables = { TICKWIRE_JOIN_SECRET: "a secret of at least thirty-two bytes" };
-  const sign = (...words) =>
-    execFileSync(join(BIN, "tickwire"), ["token", "--room", "hall", ...words], { env: variables })
-      .toString()
-      .trim();
-  const browser = await startBrowser(t);
-  const { url } = await startServer(t, flagsFor(example("football")), { variables });
-
-  const game = await browser.open(url);
-  await shows(game, "#banner h1", "Disconnected");
-  const reloaded = game.waitForEvent("load");
-  await game.goto(`${url}/#token=${sign("--player", "Zoë")}`);
-  await reloaded;
-  await shows(game, ".label", "Zoë");
-  assert.equal(game.url(), `${url}/`);
-
-  const token = sign("--player", "guest", "--role", "spectator");
-  const viewer = await browser.open(`${url}/viewer.html#token=${token}`);
-  await viewer.waitForURL(`${url}/viewer.html?room=hall`);
-  await viewer.goto(`${url}/viewer.html`);
-  await viewer.waitForURL(`${url}/viewer.html?room=hall`);
-});
-
 test("sandbox: a page loads the level, walks, grabs, throws and shoots", async (t) => {
   const { server, admin, joinAs } = await serve(t, example("sandbox"));
   const { page, id, avatar } = await joinAs(MARKUP);
@@ -131,7 +109,7 @@ test("sandbox: a page loads the level, walks, grabs, throws and shoots", async (
   const state = async (player) => (await admin.send({ getState: { player } })).state;
   await shows(page, "#scores li", `0  ${MARKUP}`);
   await shows(page, "#health", "♥♥♥");
-  await page.click("canvas", { position: { x: 300, y: 60 } });
+  await page.click("canvas", { position: { x: 300, y: 120 } });
   await page.waitForFunction(() => document.pointerLockElement);
 
   await admin.send({ teleport: { id: avatar, position: [4, 0.9, 16.5] } });
@@ -178,35 +156,94 @@ test("race: a page runs over the start, and shows the record", async (t) => {
   await eventually(async () => (await held(player)).move[1] === 0);
   await jumpTo(-21);
   await eventually(async () => (await line()) === 2);
-  await jumpTo(-38);
+  const said = await Promise.all([page.waitForFunction(NEWS), jumpTo(-38)]).then(([text]) => text);
   assert.ok((await page.textContent("#records li")).endsWith(` s, ${MARKUP}`));
-  assert.match(await page.textContent("#news"), /^Finished/);
+  assert.match(await said.jsonValue(), /^Finished/);
   assert.equal(await page.locator("img").count(), 0);
   assert.doesNotMatch(server.log(), /\.lua/);
 });
 
-test("the tutorial's page walks, and shows the score and the winner", async (t) => {
-  const folder = folderWith(t);
-  mkdirSync(join(folder, "web"));
-  const tutorial = readFileSync(join(ROOT, "docs/tutorial.md"), "utf8");
-  for (const [, file, text] of tutorial.matchAll(/^```\w+ (\S+)\n(.*?)^```/gms)) {
-    appendFileSync(join(folder, file), text);
-  }
-  const { server, admin, open, held } = await serve(t, folder);
-  await admin.send({ pause: {} }); // So that no round ends.
-  const { page, id: player } = await open("/?name=Ann");
-  const says = (text) => eventually(async () => (await page.textContent("#hud")).includes(text));
-  await says("Ann: 0");
-  await admin.send({ setState: { player, values: { coins: 3 } } });
-  await says("Ann: 3");
-  await admin.send({ send: { type: "winner", data: { name: MARKUP } } });
-  await says(`${MARKUP} won`);
-
-  await admin.send({ resume: {} });
+test("the tutorial's page shows the scores, takes the keys, and honours an invitation", async (t) => {
+  const folder = tutorialFolder(t);
+  const { server, admin, browser, open, held } = await serve(t, folder);
+  const { page, id: player } = await open(`/?name=${encodeURIComponent(MARKUP)}`);
   for (const key of ["w", "e"]) await page.keyboard.down(key);
   await eventually(async () => {
     const { move, buttons } = await held(player);
     return move[1] === -1 && buttons === 2;
   });
+  await admin.send({ pause: {} }); // So that no round ends.
+  await admin.send({ setState: { player, values: { coins: 30 } } });
+  await admin.send({ setState: { values: { headline: "A draw" } } });
+  await shows(page, "#hud", `A draw\n${MARKUP} (you, cyan): 30`);
   assert.doesNotMatch(server.log(), /\.lua/);
+  await page.close();
+
+  const variables = { TICKWIRE_JOIN_SECRET: "k".repeat(32) };
+  const { url } = await startServer(t, flagsFor(folder), { variables });
+  const guest = await browser.open(`${url}/#token=${signed(variables, "--player", "Zoë")}`);
+  await guest.waitForSelector("#hud:has-text('Zoë (you')");
 });
+
+test("the example page draws any scene, and without WebGL says so", async (t) => {
+  const browser = await startBrowser(t);
+  const flags = ["--scene", example("scenes/playground.json"), "--web", example("web")];
+  const { url } = await startNginx(t, await startServer(t, flags));
+  const page = await browser.open(`${url}/`, { viewport: { width: 320, height: 240 } });
+  await page.waitForSelector(".tickwire-status", { state: "hidden" });
+  // A flat picture compresses to next to nothing.
+  await eventually(async () => (await photograph(page)).length > 5000);
+
+  const before = () => (HTMLCanvasElement.prototype.getContext = () => null);
+  const blind = await browser.open(`${url}/`, { before, mayThrow: /WebGL/ });
+  await blind.waitForSelector(".tickwire-status:has-text('needs WebGL')");
+});
+
+const SIZES = [
+  [320, 560],
+  [390, 660],
+  [560, 320],
+  [560, 700],
+  [960, 440],
+];
+
+for (const [game, button, bit, displays] of [
+  ["race", "Jump", 1, "aside > *"],
+  ["football", "Pass", 4, "header, #invite, #banner"],
+  ["sandbox", "Grab", 4, "header > *"],
+  ["tutorial", "Shove", 2, "#hud"],
+]) {
+  test(`${game}: a phone plays behind nginx, reloads into its seat, and sees all of the page`, async (t) => {
+    const folder = game === "tutorial" ? tutorialFolder(t) : example(game);
+    const { server, admin, open, held } = await serve(t, folder);
+    const name = "W".repeat(16);
+    const { page, id } = await open(`/?name=${name}`, PHONE, await startNginx(t, server));
+    await page.reload();
+    const touch = await fingersOn(page);
+    const [x, y] = await middleOf(page, ".tickwire-stick");
+    await touch([x, y - 50]);
+    await touch([x, y - 50], await middleOf(page, `.tickwire-buttons :text("${button}")`));
+    await eventually(async () => {
+      const { move, buttons } = await held(id);
+      return move[1] === -1 && buttons === bit;
+    });
+    await touch();
+    assert.equal((await admin.send({ getPlayers: {} })).players.length, 1);
+
+    await admin.send({ pause: {} });
+    const records = Array(5).fill({ name, time: 100 });
+    await admin.send({ setState: { values: { records, phase: "full time" } } });
+    await admin.send({ send: { type: "missed", data: { line: "halfway" } } });
+    async function assertAllFit() {
+      for (const [width, height] of SIZES) {
+        await page.setViewportSize({ width, height });
+        await eventually(() => page.evaluate(`innerHeight === ${height}`));
+        await assertFits(page, `${displays}, .tickwire > *`);
+      }
+    }
+    await assertAllFit();
+    await page.keyboard.press("w");
+    await page.waitForSelector(".tickwire-hint");
+    await assertAllFit();
+  });
+}

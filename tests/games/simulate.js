@@ -1,11 +1,13 @@
 // Plays an example game under `tickwire-server simulate`, with scripted players.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 
 import { BIN, ROOT, folderWith } from "../../client-web/test/harness.js";
 
-export const sceneOf = (game) => join(ROOT, "examples", game, "scene.json");
+/** For the name of an example, or the full path of a folder. */
+export const sceneOf = (game) => resolve(ROOT, "examples", game, "scene.json");
 export const distance = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]));
 
 export const input = (tick, fields, player = 1) => [tick, { input: { player, ...fields } }];
@@ -17,6 +19,16 @@ export const standAt = (position, player = 1) => [
 export function assertNear(actual, expected, tolerance) {
   const gap = distance([actual].flat(), [expected].flat());
   assert.ok(gap <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);
+}
+
+/** A reader's folder at the end of the tutorial. */
+export function tutorialFolder(t) {
+  const files = {};
+  const tutorial = readFileSync(join(ROOT, "docs/tutorial.md"), "utf8");
+  for (const [, file, text] of tutorial.matchAll(/^```\w+ (\S+)\n(.*?)^```/gms)) {
+    files[file] = (files[file] ?? "") + text;
+  }
+  return folderWith(t, files);
 }
 
 function run(...words) {
