@@ -111,6 +111,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
 std::optional<std::string_view> habit_at(std::string_view text, std::size_t offset) {
   const std::string_view rest = text.substr(offset);
   if (rest.starts_with('#')) return "a comment starts with //";
+  if (rest.starts_with("“") || rest.starts_with("”")) return "text goes in straight double quotes";
   if (rest.starts_with('\'')) return "text goes in double quotes";
   return std::nullopt;
 }
@@ -122,8 +123,16 @@ std::string syntax_problem(const rapidjson::ParseResult& parsed, std::string_vie
     return "not valid JSON: a comment is // to the end of the line, or between /* and */";
   }
   if (code == rapidjson::kParseErrorNumberTooBig) return "must be a finite number";
-  return fmt::format("not valid JSON: {}",
-                     habit_at(text, parsed.Offset()).value_or(rapidjson::GetParseError_En(code)));
+  if (const auto habit = habit_at(text, parsed.Offset())) {
+    return fmt::format("not valid JSON: {}", *habit);
+  }
+  constexpr std::size_t kShown = 20;
+  std::string_view rest = text.substr(parsed.Offset(), kShown);
+  // The cut must not leave half a character.
+  rest = {rest.begin(),
+          std::ranges::find_if(rest, [](unsigned char byte) { return byte < ' ' || byte > '~'; })};
+  return fmt::format("not valid JSON: {}{}", rapidjson::GetParseError_En(code),
+                     rest.empty() ? "" : " It stops at " + quote(rest));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
-find_package(TinyGLTF REQUIRED)
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 tickwire_library(scene
   PUBLIC tickwire::physics tickwire::proto
-  PRIVATE TinyGLTF::TinyGLTF fmt::fmt)
-tickwire_uses_rapidjson(gltf/model.cpp)
+  PRIVATE draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json spdlog::spdlog)

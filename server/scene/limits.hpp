@@ -49,6 +49,12 @@ inline constexpr std::size_t kTriangles = 10'000'000;  // Of a mesh, a heightfie
 inline constexpr std::size_t kCompoundChildren = 10'000;
 inline constexpr std::size_t kFileBytes = std::size_t{1} << 30;
 
+// A level's compressed data may unpack to so many times the size of its files, and to the least
+// amount in any case.
+inline constexpr std::size_t kUnpackingRatio = 256;
+inline constexpr std::size_t kLeastUnpackedBytes = std::size_t{64} << 20;
+inline constexpr std::size_t kLevelNumbers = 50 * kTriangles;  // A skinned triangle takes 36.
+
 // Protobuf's parsers stop at 100 nested messages, and a level of data takes three.
 inline constexpr int kDataDepth = 16;
 inline constexpr int kCompoundDepth = 8;

@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include "proto/json/json.hpp"
 #include "scene/files.hpp"
-#include "scene/level.hpp"
+#include "scene/level/level.hpp"
 
 namespace tickwire {
 namespace {
@@ -25,7 +26,7 @@ std::filesystem::path beside(const std::filesystem::path& scene, std::string fil
   return scene.parent_path() / file;
 }
 
-pb::Scene read_scene(const std::filesystem::path& path) {
+pb::Scene read_scene(const std::filesystem::path& path, std::vector<std::string>& notes) {
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
     throw InputError("is a folder; name the scene file in it, such as scene.json");
   }
@@ -36,8 +37,8 @@ pb::Scene read_scene(const std::filesystem::path& path) {
   pb::Scene scene = parse_scene(text);
   if (const std::string level = scene.level(); !level.empty()) {
     const Prefabs prefabs(scene);
-    within([&] { return "level " + quote(level); },
-           [&] { add_level(beside(path, level), prefabs, scene); });
+    notes = within([&] { return "level " + quote(level); },
+                   [&] { return add_level(beside(path, level), prefabs, scene); });
     scene.clear_level();
   }
   if (!scene.script().empty()) scene.set_script(beside(path, scene.script()).string());
@@ -59,8 +60,12 @@ pb::Scene parse_scene(std::string_view text) {
   return scene;
 }
 
-pb::Scene load_scene(const std::filesystem::path& path) {
-  return within([&] { return path.string(); }, [&] { return read_scene(path); });
+pb::Scene load_scene(const std::filesystem::path& path, std::vector<std::string>* notes) {
+  std::vector<std::string> for_log;
+  pb::Scene scene = within([&] { return path.string(); },
+                           [&] { return read_scene(path, notes != nullptr ? *notes : for_log); });
+  for (const std::string& note : for_log) spdlog::warn("{}: level: {}", path.string(), note);
+  return scene;
 }
 
 }  // namespace tickwire

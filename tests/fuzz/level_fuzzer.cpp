@@ -1,5 +1,5 @@
 // A .gltf or .glb file, up to the room that it makes.
-#include "scene/level.hpp"
+#include "scene/level/level.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/scene/gltf_file.hpp"
 
@@ -21,6 +21,16 @@ std::vector<std::string> seeds() {
   std::vector all{file.glb(), file.gltf()};
   file.json["accessors"][0]["sparse"] = File::Json::parse(
       R"({"count":1,"indices":{"bufferView":1,"componentType":5123},"values":{"bufferView":0}})");
+  all.push_back(file.glb());
+  file.json["extensions"] = File::Json::parse(R"({
+    "KHR_implicit_shapes":{"shapes":[{"type":"capsule","capsule":{"radiusTop":0.1}}]},
+    "KHR_physics_rigid_bodies":{
+      "physicsMaterials":[{"restitution":0.5}],"collisionFilters":[{"collisionSystems":["a"]}],
+      "physicsJoints":[{"limits":[{"linearAxes":[0,1,2],"max":0},{"angularAxes":[0,1],"max":0}],
+        "drives":[{"type":"angular","mode":"acceleration","axis":2,"damping":1}]}]}})");
+  file.json["nodes"][0]["extensions"]["KHR_physics_rigid_bodies"] = File::Json::parse(R"({
+    "motion":{"mass":2},"collider":{"geometry":{"shape":0},"physicsMaterial":0,"collisionFilter":0},
+    "trigger":{"geometry":{"node":1}},"joint":{"joint":0,"connectedNode":2}})");
   all.push_back(file.glb());
   return all;
 }

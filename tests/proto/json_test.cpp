@@ -40,6 +40,8 @@ TEST(Json, WritesWhatItRead) {
 
 TEST(Json, NamesHabitsFromOtherLanguages) {
   EXPECT_THAT(error_of("# A scene\n{}"), HasSubstr("a comment starts with //"));
+  EXPECT_THAT(error_of("```json\n{}"), HasSubstr(R"(It stops at "```json")"));
+  EXPECT_THAT(error_of("{“seed”: 1}"), HasSubstr("straight double quotes"));
   EXPECT_THAT(error_of("{} /* open"), HasSubstr("between /* and */"));
   EXPECT_THAT(error_of("{'gravity': []}"), HasSubstr("double quotes"));
 }

@@ -1,1 +1,4 @@
-tickwire_test(scene LINK tickwire::scene tickwire::test_support)
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+tickwire_test(scene
+  LINK tickwire::room tickwire::test_support draco::draco meshoptimizer::meshoptimizer)

@@ -45,7 +45,9 @@ struct GltfFile {
     return add("accessors", {{"bufferView", add_view(bytes_of(numbers))},
                              {"componentType", component},
                              {"count", numbers.size() / width},
-                             {"type", width == 3 ? "VEC3" : "SCALAR"}});
+                             {"type", width == 1    ? "SCALAR"
+                                      : width == 16 ? "MAT4"
+                                                    : "VEC" + std::to_string(width)}});
   }
 
   int add_mesh(int positions, int indices = -1, Mode mode = kTriangles) {
@@ -66,7 +68,7 @@ struct GltfFile {
 
   [[nodiscard]] std::string glb() const {
     Json whole = json;
-    whole["buffers"].push_back({{"byteLength", buffer.size()}});
+    whole["buffers"][0] = {{"byteLength", buffer.size()}};
     std::string text = whole.dump();
     text.append(-text.size() % 4, ' ');
     const auto word = [](std::size_t number) {

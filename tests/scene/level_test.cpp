@@ -1,80 +1,7 @@
-#include <gmock/gmock.h>
-
-#include "proto/json/json.hpp"
-#include "proto/wire/vectors.hpp"
-#include "scene/load.hpp"
-#include "tests/scene/gltf_file.hpp"
-#include "tests/support/temp_dir.hpp"
+#include "tests/scene/level_fixture.hpp"
 
 namespace tickwire::test {
 namespace {
-
-using testing::HasSubstr;
-using Json = GltfFile::Json;
-using Corners = std::vector<Vec3>;
-
-const Corners kSquare{{0, 0, 0}, {0, 0, 1}, {1, 0, 0}, {1, 0, 1}};
-
-/// Where the corners of a body's triangles are in the world.
-Corners corners_of(const pb::Body& body) {
-  const pb::Shape::Mesh& mesh = body.shape().mesh();
-  Corners corners;
-  for (const std::size_t index : mesh.indices()) {
-    const float* vertex = mesh.vertices().data() + 3 * index;
-    corners.push_back(to_vec3(body.position()) +
-                      to_quat(body.rotation()) * Vec3(vertex[0], vertex[1], vertex[2]));
-  }
-  return corners;
-}
-
-void expect_corners(const pb::Body& body, const Corners& wanted) {
-  const Corners found = corners_of(body);
-  ASSERT_EQ(found.size(), wanted.size());
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    EXPECT_LT(glm::distance(found[i], wanted[i]), 1e-4)
-        << i << " is at " << found[i].x << ", " << found[i].y << ", " << found[i].z;
-  }
-}
-
-Corners square_corners(const std::vector<int>& indices) {
-  Corners corners;
-  for (const int index : indices) corners.push_back(kSquare[index]);
-  return corners;
-}
-
-/// Accessor 0 is the square, and mesh 0 its first triangle.
-class Level : public testing::Test, public GltfFile {
- protected:
-  Level() {
-    add_accessor<float>({0, 0, 0, 0, 0, 1, 1, 0, 0, 1, 0, 1}, kFloat, 3);
-    add_mesh(0, add_accessor<std::uint16_t>({0, 1, 2}, kUnsignedShort));
-  }
-
-  void set_nodes(const std::string& nodes) { json["nodes"] = Json::parse(nodes); }
-
-  pb::Scene load_file(const std::string& name, const std::string& bytes) {
-    folder.write(name, bytes);
-    return load_scene(folder.write("game.json", R"({"level":")" + name + '"' + scene_fields + "}"));
-  }
-  pb::Scene load() { return load_file("level.glb", glb()); }
-
-  pb::Body load_mesh(int mesh) {
-    json["nodes"] = Json::array({{{"mesh", mesh}}});
-    return load().bodies(0);
-  }
-
-  std::string error_of(const std::string& bytes) {
-    try {
-      load_file("level.glb", bytes);
-    } catch (const InputError& error) {
-      return error.what();
-    }
-    return "accepted";
-  }
-
-  TempDir folder;
-  std::string scene_fields;
-};
 
 TEST_F(Level, BinaryEmbeddedAndSeparateBuffersReadAlike) {
   set_nodes(R"([{"name":"Floor","mesh":0}])");
@@ -84,6 +11,10 @@ TEST_F(Level, BinaryEmbeddedAndSeparateBuffersReadAlike) {
   EXPECT_EQ(scene.bodies(0).motion(), pb::Body::STATIC);
   expect_corners(scene.bodies(0), square_corners({0, 1, 2}));
   folder.write("my data.bin", buffer);
+  for (const char* name : {"walls+floor.bin", "100%.bin", "é.bin"}) {
+    folder.write(name, buffer);
+    EXPECT_EQ(to_json(load_file("a.gltf", gltf(name))), to_json(scene));
+  }
   EXPECT_EQ(to_json(load_file("a.gltf", gltf())), to_json(scene));
   EXPECT_EQ(to_json(load_file("B.GLTF", "\xEF\xBB\xBF" + gltf("my%20data.bin"))), to_json(scene));
 }
@@ -141,6 +72,52 @@ TEST_F(Level, ReadsInterleavedQuantisedAndSparsePositions) {
   expect_corners(load_mesh(add_mesh(0, last_three)), {{0, 7, 0}, {1, 0, 0}, {1, 0, 1}});
 }
 
+TEST_F(Level, SparseIndicesNeedNoBufferView) {
+  const Json sparse{{"count", 2},
+                    {"indices",
+                     {{"bufferView", add_view(bytes_of<std::uint8_t>({1, 2}))},
+                      {"componentType", kUnsignedByte}}},
+                    {"values", {{"bufferView", add_view(bytes_of<std::uint16_t>({1, 3}))}}}};
+  json["accessors"][1].erase("bufferView");
+  json["accessors"][1]["sparse"] = sparse;
+  expect_corners(load_mesh(0), square_corners({0, 1, 3}));
+}
+
+TEST_F(Level, ASkinnedMeshLiesWhereItsBonesPutIt) {
+  json["meshes"][0]["primitives"][0]["attributes"].update(
+      {{"JOINTS_0", add_accessor<std::uint8_t>({0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0},
+                                               kUnsignedByte, 4)},
+       {"WEIGHTS_0",
+        add_accessor<float>({1, 0, 0, 0, 1, 0, 0, 0, 0.25, 0.25, 0, 0, 1, 0, 0, 0}, kFloat, 4)}});
+  const int binds = add_accessor<float>({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1,
+                                         1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1},
+                                        kFloat, 16);
+  add("skins", {{"joints", {1, 2}}, {"inverseBindMatrices", binds}});
+  set_nodes(R"([{"mesh":0,"skin":0,"translation":[50,0,0],"scale":[3,3,3],"rotation":[0,1,0,0]},
+                {"translation":[0,0,7],"children":[2]}, {"translation":[0,5,0]}])");
+  expect_corners(load().bodies(0), {{0, 0, 7}, {0, 4, 8}, {1, 2, 7}});
+}
+
+TEST_F(Level, EachInstanceIsABody) {
+  set_nodes(R"([{"name":"tree","mesh":0,"translation":[0,1,0],"scale":[2,2,2]}])");
+  json["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"] = {
+      {"TRANSLATION", add_accessor<float>({5, 0, 0, 0, 0, 5}, kFloat, 3)},
+      {"ROTATION", add_accessor<std::int16_t>({0, 0, 0, 32767, 0, 32767, 0, 0}, kShort, 4)},
+      {"SCALE", add_accessor<float>({1, 1, 1, 3, 1, 1}, kFloat, 3)}};
+  json["accessors"][3]["normalized"] = true;
+  const pb::Scene scene = load();
+  expect_corners(scene.bodies(0), {{10, 1, 0}, {10, 1, 2}, {12, 1, 0}});
+  expect_corners(scene.bodies(1), {{0, 1, 10}, {0, 1, 8}, {-6, 1, 10}});
+  EXPECT_EQ(scene.bodies(1).name(), "tree_1");
+}
+
+TEST_F(Level, ALongIntegerInExtrasCountsOnlyInABodysData) {
+  set_nodes(R"([{"mesh":0,"extras":{"fileId":76561198012345678}}])");
+  EXPECT_EQ(error_of(glb()), "accepted");
+  set_nodes(R"([{"mesh":0,"extras":{"data":{"owner":76561198012345678}}}])");
+  EXPECT_THAT(error_of(glb()), HasSubstr("use a string"));
+}
+
 TEST_F(Level, MorphTargetsCountAtTheirRestingWeights) {
   const int lift = add_accessor<float>({0, 2, 0, 0, 4, 0, 0, 6, 0, 0, 8, 0}, kFloat, 3);
   json["meshes"][0]["primitives"][0]["targets"] = Json::array({{{"POSITION", lift}}});
@@ -196,14 +173,11 @@ TEST_F(Level, MissingAndBrokenTexturesDoNotMatter) {
 }
 
 TEST_F(Level, RefusesWhatIsUnsupportedByName) {
-  set_nodes(R"([{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{}}}}])");
-  EXPECT_THAT(error_of(glb()), HasSubstr("EXT_mesh_gpu_instancing is not supported"));
+  set_nodes(R"([{"mesh":0}])");
   EXPECT_THAT(error_of(glb().replace(4, 1, "\1")), HasSubstr("is glTF 1"));
-  json["accessors"][1].erase("bufferView");  // As compression leaves it.
-  for (const char* extension : {"KHR_draco_mesh_compression", "EXT_meshopt_compression"}) {
-    json["extensionsRequired"] = {extension};
-    EXPECT_THAT(error_of(glb()), HasSubstr(extension));
-  }
+  EXPECT_THAT(error_of("version https://git-lfs.github.com/spec/v1\n"), HasSubstr("Git LFS"));
+  json["extensionsRequired"] = {"EXT_structural_metadata"};
+  EXPECT_THAT(error_of(glb()), HasSubstr("EXT_structural_metadata"));
 }
 
 TEST_F(Level, AnErrorNamesTheLevelAndTheNode) {

@@ -177,7 +177,8 @@ bool report_tunnelling(const TunnellingReport& report) {
 }  // namespace
 
 int check(const CheckOptions& options) {
-  const pb::Scene scene = load_scene(options.scene);
+  std::vector<std::string> level_notes;
+  const pb::Scene scene = load_scene(options.scene, &level_notes);
   int script_errors = 0;
   Room room(scene, options.tick_rate);
   if (!scene.script().empty()) {
@@ -187,6 +188,7 @@ int check(const CheckOptions& options) {
   print_row("ok", "scene",
             fmt::format("bodies: {}, joints: {}, prefabs: {}", scene.bodies_size(),
                         scene.joints_size(), scene.prefabs_size()));
+  for (const std::string& note : level_notes) print_row("note", "level", note);
   std::vector<Specimen> specimens = specimens_of_bodies(room);
   const bool apart = report_overlaps(find_overlaps(room, specimens));
   const std::vector<pb::Player> players = seat_players(scene, room);

@@ -15,9 +15,11 @@ std::vector<ScriptedCommand> read_commands(std::string_view rest) {
   std::vector<ScriptedCommand> commands;
   rest = without_byte_order_mark(rest);
   for (int line = 1; !rest.empty(); ++line) {
-    const std::string_view text = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(text.size() + 1, rest.size()));
-    if (text.find_first_not_of(" \t\r") == std::string_view::npos) continue;
+    const std::string_view text = rest.substr(0, rest.find_first_of("\r\n"));
+    rest.remove_prefix(text.size());
+    rest.remove_prefix(std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
+    const std::size_t start = text.find_first_not_of(" \t");
+    if (start == std::string_view::npos || text.substr(start).starts_with("//")) continue;
     pb::Command& command = commands.emplace_back(ScriptedCommand{.line = line}).command;
     read_json(text, command, line);
     if (command.tick() == 0) {

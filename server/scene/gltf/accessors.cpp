@@ -2,96 +2,97 @@
 
 #include <algorithm>
 #include <cstring>
-#include <limits>
-#include <span>
 #include <utility>
+
+#include <fmt/core.h>
 
 #include "scene/fields.hpp"
 
 namespace tickwire::gltf {
 namespace {
 
-/// Where a run of elements lies in a buffer view, and what they are made of.
+/// What a run of elements is made of, and where it lies.
 struct Layout {
-  int view;
-  std::size_t offset;
+  Json place;  // It has a bufferView and a byteOffset.
   std::size_t count;
-  int component_type;
-  std::size_t width = 1;  // Components an element.
+  std::size_t component_type;
+  std::size_t width = 1;
   bool normalized = false;
   Slice wanted{0, count};
 };
 
-std::span<const unsigned char> bytes_of(const tinygltf::Model& model,
-                                        const tinygltf::BufferView& view) {
-  const auto& data = item_at(model.buffers, view.buffer, "buffers").data;
-  if (view.byteOffset > data.size() || view.byteLength > data.size() - view.byteOffset) {
-    throw InputError("its buffer view reaches past the end of the buffer");
+/// Calls `visit` with a zero of the type that one of glTF's codes stands for.
+template <class Visitor>
+auto visit_component(std::size_t type, const Visitor& visit) {
+  switch (type) {
+    case 5120:
+      return visit(std::int8_t{});
+    case 5121:
+      return visit(std::uint8_t{});
+    case 5122:
+      return visit(std::int16_t{});
+    case 5123:
+      return visit(std::uint16_t{});
+    case 5125:
+      return visit(std::uint32_t{});
+    case 5126:
+      return visit(float{});
+    default:
+      throw InputError(fmt::format("component type {} is not glTF's", type));
   }
-  return std::span(data).subspan(view.byteOffset, view.byteLength);
 }
 
 template <class Component>
-std::vector<double> read_as(const tinygltf::Model& model, const Layout& layout) {
-  const tinygltf::BufferView& view = item_at(model.bufferViews, layout.view, "bufferViews");
-  const std::span bytes = bytes_of(model, view);
+std::vector<double> read_as(Model& model, const Layout& layout) {
+  const std::size_t view = layout.place["bufferView"].whole();
+  const std::string_view bytes = model.view(view);
+  const std::size_t offset = layout.place["byteOffset"].whole(0);
   const std::size_t size = layout.width * sizeof(Component);
-  const std::size_t stride = view.byteStride == 0 ? size : view.byteStride;
+  const std::size_t given_stride = model["bufferViews"].at(view)["byteStride"].whole(0);
+  const std::size_t stride = given_stride == 0 ? size : given_stride;
   if (layout.count == 0) return {};
   if (stride < size) throw InputError("its elements are larger than their stride");
-  if (layout.offset > bytes.size() ||
-      (layout.count - 1) * stride + size > bytes.size() - layout.offset) {
+  if (offset + (layout.count - 1) * stride + size > bytes.size()) {
     throw InputError("reaches past the end of its buffer view");
   }
-  const bool normalized = layout.normalized && std::is_integral_v<Component>;
-  constexpr double kFullScale = std::numeric_limits<Component>::max();
+  const double scale = layout.normalized ? full_scale(layout.component_type) : 1;
+  const std::size_t total = (layout.wanted.end - layout.wanted.first) * layout.width;
+  model.pay_to_read(total);
   std::vector<double> numbers;
-  numbers.reserve((layout.wanted.end - layout.wanted.first) * layout.width);
+  numbers.reserve(total);
   for (std::size_t i = layout.wanted.first; i < layout.wanted.end; ++i) {
     for (std::size_t at = 0; at < size; at += sizeof(Component)) {
       Component component;
-      std::memcpy(&component, &bytes[layout.offset + i * stride + at], sizeof(Component));
-      numbers.push_back(normalized ? std::max(component / kFullScale, -1.0) : component);
+      std::memcpy(&component, &bytes[offset + i * stride + at], sizeof(Component));
+      numbers.push_back(scale == 1 ? component : std::max(component / scale, -1.0));
     }
   }
   return numbers;
 }
 
-std::vector<double> read_numbers(const tinygltf::Model& model, const Layout& layout) {
-  switch (layout.component_type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
-      return read_as<std::int8_t>(model, layout);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-      return read_as<std::uint8_t>(model, layout);
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
-      return read_as<std::int16_t>(model, layout);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-      return read_as<std::uint16_t>(model, layout);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
-      return read_as<std::uint32_t>(model, layout);
-    case TINYGLTF_COMPONENT_TYPE_FLOAT:
-      return read_as<float>(model, layout);
-    default:
-      throw InputError(fmt::format("component type {} is not glTF's", layout.component_type));
+std::vector<double> read_numbers(Model& model, const Layout& layout) {
+  if (!layout.place["bufferView"]) {
+    const std::size_t total = (layout.wanted.end - layout.wanted.first) * layout.width;
+    model.pay_to_unpack(total * sizeof(float));
+    return std::vector<double>(total);
   }
+  return visit_component(layout.component_type, [&]<class Component>(Component /*zero*/) {
+    return read_as<Component>(model, layout);
+  });
 }
 
-void apply_sparse(const tinygltf::Model& model, const tinygltf::Accessor& accessor, Layout layout,
-                  std::vector<double>& numbers) {
-  const auto& sparse = accessor.sparse;
-  check_count("sparse", sparse.count, 0, accessor.count, "elements");
-  layout.view = sparse.values.bufferView;
-  layout.offset = sparse.values.byteOffset;
-  layout.count = sparse.count;
+void apply_sparse(Model& model, const Json& sparse, Layout layout, std::vector<double>& numbers) {
+  const std::size_t elements = std::exchange(layout.count, sparse["count"].whole());
+  check_count("sparse", layout.count, 0, elements, "elements");
+  layout.place = sparse["values"];
   const Slice wanted = std::exchange(layout.wanted, {0, layout.count});
   const std::vector<double> values = read_numbers(model, layout);
   const std::vector<double> places =
-      read_numbers(model, {.view = sparse.indices.bufferView,
-                           .offset = static_cast<std::size_t>(sparse.indices.byteOffset),
+      read_numbers(model, {.place = sparse["indices"],
                            .count = layout.count,
-                           .component_type = sparse.indices.componentType});
+                           .component_type = sparse["indices"]["componentType"].whole()});
   for (std::size_t i = 0; i < places.size(); ++i) {
-    const auto place = to_index(places[i], accessor.count);
+    const auto place = to_index(places[i], elements);
     if (place < wanted.first || place >= wanted.end) continue;
     std::copy_n(&values[i * layout.width], layout.width,
                 &numbers[(place - wanted.first) * layout.width]);
@@ -100,29 +101,34 @@ void apply_sparse(const tinygltf::Model& model, const tinygltf::Accessor& access
 
 }  // namespace
 
+double full_scale(std::size_t component_type) {
+  return visit_component(component_type, []<class Component>(Component /*zero*/) -> double {
+    return std::is_integral_v<Component> ? std::numeric_limits<Component>::max() : 1;
+  });
+}
+
 std::uint32_t to_index(double number, std::size_t count) {
   if (number >= 0 && number < static_cast<double>(count)) return static_cast<std::uint32_t>(number);
   throw InputError(fmt::format("index {} is out of range for {} elements", number, count));
 }
 
-std::vector<double> read_accessor(const tinygltf::Model& model, int index, int type, Slice slice) {
-  const tinygltf::Accessor& accessor = item_at(model.accessors, index, "accessors");
+std::vector<double> read_accessor(Model& model, const Json& reference, ElementType type,
+                                  Slice slice) {
+  const std::size_t index = reference.whole();
+  const Json accessor = model["accessors"].at(index);
   const auto place = [&] { return list_item("accessors", index); };
   return within(place, [&] {
-    if (accessor.type != type) throw InputError("has the wrong type");
-    check_count("count", accessor.count, 0, 3 * limits::kTriangles, "elements");
-    slice = {std::min(slice.first, accessor.count), std::min(slice.end, accessor.count)};
-    const Layout layout{.view = accessor.bufferView,
-                        .offset = accessor.byteOffset,
-                        .count = accessor.count,
-                        .component_type = accessor.componentType,
-                        .width = static_cast<std::size_t>(tinygltf::GetNumComponentsInType(type)),
-                        .normalized = accessor.normalized,
-                        .wanted = slice};
-    std::vector<double> numbers =
-        layout.view < 0 ? std::vector<double>((slice.end - slice.first) * layout.width)
-                        : read_numbers(model, layout);
-    if (accessor.sparse.isSparse) apply_sparse(model, accessor, layout, numbers);
+    if (accessor["type"].text() != type.name) throw InputError("has the wrong type");
+    const std::size_t count = accessor["count"].whole();
+    check_count("count", count, 0, 3 * limits::kTriangles, "elements");
+    const Layout layout{.place = accessor,
+                        .count = count,
+                        .component_type = accessor["componentType"].whole(),
+                        .width = type.width,
+                        .normalized = accessor["normalized"].flag(),
+                        .wanted = {std::min(slice.first, count), std::min(slice.end, count)}};
+    std::vector<double> numbers = read_numbers(model, layout);
+    if (const Json sparse = accessor["sparse"]) apply_sparse(model, sparse, layout, numbers);
     return numbers;
   });
 }

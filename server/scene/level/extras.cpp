@@ -1,13 +1,11 @@
-#include "scene/gltf/extras.hpp"
+#include "scene/level/extras.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include <google/protobuf/struct.pb.h>
-
 #include "proto/json/json.hpp"
 
-namespace tickwire::gltf {
+namespace tickwire::level {
 namespace {
 
 namespace gp = google::protobuf;
@@ -21,15 +19,15 @@ const gp::FieldDescriptor* body_field(const std::string& key) {
 }
 
 /// Editors have few types of property: a flag is often 0 or 1, and an object is typed as text.
-std::string as_json(const gp::FieldDescriptor& field, const gp::Value& value) {
-  if (field.type() == gp::FieldDescriptor::TYPE_BOOL && value.has_number_value()) {
-    return value.number_value() != 0 ? "true" : "false";
+std::string as_json(const gp::FieldDescriptor& field, const gltf::Json& value) {
+  if (field.type() == gp::FieldDescriptor::TYPE_BOOL && value.is_number()) {
+    return value.number() != 0 ? "true" : "false";
   }
-  const std::string& text = value.string_value();
+  const std::string_view text = value.is_text() ? value.text() : "";
   const bool holds_json =
       field.type() != gp::FieldDescriptor::TYPE_STRING &&
       (text.starts_with('{') || text.starts_with('[') || text == "true" || text == "false");
-  return holds_json ? text : to_json(value);
+  return holds_json ? std::string(text) : value.dump();
 }
 
 /// Some body fields have names so common that they also turn up with other meanings, such as a
@@ -42,21 +40,18 @@ bool means_something_else(const gp::FieldDescriptor& field, const std::string& j
 
 }  // namespace
 
-pb::Body read_extras(const std::string& extras) {
+pb::Body read_extras(const gltf::Json& extras) {
   pb::Body body;
-  if (!extras.starts_with('{')) return body;
-  gp::Struct all;
-  read_json(extras, all, kNoLines);
   std::string fields;
-  for (const auto& [key, value] : all.fields()) {
+  for (const auto& [key, value] : extras.members()) {
     const gp::FieldDescriptor* field = body_field(key);
     if (field == nullptr) continue;
     const std::string json = as_json(*field, value);
     if (means_something_else(*field, json)) continue;
     fields.append(fields.empty() ? "\"" : ",\"").append(key).append("\":").append(json);
   }
-  read_json("{" + fields + "}", body, kNoLines);
+  if (!fields.empty()) read_json("{" + fields + "}", body, kNoLines);
   return body;
 }
 
-}  // namespace tickwire::gltf
+}  // namespace tickwire::level
