@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tickwire VERSION 0.1.0 LANGUAGES CXX)
+project(tickwire VERSION 0.2.0 LANGUAGES CXX)
 
 include(CMakeDependentOption)
 option(TICKWIRE_PHYSICS_ONLY "Build only the physics, which needs nothing but Bullet and GLM" OFF)

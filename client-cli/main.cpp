@@ -85,6 +85,7 @@ void add_token(CLI::App& app, Arguments& given) {
   command.add_option("--seconds", token.seconds, "Until it expires (default 3600)")
       ->check(from_to(1, kYear))
       ->type_name("S");
+  command.add_flag("--crowd", token.crowd, "Let any number of players use it at once");
   command.footer("The secret comes from TICKWIRE_JOIN_SECRET or TICKWIRE_JOIN_SECRET_FILE.");
 }
 

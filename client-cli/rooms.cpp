@@ -78,7 +78,11 @@ void status(client::Options connection, bool json) {
   if (!json) {
     for (const pb::RoomInfo& room : list.rooms()) print(players_of(room));
   }
-  if (!trouble.empty()) throw std::runtime_error(client::printable(trouble));
+  std::string problems = trouble;
+  for (const std::string& warning : list.warnings()) {
+    problems.append(problems.empty() ? "" : "; ").append(warning);
+  }
+  if (!problems.empty()) throw std::runtime_error(client::printable(problems));
 }
 
 }  // namespace tickwire::cli

@@ -10,9 +10,9 @@ namespace {
 
 std::string sign(const TokenOptions& options, const std::string& secret) {
   const auto now = std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now());
-  return sign_join_token(
-      {options.player, options.room, options.role, now + std::chrono::seconds(options.seconds)},
-      secret);
+  return sign_join_token({options.player, options.room, options.role,
+                          now + std::chrono::seconds(options.seconds), options.crowd},
+                         secret);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ struct TokenOptions {
   std::string room = "default";
   std::string role = "player";
   int seconds = 3600;
+  bool crowd = false;
 };
 
 /// Prints a join token, signed with the secret in the environment.

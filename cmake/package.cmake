@@ -14,7 +14,7 @@ endforeach()
 install(DIRECTORY client/tickwire common proto ${PROJECT_BINARY_DIR}/proto DESTINATION ${headers}
         FILES_MATCHING PATTERN *.hpp PATTERN *.pb.h PATTERN CMakeFiles EXCLUDE PATTERN auth EXCLUDE)
 install(EXPORT tickwire NAMESPACE tickwire:: FILE tickwire-targets.cmake DESTINATION ${config})
-write_basic_package_version_file(tickwire-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(tickwire-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/tickwire-config.cmake ${PROJECT_BINARY_DIR}/tickwire-config-version.cmake
         DESTINATION ${config})
 install(FILES LICENSE DESTINATION share/doc/libtickwire-dev RENAME copyright)

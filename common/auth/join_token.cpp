@@ -1,8 +1,10 @@
 #include "common/auth/join_token.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
+#include <openssl/sha.h>
 #include <jwt/jwt.hpp>
 
 #include "common/auth/names.hpp"
@@ -16,6 +18,8 @@ using Json = nlohmann::json;
 
 constexpr std::size_t kMinSecretBytes = 32;  // The size of the hash, as RFC 7518 requires.
 constexpr double kLatestTime = 1e11;  // The year 5138. The present in milliseconds is beyond it.
+// The clock of the service that signs a token may be this far ahead of the server's.
+constexpr std::chrono::seconds kClockSkew{60};
 
 std::string signature_of(std::string_view text, const std::string& secret) {
   const auto [hash, error] = jwt::HMACSign<jwt::algo::HS256>::sign(secret, text);
@@ -53,6 +57,25 @@ std::chrono::sys_seconds time_claim(const Json& claims, const std::string& name)
   return std::chrono::sys_seconds(std::chrono::seconds(static_cast<std::int64_t>(time)));
 }
 
+bool flag_claim(const Json& claims, const std::string& name) {
+  if (!claims.contains(name)) return false;
+  if (claims[name].is_boolean()) return claims[name];
+  throw InputError("the join token's " + quote(name) + " must be true or false");
+}
+
+// RFC 7519, 4.1.3: the claim is one name or a list, and a service that is not named must refuse.
+void check_audience(const Json& claims, const std::string& audience) {
+  if (!claims.contains("aud")) return;
+  const Json& named = claims["aud"];
+  const Json ours = audience;
+  if (named.is_array() ? std::find(named.begin(), named.end(), ours) != named.end()
+                       : named == ours) {
+    return;
+  }
+  throw InputError(R"(the join token is for another service: its "aud" does not name )" +
+                   quote(audience));
+}
+
 void check(const Grant& grant) {
   if (grant.role != "player" && grant.role != "spectator") {
     throw InputError(R"(a join token's role is "player" or "spectator", not )" + quote(grant.role));
@@ -86,6 +109,7 @@ std::string sign_join_token(const Grant& grant, const std::string& secret) {
       .add_claim("room", grant.room)
       .add_claim("role", grant.role)
       .add_claim("exp", grant.expires.time_since_epoch().count());
+  if (grant.crowd) token.add_claim("crowd", true);
   try {
     return token.signature();
   } catch (const Json::type_error&) {
@@ -94,20 +118,29 @@ std::string sign_join_token(const Grant& grant, const std::string& secret) {
 }
 
 Grant verify_join_token(std::string_view token, const std::string& secret,
-                        std::chrono::system_clock::time_point now) {
+                        const std::string& audience, std::chrono::system_clock::time_point now) {
   const Json claims = signed_claims(token, secret);
+  check_audience(claims, audience);
   Grant grant{text_claim(claims, "player"), text_claim(claims, "room"), text_claim(claims, "role"),
-              time_claim(claims, "exp")};
+              time_claim(claims, "exp"), flag_claim(claims, "crowd")};
   check(grant);
   const auto second = std::chrono::floor<std::chrono::seconds>(now);
   if (second >= grant.expires) {
     throw InputError("the join token expired " + std::to_string((second - grant.expires).count()) +
                      " s ago");
   }
-  if (claims.contains("nbf") && second < time_claim(claims, "nbf")) {
+  if (claims.contains("nbf") && second + kClockSkew < time_claim(claims, "nbf")) {
     throw InputError("the join token is not valid yet");
   }
   return grant;
+}
+
+// The signature is left out, since some algorithms have several for one text.
+std::string digest_of_join_token(std::string_view token) {
+  const std::string_view text = token.substr(0, token.rfind('.'));
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
+  return jwt::base64_encode(reinterpret_cast<const char*>(digest.data()), digest.size());
 }
 
 }  // namespace tickwire

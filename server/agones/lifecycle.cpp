@@ -40,11 +40,11 @@ void Lifecycle::update(const Report& report, TimePoint now) {
   if (std::exchange(last_allocation_, self.last_allocation) != self.last_allocation) {
     last_allocated_at_ = now;
   }
-  const std::int64_t slots = self.counts_rooms ? correct_counter(report, now) : 0;
+  const std::int64_t slots = self.counts_rooms ? correct_counter(report, self.retired, now) : 0;
   if (!report.draining) correct_state(self, report.rooms > 0 || slots > 0, now);
 }
 
-std::int64_t Lifecycle::correct_counter(const Report& report, TimePoint now) {
+std::int64_t Lifecycle::correct_counter(const Report& report, bool retired, TimePoint now) {
   // Unlike the game server, this shows the changes that the sidecar has yet to pass on.
   const Json counter = Json::parse(sidecar_({"GET", kCounter, ""}));
   const std::int64_t count = integer(counter, "count");
@@ -57,6 +57,11 @@ std::int64_t Lifecycle::correct_counter(const Report& report, TimePoint now) {
   const std::int64_t change =
       slots_.correction(count, capacity, static_cast<std::int64_t>(report.rooms), now);
   if (change != 0) sidecar_({"PATCH", kCounter, fmt::format(R"({{"countDiff":"{}"}})", change)});
+  // The autoscaler would count a retired server's free slots, and start no server of the new
+  // version.
+  if (retired && capacity > count + change) {
+    sidecar_({"PATCH", kCounter, fmt::format(R"({{"capacity":"{}"}})", count + change)});
+  }
   return count + change;
 }
 

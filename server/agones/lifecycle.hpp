@@ -33,7 +33,7 @@ class Lifecycle {
 
   GameServer read_game_server();
   /// Returns the count that it leaves.
-  std::int64_t correct_counter(const Report& report, TimePoint now);
+  std::int64_t correct_counter(const Report& report, bool retired, TimePoint now);
   void correct_state(const GameServer& self, bool in_use, TimePoint now);
   void post(const std::string& path) { sidecar_({"POST", path, "{}"}); }
 

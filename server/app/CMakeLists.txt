@@ -5,7 +5,7 @@ file(CONFIGURE OUTPUT builtin_scene.hpp
      CONTENT "inline constexpr const char* kBuiltinScene = R\"json(@json@)json\";\n" @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/main.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(main|allocator).cpp$")
 tickwire_library(app
   SOURCES ${sources}
   PUBLIC tickwire::agones tickwire::checkpoint tickwire::ops tickwire::recording tickwire::rules
@@ -22,5 +22,6 @@ tickwire_warnings(tickwire-server)
 # and more in a large world. The sanitizers bring their own.
 if(NOT TICKWIRE_SANITIZE)
   find_package(mimalloc 2 REQUIRED)
+  target_sources(tickwire-server PRIVATE allocator.cpp)
   target_link_libraries(tickwire-server PRIVATE mimalloc)
 endif()

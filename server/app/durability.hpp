@@ -1,28 +1,56 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "app/serve.hpp"
 #include "checkpoint/keeper.hpp"
 #include "lobby/lobby.hpp"
+#include "ops/app_status.hpp"
 #include "room/room.hpp"
 
 namespace tickwire {
 
-/// Has a lobby reopen the rooms in the folder, and remove those that end. Throws an InputError that
-/// names the file if one is damaged, or if its scene is not among the options'.
-void keep_rooms(LobbyOptions& options, Keeper& keeper);
+/// The rooms of --state-dir: it restores them, saves them as they run, and answers the lobby.
+class SavedRooms final : public RoomStore {
+ public:
+  /// Throws an InputError that names the folder or the file, if one is of no use.
+  explicit SavedRooms(const LiveOptions& options);
 
-/// The room's checkpoint, if it has one. Throws InputError if that is of another scene than
-/// `label`'s.
-std::optional<pb::Checkpoint> find_checkpoint(Keeper& keeper, const std::string& room,
-                                              const pb::Checkpoint& label);
+  /// Throws InputError if a room that was left open has none of these scenes.
+  void require_scenes(const std::vector<SceneOffer>& scenes) const;
+  /// The room's checkpoint, if it has one. Throws InputError if that is of another scene than
+  /// `label`'s.
+  std::optional<pb::Checkpoint> load(const std::string& room, const pb::Checkpoint& label);
+  /// The same source, whose room is saved at intervals and when it is destroyed. A room that has
+  /// failed is not saved again, and one that has only ever been watched is not saved at all.
+  std::shared_ptr<TickSource> keep(std::shared_ptr<TickSource> source, Room& room,
+                                   const std::string& name, pb::Checkpoint label, bool restored);
 
-/// The same source, whose room is saved every so many ticks and when it is destroyed. A room that
-/// has failed is not saved again.
-std::shared_ptr<TickSource> with_checkpoints(std::shared_ptr<TickSource> source, Room& room,
-                                             Keeper& keeper, const std::string& name,
-                                             pb::Checkpoint label, Tick interval);
+  [[nodiscard]] std::string file_of(const std::string& room) const;
+  void report(AppStatus& status) const;
+  /// As Keeper::flush.
+  bool flush() { return keeper_.flush(); }
+
+  [[nodiscard]] std::vector<SavedRoom> left_open() const override;
+  [[nodiscard]] std::optional<SavedRoom> find(const std::string& room) const override;
+  [[nodiscard]] bool has_space() const override;
+  void close(const std::string& room) override { keeper_.close(room); }
+  void note_kick(const std::string& room, const pb::Ticket& ticket) override {
+    keeper_.note_kick(room, ticket);
+  }
+  [[nodiscard]] std::vector<pb::Ticket> kicks() const override { return keeper_.kicks(); }
+
+ private:
+  [[noreturn]] void refuse(const std::string& room, const std::string& scene,
+                           std::string_view problem) const;
+
+  Keeper keeper_;
+  std::uint64_t max_bytes_;
+  Tick interval_;
+};
 
 }  // namespace tickwire

@@ -9,6 +9,8 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
 
+#include "net/os/signals.hpp"
+
 namespace tickwire {
 namespace {
 
@@ -17,19 +19,23 @@ constexpr std::chrono::milliseconds kTimeToLog{200};
 
 /// Asio gives a signal to every set, so this one hears it even if the server's own loop is stuck.
 struct Watch {
+  Watch() {
+    for (const int signal : stop_signals()) signals.add(signal);
+  }
+
   void await_signal() {
     io.restart();
     signals.async_wait([](const boost::system::error_code&, int) {});
   }
 
   boost::asio::io_context io{1};
-  boost::asio::signal_set signals{io, SIGTERM, SIGINT};
+  boost::asio::signal_set signals{io};
 };
 
 }  // namespace
 
 void exit_on_signal_while_starting() {
-  for (const int signal : {SIGTERM, SIGINT}) {
+  for (const int signal : stop_signals()) {
     std::signal(signal, [](int) { std::_Exit(EXIT_SUCCESS); });
   }
 }

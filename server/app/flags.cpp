@@ -16,6 +16,8 @@ constexpr int kMaxRooms = 10'000;
 constexpr double kMaxCheckpointSeconds = 86'400;
 constexpr int kMaxThreads = 1024;
 constexpr int kMaxResumeSeconds = 86'400;
+constexpr int kMaxMegabytes = 1'000'000'000;
+constexpr int kMaxKeepDays = 10'000;
 constexpr int kMaxDrainSeconds = 86'400;
 
 std::string variable_for(std::string flag) {
@@ -92,6 +94,9 @@ void add_flags(CLI::App& app, ServeOptions& options) {
            "On SIGTERM, how long to wait for the players to leave")
       ->type_name("S")
       ->check(CLI::Range(0, kMaxDrainSeconds).description(""));
+  add_flag(app, "join-audience", options.join_audience,
+           "What a join token's \"aud\" must name, if it has one")
+      ->type_name("NAME");
 }
 
 void add_flags(CLI::App& app, LiveOptions& options) {
@@ -117,9 +122,21 @@ void add_flags(CLI::App& app, LiveOptions& options) {
       ->type_name("FILE");
   add_flag(app, "record-dir", options.record_dir, "Record every room to a file in this folder")
       ->type_name("DIR");
+  add_flag(app, "record-megabytes", options.record_megabytes,
+           "Beyond this, the oldest recordings in that folder are removed; 0 keeps all")
+      ->type_name("MB")
+      ->check(CLI::Range(0, kMaxMegabytes).description(""));
   add_flag(app, "state-dir", options.state_dir,
            "Save the rooms here, and restore them at the start")
       ->type_name("DIR");
+  add_flag(app, "state-megabytes", options.state_megabytes,
+           "Once the saved rooms take this much, new ones are refused; 0 sets no limit")
+      ->type_name("MB")
+      ->check(CLI::Range(0, kMaxMegabytes).description(""));
+  add_flag(app, "keep-days", options.keep_days,
+           "Remove a saved room that nobody has opened for this long; 0 keeps it for ever")
+      ->type_name("N")
+      ->check(CLI::Range(0, kMaxKeepDays).description(""));
   add_flag(app, "checkpoint-seconds", options.checkpoint_seconds, "How often each room is saved")
       ->type_name("S")
       ->check(CLI::Range(0.0, kMaxCheckpointSeconds).description(""))

@@ -1,19 +1,17 @@
 #include "app/live_scene.hpp"
 
-#include <cmath>
-#include <ctime>
 #include <filesystem>
 #include <utility>
 
-#include <fmt/chrono.h>
 #include <spdlog/spdlog.h>
 
 #include "app/durability.hpp"
 #include "builtin_scene.hpp"
+#include "checkpoint/bounds.hpp"
 #include "checkpoint/format.hpp"
 #include "common/text/input_error.hpp"
 #include "lobby/lobby.hpp"
-#include "lobby/random_hex.hpp"
+#include "ops/memory.hpp"
 #include "recording/recorder.hpp"
 #include "room/room.hpp"
 #include "rules/script.hpp"
@@ -27,11 +25,13 @@ namespace fs = std::filesystem;
 
 class LiveSource final : public TickSource {
  public:
-  LiveSource(const pb::Scene& scene, int tick_rate, const pb::Checkpoint* start, Mishaps& mishaps)
-      : room_(scene, tick_rate, start), mishaps_(mishaps) {}
+  LiveSource(const pb::Scene& scene, int tick_rate, const pb::Checkpoint* start,
+             ErrorCounts& errors)
+      : room_(scene, tick_rate, start), errors_(errors) {}
   LiveSource(const LiveSource&) = delete;
   ~LiveSource() override {
-    if (recorder_ && !recorder_->close()) mishaps_.lost_recording = true;
+    if (recorder_) recorder_->close();
+    count_lost_recording();
   }
 
   void record_to(std::unique_ptr<Recorder> recorder) {
@@ -44,19 +44,40 @@ class LiveSource final : public TickSource {
 
   [[nodiscard]] Room& room() { return room_; }
   [[nodiscard]] std::shared_ptr<const Snapshot> first() const override { return room_.snapshot(); }
-  pb::Result apply(const pb::Command& command) override { return room_.apply(command); }
+  [[nodiscard]] std::map<PlayerId, pb::Ticket> tickets() const override { return room_.tickets(); }
+  void set_attended(bool attended) override { attended_ = attended; }
   void feed(PlayerId player, const PlainInput& input) override { room_.feed(player, input); }
 
+  pb::Result apply(const pb::Command& command) override {
+    const MemoryWatch memory;
+    commanded_ = true;
+    pb::Result result = room_.apply(command);
+    memory.check();
+    return result;
+  }
+
   std::shared_ptr<const Snapshot> step() override {
+    const MemoryWatch memory;
     auto snapshot = room_.step();
-    if (recorder_) recorder_->record(snapshot, room_.hash());
+    memory.check();
+    const bool attended = std::exchange(commanded_, false) || attended_;
+    if (recorder_) recorder_->record(snapshot, room_.hash(), attended);
+    count_lost_recording();
     return snapshot;
   }
 
  private:
+  void count_lost_recording() {
+    if (!recorder_ || !recorder_->stopped_early() || std::exchange(lost_recording_, true)) return;
+    ++errors_.lost_recordings;
+  }
+
   Room room_;
-  Mishaps& mishaps_;
+  ErrorCounts& errors_;
   std::unique_ptr<Recorder> recorder_;
+  std::atomic<bool> attended_ = false;
+  bool commanded_ = false;  // A command has come from outside since the last step.
+  bool lost_recording_ = false;
 };
 
 std::string name_of(const fs::path& file) {
@@ -65,22 +86,25 @@ std::string name_of(const fs::path& file) {
   return file.stem() == "scene" && !folder.empty() ? folder : file.stem();
 }
 
-/// A name may be used again within a second, or by another server.
-std::string recording_name(const std::string& room) {
-  return fmt::format("{:%Y%m%dT%H%M%SZ}-{}-{}.rec", fmt::gmtime(std::time(nullptr)), room,
-                     random_hex(3));
+/// Gives a copy of the scene with wider bounds, if its own would remove saved bodies.
+std::optional<pb::Scene> widened_for(const pb::Checkpoint* start, const pb::Scene& scene,
+                                     const std::string& room) {
+  const auto bounds = start != nullptr ? checkpoint::wider_bounds(*start, scene) : std::nullopt;
+  if (!bounds) return std::nullopt;
+  spdlog::warn("the room {} keeps its earlier bounds, as it has bodies outside the scene's", room);
+  pb::Scene widened = scene;
+  *widened.mutable_bounds() = *bounds;
+  return widened;
 }
 
 }  // namespace
 
-LiveScene::LiveScene(const std::string& file, const LiveOptions& options, Mishaps& mishaps,
-                     Keeper* keeper)
+LiveScene::LiveScene(const std::string& file, const LiveOptions& options, RoomServices& services)
     : name_(name_of(file)),
       scene_(file.empty() ? parse_scene(kBuiltinScene) : load_scene(file)),
       options_(options),
-      mishaps_(mishaps),
-      keeper_(keeper),
-      print_(keeper != nullptr ? checkpoint::print_of(scene_) : 0) {
+      services_(services),
+      print_(services.saved_rooms != nullptr ? checkpoint::print_of(scene_) : 0) {
   if (scene_.script().empty()) return;
   script_ = std::make_shared<Script>(scene_.script());
   if (options.reload) watcher_ = std::make_unique<ScriptWatcher>(script_);
@@ -95,50 +119,54 @@ std::uint32_t LiveScene::seats() const {
 }
 
 std::shared_ptr<TickSource> LiveScene::open(const std::string& room, bool listed) try {
+  const MemoryWatch memory;
   const std::uint32_t number = opened_++;
   const bool is_first = room == kDefaultRoom && number == 0;
   pb::Checkpoint label;
   label.set_scene(name_);
   label.set_scene_print(print_);
   label.set_unlisted(!listed);
-  const auto saved = keeper_ != nullptr ? find_checkpoint(*keeper_, room, label) : std::nullopt;
+  SavedRooms* const saved_rooms = services_.saved_rooms;
+  const auto saved = saved_rooms != nullptr ? saved_rooms->load(room, label) : std::nullopt;
   const pb::Checkpoint* const start = saved ? &*saved : nullptr;
-  auto source = std::make_shared<LiveSource>(scene_, options_.tick_rate, start, mishaps_);
+  const std::optional<pb::Scene> widened = widened_for(start, scene_, room);
+  const pb::Scene& scene = widened ? *widened : scene_;
+  auto source = std::make_shared<LiveSource>(scene, options_.tick_rate, start, services_.errors);
   if (script_) {
     // With one seed for all, every match would roll the same dice.
     const auto seed = static_cast<std::uint32_t>(scene_.seed() + number + source->room().tick());
-    source->room().set_rules(
-        make_rules(script_, source->room(),
-                   {.room = room, .seed = seed, .on_error = [this] { ++mishaps_.script_errors; }}));
+    source->room().set_rules(make_rules(
+        script_, source->room(),
+        {.room = room, .seed = seed, .on_error = [this] { ++services_.errors.script_errors; }}));
   }
-  if (auto recorder = start_recording(room, is_first, start))
+  if (auto recorder = start_recording(room, is_first, scene, start)) {
     source->record_to(std::move(recorder));
+  }
   if (is_first) {
     spdlog::info("serving {} bodies at {} Hz", source->first()->defined.size(), options_.tick_rate);
   }
-  if (keeper_ == nullptr) return source;
-  return with_checkpoints(source, source->room(), *keeper_, room, label,
-                          std::llround(options_.checkpoint_seconds * options_.tick_rate));
+  if (saved_rooms == nullptr) return source;
+  if (saved) *label.mutable_kicks() = saved->kicks();
+  return saved_rooms->keep(source, source->room(), room, label, saved.has_value());
 } catch (const BadCheckpoint& error) {
-  throw InputError(keeper_->folder().file_of(room).string(), error.what());
+  throw InputError(services_.saved_rooms->file_of(room), error.what());
 }
 
 // At the start a file that cannot be made stops the server. Later, the game matters more.
 std::unique_ptr<Recorder> LiveScene::start_recording(const std::string& room, bool is_first,
+                                                     const pb::Scene& scene,
                                                      const pb::Checkpoint* start) {
   if (is_first && !options_.record.empty()) {
-    return std::make_unique<Recorder>(options_.record, scene_, options_.tick_rate, start);
+    return std::make_unique<Recorder>(options_.record, scene, options_.tick_rate, start);
   }
-  if (options_.record_dir.empty()) return nullptr;
+  if (services_.recordings == nullptr) return nullptr;
   try {
-    std::error_code reported_by_recorder;
-    fs::create_directories(options_.record_dir, reported_by_recorder);
-    const fs::path file = fs::path(options_.record_dir) / recording_name(room);
-    return std::make_unique<Recorder>(file, scene_, options_.tick_rate, start);
+    return std::make_unique<Recorder>(*services_.recordings, room, scene, options_.tick_rate,
+                                      start);
   } catch (const InputError& error) {
     if (is_first) throw;
     spdlog::error("the room {} is not recorded: {}", room, error.what());
-    mishaps_.lost_recording = true;
+    ++services_.errors.lost_recordings;
     return nullptr;
   }
 }

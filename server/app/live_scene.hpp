@@ -13,23 +13,30 @@ namespace tickwire {
 namespace pb {
 class Checkpoint;
 }
-class Keeper;
 class Recorder;
+class RecordingFolder;
+class SavedRooms;
 class Script;
 class ScriptWatcher;
 
-/// What befell the rooms of a server. Any thread may change it.
-struct Mishaps {
-  std::atomic<bool> lost_recording = false;
+/// What has gone wrong in the rooms of a server. Any thread may count.
+struct ErrorCounts {
+  std::atomic<std::uint64_t> lost_recordings = 0;
   std::atomic<std::uint64_t> script_errors = 0;
+};
+
+/// What all the rooms of a server share. It must outlast them.
+struct RoomServices {
+  ErrorCounts errors;
+  SavedRooms* saved_rooms = nullptr;      // Without it, rooms are not saved.
+  RecordingFolder* recordings = nullptr;  // It is that of --record-dir.
 };
 
 /// A scene file, read once, from which any number of rooms start.
 class LiveScene {
  public:
   /// An empty `file` means the built-in scene. Throws InputError. The rest must outlast its rooms.
-  /// Without a keeper, rooms are not saved.
-  LiveScene(const std::string& file, const LiveOptions& options, Mishaps& mishaps, Keeper* keeper);
+  LiveScene(const std::string& file, const LiveOptions& options, RoomServices& services);
   ~LiveScene();
 
   /// Throws InputError if no room could start from it.
@@ -40,18 +47,19 @@ class LiveScene {
   /// The file's, without its extension; for one called "scene", its folder's.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint32_t seats() const;
+  /// The file of its rules, or empty.
+  [[nodiscard]] const std::string& script() const { return scene_.script(); }
 
  private:
   std::unique_ptr<Recorder> start_recording(const std::string& room, bool is_first,
-                                            const pb::Checkpoint* start);
+                                            const pb::Scene& scene, const pb::Checkpoint* start);
 
   std::string name_;
   pb::Scene scene_;
   std::shared_ptr<Script> script_;
   std::unique_ptr<ScriptWatcher> watcher_;
   const LiveOptions& options_;
-  Mishaps& mishaps_;
-  Keeper* keeper_;
+  RoomServices& services_;
   std::uint32_t print_;
   std::atomic<std::uint32_t> opened_ = 0;
 };

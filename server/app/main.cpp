@@ -18,7 +18,8 @@ namespace {
 
 constexpr std::int64_t kMostTicks = 1'000'000'000'000;  // Five centuries.
 
-constexpr const char* kFooter = R"(With no command it serves a scene, until SIGINT or SIGTERM.
+constexpr const char* kFooter =
+    R"(With no command it serves a scene, until SIGINT, SIGTERM or SIGHUP.
 
 Examples:
   tickwire-server --scene game.json --record match.rec

@@ -56,7 +56,7 @@ void require_private_secrets(const ServeOptions& options, std::uint16_t port) {
 }  // namespace
 
 void run_server(Server& server, Service service, const ServeOptions& options,
-                const std::atomic<std::uint64_t>& script_errors) {
+                const std::function<AppStatus()>& app_status) {
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is to stop a recording, not the game.
   service.drain_time = std::chrono::seconds(options.drain_seconds);
@@ -64,19 +64,17 @@ void run_server(Server& server, Service service, const ServeOptions& options,
   require_private_secrets(options, server.port());
   const AdminToken token(server.port());
   Monitor monitor(service.rooms.tick_rate, Clock::now(), [&] { return server.longest_tick(); });
-  service.max_clients = make_room_for(options.max_clients);
+  service.rooms.max_clients = make_room_for(options.max_clients);
+  service.max_clients = service.rooms.max_clients + kOperatorPlaces;
+  service.rooms.warnings = [&] { return app_status().warnings(); };
   service.admin_token = token.value();
   if (const auto secret = join_secret_from_environment()) {
     spdlog::info("clients need a join token");
-    service.rooms.gate = [gate = Gate{*secret, token.value()}](const pb::Hello& hello) {
-      return gate.pass(hello, std::chrono::system_clock::now());
-    };
+    service.rooms.gate.emplace(*secret, token.value(), options.join_audience);
   }
   service.trouble = [&] { return monitor.trouble(Clock::now()); };
   service.http = [&](std::string_view path) {
-    ServerStatus status = server.status();
-    status.script_errors = script_errors;
-    return monitor.answer(path, status, Clock::now());
+    return monitor.answer(path, server.status(), Clock::now(), app_status());
   };
   service.web = {options.web, viewer_folder(), options.allowed_origins,
                  secret_from_environment("TICKWIRE_METRICS_TOKEN"), options.base_path};

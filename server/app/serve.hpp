@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "common/auth/join_token.hpp"
 #include "proto/wire/snapshot.hpp"
 
 namespace CLI {
@@ -29,6 +30,7 @@ struct ServeOptions {
   std::string log_level = "info";
   std::string log_format = "text";
   int drain_seconds = 0;
+  std::string join_audience = kDefaultAudience;
 };
 
 struct LiveOptions {
@@ -42,6 +44,10 @@ struct LiveOptions {
   std::string record_dir;  // A folder for every room, or empty.
   std::string state_dir;   // A folder for checkpoints, or empty.
   double checkpoint_seconds = 10;
+  // For these three, 0 means no limit.
+  std::uint64_t record_megabytes = 10'000;
+  std::uint64_t state_megabytes = 1000;
+  int keep_days = 365;
 };
 
 /// These add a flag for each field, which can also be set as TICKWIRE_<FLAG>.
@@ -51,7 +57,7 @@ void add_flags(CLI::App& app, LiveOptions& options);
 /// Gives a recording's snapshots in order, from its first tick, and then null.
 using NextSnapshot = std::function<std::shared_ptr<const Snapshot>()>;
 
-/// These set up logging and serve until SIGTERM or SIGINT. They throw, with a message for the user,
+/// These set up logging and serve until a stop signal. They throw, with a message for the user,
 /// if they cannot start or have lost part of a recording. A recording is played from when its first
 /// viewer joins, and stays on its last tick.
 void serve_scenes(const LiveOptions& live, const ServeOptions& options);

@@ -9,23 +9,25 @@
 #include "app/run_server.hpp"
 #include "app/serve.hpp"
 #include "common/text/input_error.hpp"
+#include "net/http/private_names.hpp"
 #include "ops/cpu_quota.hpp"
 #include "ops/logging.hpp"
+#include "recording/folder.hpp"
 
 namespace tickwire {
 namespace {
 
-std::list<LiveScene> load_scenes(const LiveOptions& live, Mishaps& mishaps, Keeper* keeper) {
+std::list<LiveScene> load_scenes(const LiveOptions& live, RoomServices& services) {
   std::list<LiveScene> scenes;
   for (const std::string& file : live.scenes) {
-    const LiveScene& scene = scenes.emplace_back(file, live, mishaps, keeper);
+    const LiveScene& scene = scenes.emplace_back(file, live, services);
     if (std::ranges::count(scenes, scene.name(), &LiveScene::name) > 1) {
       throw InputError(file, "another scene is also called " + quote(scene.name()) +
                                  ", so clients could not tell them apart: rename one");
     }
     if (scenes.size() > 1) scene.check();  // The default room is about to check the first.
   }
-  if (scenes.empty()) scenes.emplace_back("", live, mishaps, keeper);
+  if (scenes.empty()) scenes.emplace_back("", live, services);
   return scenes;
 }
 
@@ -37,25 +39,38 @@ void serve_scenes(const LiveOptions& live, const ServeOptions& options) {
   require_private(live.state_dir, "--state-dir", options.web);
   require_private(live.record, "--record", options.web);
   require_private(live.record_dir, "--record-dir", options.web);
-  Mishaps mishaps;
-  const auto keeper = live.state_dir.empty() ? nullptr : std::make_unique<Keeper>(live.state_dir);
-  std::list<LiveScene> scenes = load_scenes(live, mishaps, keeper.get());
+  const auto saved_rooms = live.state_dir.empty() ? nullptr : std::make_unique<SavedRooms>(live);
+  const auto recordings =
+      live.record_dir.empty()
+          ? nullptr
+          : std::make_unique<RecordingFolder>(live.record_dir, live.record_megabytes * 1'000'000);
+  RoomServices services{.saved_rooms = saved_rooms.get(), .recordings = recordings.get()};
+  std::list<LiveScene> scenes = load_scenes(live, services);
   LobbyOptions rooms{.tick_rate = live.tick_rate,
                      .max_rooms = live.max_rooms,
-                     .resume_time = std::chrono::seconds(live.resume_seconds)};
+                     .resume_time = std::chrono::seconds(live.resume_seconds),
+                     .store = saved_rooms.get()};
   for (LiveScene& scene : scenes) {
+    if (!has_private_name(scene.script()))
+      require_private(scene.script(), scene.script(), options.web);
     rooms.scenes.push_back(
         {scene.name(), scene.seats(), std::bind_front(&LiveScene::open, &scene)});
   }
-  if (keeper) keep_rooms(rooms, *keeper);
+  if (saved_rooms) saved_rooms->require_scenes(rooms.scenes);
+  const auto status = [&] {
+    AppStatus app{.script_errors = services.errors.script_errors,
+                  .lost_recordings = services.errors.lost_recordings};
+    if (saved_rooms) saved_rooms->report(app);
+    return app;
+  };
   // Before any room opens, or a port in use would leave a recording in the next attempt's way.
   Server server(options.bind, options.port, options.http_port);
   run_server(server, {.rooms = rooms, .threads = live.threads > 0 ? live.threads : usable_cpus()},
-             options, mishaps.script_errors);
-  if (keeper && !keeper->flush()) {
+             options, status);
+  if (saved_rooms && !saved_rooms->flush()) {
     throw std::runtime_error("a room could not be saved: the log says why");
   }
-  if (mishaps.lost_recording) {
+  if (services.errors.lost_recordings > 0) {
     throw std::runtime_error("a recording stopped early or never began: the log says why");
   }
 }

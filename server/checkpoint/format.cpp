@@ -22,10 +22,13 @@ using storage::checksum_of;
 constexpr std::string_view kKind = "checkpoint";
 constexpr std::size_t kChecksumBytes = sizeof(std::uint32_t);
 
-std::string_view after_first_line(std::string_view bytes) {
-  const std::size_t end = bytes.find('\n');
-  storage::check_first_line(end < bytes.size() ? bytes.substr(0, end) : "", kKind, kVersion);
-  return bytes.substr(end + 1);
+/// Version 1 saved neither avatars nor tickets, so nobody can resume. Its players get new avatars
+/// and then leave, which lets the rules hear of them.
+void upgrade_from_version_1(pb::Checkpoint& checkpoint) {
+  for (pb::Checkpoint::SavedPlayer& saved : *checkpoint.mutable_players()) {
+    saved.mutable_ticket();
+    saved.set_respawn(true);
+  }
 }
 
 }  // namespace
@@ -43,7 +46,10 @@ std::string encode(const pb::Checkpoint& checkpoint) {
 }
 
 pb::Checkpoint decode(std::string_view bytes) {
-  bytes = after_first_line(bytes);
+  const std::size_t end = bytes.find('\n');
+  const int version =
+      storage::check_first_line(end < bytes.size() ? bytes.substr(0, end) : "", kKind, kVersion);
+  bytes.remove_prefix(end + 1);
   if (bytes.size() <= kChecksumBytes) throw InputError("is damaged");
   std::uint32_t checksum = 0;
   std::memcpy(&checksum, bytes.data(), kChecksumBytes);
@@ -53,6 +59,7 @@ pb::Checkpoint decode(std::string_view bytes) {
       !checkpoint.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     throw InputError("is damaged");
   }
+  if (version == 1) upgrade_from_version_1(checkpoint);
   return checkpoint;
 }
 

@@ -10,10 +10,11 @@
 namespace tickwire::checkpoint {
 
 /// Raise it when an older reader would lose something. Every earlier version must still be read.
-inline constexpr int kVersion = 1;
+inline constexpr int kVersion = 2;
 
 /// Throws std::length_error if it is too large to be read back.
 std::string encode(const pb::Checkpoint& checkpoint);
+/// It brings an older format up to date.
 /// Throws InputError if the bytes are not a checkpoint, are damaged, or have a newer format.
 pb::Checkpoint decode(std::string_view bytes);
 

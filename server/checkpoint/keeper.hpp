@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -8,10 +9,11 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <thread>
+#include <vector>
 
+#include "checkpoint/catalog.hpp"
 #include "checkpoint/state_dir.hpp"
 #include "room/save/image.hpp"
 
@@ -34,23 +36,31 @@ class Keeper {
     pb::Checkpoint label_;
     RoomImage image_;
     std::atomic<int> waiting_ = 0;
+    bool has_save_ = false;   // The image is of a checkpoint, and not only of the room's start.
+    bool unwritten_ = false;  // The disk has refused that checkpoint.
   };
 
-  /// Throws as StateDir does.
-  explicit Keeper(const std::filesystem::path& folder);
+  /// A closed room is removed once it has not been opened for `retention`, unless that is zero.
+  /// It reads every checkpoint, and throws as StateDir does.
+  explicit Keeper(const std::filesystem::path& folder, std::chrono::days retention = {});
   ~Keeper();
 
   [[nodiscard]] const StateDir& folder() const { return folder_; }
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  /// Those that the folder held at the start.
+  [[nodiscard]] const std::vector<pb::Ticket>& kicks() const { return kicks_; }
 
-  /// These two wait for the disk. `load` throws as StateDir::read does. Each of a slot's
+  /// These three wait for the disk. `load` throws as StateDir::read does. Each of a slot's
   /// checkpoints starts as a copy of `label`. An earlier slot of the same room writes no more.
   std::optional<pb::Checkpoint> load(const std::string& room);
   std::shared_ptr<Slot> claim(const std::string& room, pb::Checkpoint label, RoomChanges whole);
+  /// Marks the room's checkpoint as closed, or removes it if it is temporary.
+  void close(const std::string& room);
 
-  /// These two do not. What fails is logged, and the next save makes up for it.
+  /// These two do not. What fails is logged, and kept in memory until it can be written.
   void save(const std::shared_ptr<Slot>& slot, RoomChanges changes);
-  /// Removes the room's checkpoint, and its slot writes no more.
-  void discard(const std::string& room);
+  /// The room's later checkpoints hold the ticket, until it expires.
+  void note_kick(const std::string& room, pb::Ticket ticket);
 
   /// Waits for all that was asked. False if some room's latest checkpoint could not be written.
   bool flush();
@@ -60,12 +70,17 @@ class Keeper {
   template <class Job>
   auto await(Job job);
   void work();
-  void write(const Slot& slot);
+  void write(Slot& slot);
+  void remove(const std::string& room);
+  void retry_writes();
+  void remove_expired();
 
   StateDir folder_;
-  // The thread's own.
+  std::chrono::days retention_;
+  Catalog catalog_;
+  std::vector<pb::Ticket> kicks_;
+  // These two are the thread's own.
   std::map<std::string, std::shared_ptr<Slot>> slots_;
-  std::set<std::string> failing_;
   bool unsynced_ = false;
 
   std::mutex mutex_;

@@ -14,14 +14,12 @@ namespace {
 
 namespace fs = std::filesystem;
 using storage::File;
+using storage::kPrivate;
 
 // With these around it, no name is a path's "..", a hidden file or a flag.
 constexpr std::string_view kPrefix = "room-";
 constexpr std::string_view kExtension = ".checkpoint";
 constexpr std::string_view kUnfinished = "unfinished";
-
-// Only the server's user may read them: they hold players' names and unlisted rooms.
-constexpr mode_t kPrivate = S_IRUSR | S_IWUSR;
 
 bool is_room_name(std::string_view name) {
   return !name.empty() &&
@@ -67,16 +65,24 @@ fs::path StateDir::file_of(const std::string& room) const {
 std::optional<pb::Checkpoint> StateDir::read(const std::string& room) const {
   const fs::path file = file_of(room);
   if (!fs::exists(fs::symlink_status(file))) return std::nullopt;
-  return within([&] { return file.string(); }, [&] { return checkpoint::decode(read_file(file)); });
+  try {
+    return checkpoint::decode(read_file(file));
+  } catch (const InputError& error) {
+    throw InputError(file.string(), std::string(error.what()) +
+                                        "; it has been left as it is. Move it away to start "
+                                        "without it");
+  }
 }
 
-void StateDir::write(const std::string& room, const pb::Checkpoint& checkpoint) const {
+std::size_t StateDir::write(const std::string& room, const pb::Checkpoint& checkpoint) const {
   const fs::path unfinished = folder_ / kUnfinished;
   try {
     const File file(unfinished, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, kPrivate);
-    file.write(checkpoint::encode(checkpoint));
+    const std::string bytes = checkpoint::encode(checkpoint);
+    file.write(bytes);
     file.sync();
     fs::rename(unfinished, file_of(room));
+    return bytes.size();
   } catch (...) {
     std::error_code ignored;
     fs::remove(unfinished, ignored);  // The disk may be full.

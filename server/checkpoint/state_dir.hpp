@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -24,8 +25,8 @@ class StateDir {
   /// Nothing if the room has none. Throws an InputError that names the file.
   [[nodiscard]] std::optional<pb::Checkpoint> read(const std::string& room) const;
 
-  /// Replaces the old one whole, or throws and leaves it as it was.
-  void write(const std::string& room, const pb::Checkpoint& checkpoint) const;
+  /// Replaces the old one whole and returns its size, or throws and leaves it as it was.
+  std::size_t write(const std::string& room, const pb::Checkpoint& checkpoint) const;
   void remove(const std::string& room) const;
   /// Until this, a power cut may bring back the checkpoints from before.
   void sync() const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "proto/command.pb.h"
@@ -15,6 +16,10 @@ class TickSource {
 
   /// Defines every body. Ask for it before the first step.
   [[nodiscard]] virtual std::shared_ptr<const Snapshot> first() const = 0;
+  /// Those of the players whom clients play. A restored world has some before its first step.
+  [[nodiscard]] virtual std::map<PlayerId, pb::Ticket> tickets() const { return {}; }
+  /// Says whether any client plays or watches. Unlike the rest, any thread may call it.
+  virtual void set_attended(bool /*attended*/) {}
 
   virtual pb::Result apply(const pb::Command& command) = 0;
   virtual void feed(PlayerId /*player*/, const PlainInput& /*input*/) {}

@@ -1,3 +1,3 @@
 tickwire_library(lobby
-  PUBLIC tickwire::clock tickwire::stream
+  PUBLIC tickwire::auth tickwire::clock tickwire::stream
   PRIVATE spdlog::spdlog)

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include "common/auth/secret.hpp"
 #include "lobby/random_hex.hpp"
@@ -18,12 +19,25 @@ constexpr Sender kNobody{};
 constexpr std::size_t kTokenBytes = 16;
 // Joins that a room has yet to answer. Only one that hangs gets this far.
 constexpr std::size_t kMaxJoining = 20'000;
+// After a restart, clients need this long to find that the server is back.
+constexpr std::chrono::seconds kRestoredSeatTime{60};
 // The weight of each tick in the mean step time.
 constexpr float kStepWeight = 0.2F;
 
 std::uint64_t new_epoch() {
   std::random_device device;
   return std::uniform_int_distribution<std::uint64_t>(1)(device);
+}
+
+pb::Command leave_command(PlayerId player, const std::string& reason) {
+  pb::Command command;
+  command.mutable_leave()->set_player(static_cast<std::uint32_t>(player));
+  command.mutable_leave()->set_reason(reason);
+  return command;
+}
+
+pb::Close replaced() {
+  return make_close(pb::Close::REPLACED, "another connection has taken over this player");
 }
 
 /// A resume token is ROOM:PLAYER:SECRET, so finding its seat involves no secret.
@@ -36,22 +50,43 @@ PlayerId player_of(std::string_view token) {
 
 }  // namespace
 
+bool only_asks(const pb::Hello& hello) {
+  return hello.role() == pb::SPECTATOR && !wants_seat(hello) && hello.encoding() == pb::NO_FRAMES;
+}
+
 RoomWorld::RoomWorld(std::shared_ptr<TickSource> world, int tick_rate, Simulation::TimePoint origin,
                      const Workers& workers)
     : source(std::move(world)),
       stream(*source->first(), tick_rate),
       simulation(*source, tick_rate, origin, [&workers] { return workers.now(); }) {}
 
+RoomWorld::~RoomWorld() {
+  if (simulation.failed()) return;
+  try {
+    for (const auto& [player, ticket] : source->tickets()) {
+      if (keeps_seats && !ticket.secret().empty()) continue;
+      source->apply(leave_command(player, "the room has closed"));
+    }
+  } catch (const std::exception& error) {
+    spdlog::error("a room failed as it closed: {}", error.what());
+  }
+}
+
 class HostedRoom::Member final : public Membership {
  public:
-  Member(HostedRoom& room, Connection& client, const pb::Hello& hello)
+  Member(HostedRoom& room, Connection& client, const pb::Hello& hello, pb::Ticket given)
       : id{++room.last_member_},
         connection(client),
         name(hello.name()),
         plays(wants_seat(hello)),
-        resumable(hello.resumable()),
+        admin(hello.role() == pb::ADMIN),
+        asks(only_asks(hello)),
+        ticket(std::move(given)),
         room_(room) {
     room_.members_.emplace(id, this);
+    if (plays && hello.resumable() && room_.resume_time_.count() > 0) {
+      ticket.set_secret(random_hex(kTokenBytes));
+    }
   }
   Member(const Member&) = delete;
   ~Member() override { room_.depart(*this); }
@@ -73,7 +108,9 @@ class HostedRoom::Member final : public Membership {
   Connection& connection;
   const std::string name;
   const bool plays;
-  const bool resumable;
+  const bool admin;
+  const bool asks;
+  pb::Ticket ticket;
   PlayerId player{};  // While it has a seat.
   bool welcomed = false;
 
@@ -84,18 +121,22 @@ class HostedRoom::Member final : public Membership {
 };
 
 HostedRoom::HostedRoom(std::string name, const SceneOffer& scene, bool listed,
-                       std::chrono::seconds resume_time, const Workers& workers)
+                       std::chrono::seconds resume_time, OnKick on_kick)
     : name_(std::move(name)),
       scene_(scene),
       listed_(listed),
       resume_time_(resume_time),
-      workers_(workers),
+      on_kick_(std::move(on_kick)),
       epoch_(new_epoch()) {}
 
 void HostedRoom::open(std::shared_ptr<RoomWorld> world) {
   world_ = std::move(world);
-  last_used_ = workers_.now();
-  for (const auto& [id, member] : members_) enter(*member);
+  for (const auto& [player, ticket] : world_->source->tickets()) {
+    add_seat(player, ticket).kept_for = std::max(resume_time_, kRestoredSeatTime);
+    if (ticket.secret().empty()) remove_player(player, "the connection ended");
+  }
+  // Entering may close an earlier member, but no later one.
+  for (auto next = members_.begin(); next != members_.end();) enter(*(next++)->second);
 }
 
 std::shared_ptr<RoomWorld> HostedRoom::close(const pb::Close& reason) {
@@ -103,10 +144,11 @@ std::shared_ptr<RoomWorld> HostedRoom::close(const pb::Close& reason) {
   return std::move(world_);
 }
 
-std::unique_ptr<Membership> HostedRoom::admit(Connection& connection, const pb::Hello& hello) {
-  auto member = std::make_unique<Member>(*this, connection, hello);
+std::unique_ptr<Membership> HostedRoom::admit(Connection& connection, const Admission& admission) {
+  const pb::Hello& hello = admission.hello;
+  auto member = std::make_unique<Member>(*this, connection, hello, admission.ticket);
   if (!hello.resume().empty()) {
-    resume(*member, hello.resume());
+    take_over(*member, player_of(hello.resume()));
   } else if (member->plays && joining_.size() >= kMaxJoining) {
     connection.close(make_close(pb::Close::ROOM_FULL, "too many players are waiting to join"));
   } else {
@@ -118,8 +160,13 @@ std::unique_ptr<Membership> HostedRoom::admit(Connection& connection, const pb::
 
 void HostedRoom::enter(Member& member) {
   if (!member.plays) return welcome(member);
+  if (const auto held = seat_of_pass_.find(member.ticket.pass()); held != seat_of_pass_.end()) {
+    joining_.erase(member.id);
+    return take_over(member, held->second);
+  }
   pb::Command command;
   command.mutable_join()->set_name(member.name);
+  *command.mutable_join()->mutable_ticket() = member.ticket;
   world_->simulation.tell(member.id, std::move(command));
 }
 
@@ -128,17 +175,26 @@ std::string_view HostedRoom::room_of(std::string_view token) {
 }
 
 bool HostedRoom::knows(std::string_view token) const {
-  const auto seat = seats_.find(player_of(token));
-  return seat != seats_.end() && !seat->second.token.empty() &&
-         matches_in_constant_time(token, seat->second.token);
+  const std::string known = token_of(player_of(token));
+  return !known.empty() && matches_in_constant_time(token, known);
 }
 
-void HostedRoom::resume(Member& member, const std::string& token) {
-  member.player = player_of(token);
-  if (Member* const old = std::exchange(seats_.at(member.player).member, &member)) {
+std::string HostedRoom::token_of(PlayerId player) const {
+  const auto seat = seats_.find(player);
+  if (seat == seats_.end() || seat->second.ticket.secret().empty()) return {};
+  return fmt::format("{}:{}:{}", name_, static_cast<std::uint32_t>(player),
+                     seat->second.ticket.secret());
+}
+
+void HostedRoom::take_over(Member& member, PlayerId player) {
+  member.player = player;
+  Seat& seat = seats_.at(player);
+  if (seat.ticket.secret().empty()) seat.ticket.set_secret(member.ticket.secret());
+  if (Member* const old = std::exchange(seat.member, &member)) {
     old->player = {};  // So that its going changes nothing.
-    old->connection.close(
-        make_close(pb::Close::REPLACED, "another connection has taken over this player"));
+    old->connection.close(replaced());
+  } else {
+    --away_;
   }
   set_away(member.id, member.player, false);
 }
@@ -187,17 +243,23 @@ void HostedRoom::on_joined(Member* member, const pb::Result& result) {
   }
   const PlayerId player{result.id()};
   if (member == nullptr) return remove_player(player, "the connection ended");
-  Seat& seat = seats_[player];
-  seat.member = member;
-  member->player = player;
-  if (member->resumable && resume_time_.count() > 0) {
-    seat.token = fmt::format("{}:{}:{}", name_, result.id(), random_hex(kTokenBytes));
+  // Two uses of one join token may both have been on their way.
+  if (const auto held = seat_of_pass_.find(member->ticket.pass()); held != seat_of_pass_.end()) {
+    remove_player(player, "its join token already has a seat");
+    return take_over(*member, held->second);
   }
+  add_seat(player, member->ticket).member = member;
+  --away_;
+  member->player = player;
   welcome(*member);
 }
 
 void HostedRoom::on_left(const pb::Event::Left& left) {
-  Member* const member = free_seat(PlayerId{left.player().id()});
+  // This class frees a seat before it removes the player, so one that is still here was kicked.
+  const auto seat = seats_.find(PlayerId{left.player().id()});
+  if (seat == seats_.end()) return;
+  if (!seat->second.ticket.pass().empty()) on_kick_(seat->second.ticket);
+  Member* const member = free_seat(seat->first);
   if (member == nullptr) return;
   member->connection.dismiss(make_close(
       pb::Close::LEFT, left.reason().empty() ? "the room removed this player" : left.reason()));
@@ -211,7 +273,7 @@ void HostedRoom::welcome(Member& member) {
   welcome.set_scene(scene_.name);
   if (member.plays) {
     welcome.set_player(static_cast<std::uint32_t>(member.player));
-    welcome.set_resume(seats_.at(member.player).token);
+    welcome.set_resume(token_of(member.player));
     if (!welcome.resume().empty()) welcome.set_resume_seconds(resume_time_.count());
   }
   member.connection.welcome(std::move(welcome), world_->stream);
@@ -219,24 +281,44 @@ void HostedRoom::welcome(Member& member) {
 
 void HostedRoom::depart(Member& member) {
   members_.erase(member.id);
-  last_used_ = workers_.now();
+  unused_for_ = {};
   if (!world_) joining_.erase(member.id);  // It was never passed on.
   if (member.player == PlayerId{}) return;
   Seat& seat = seats_.at(member.player);
-  if (seat.token.empty()) return remove_player(member.player, "the connection ended");
+  if (seat.ticket.secret().empty()) return remove_player(member.player, "the connection ended");
   seat.member = nullptr;
-  seat.kept_until = last_used_ + resume_time_;
+  seat.kept_for = resume_time_;
+  ++away_;
   set_away(kNobody, member.player, true);
 }
 
-void HostedRoom::expire() {
-  const TimePoint now = workers_.now();
+void HostedRoom::expire(Duration elapsed) {
+  if (!world_) return;
+  unused_for_ += elapsed;
   for (auto next = seats_.begin(); next != seats_.end();) {
-    const auto& [player, seat] = *next++;
-    if (seat.member == nullptr && now >= seat.kept_until) {
-      remove_player(player, "the player did not come back");
-    }
+    auto& [player, seat] = *next++;
+    if (seat.member != nullptr) continue;
+    seat.kept_for -= elapsed;
+    if (seat.kept_for >= Duration{}) continue;
+    remove_player(player, "the player did not come back");
+    unused_for_ = {};  // The rules have yet to hear of it.
   }
+  world_->source->set_attended(
+      std::ranges::any_of(members_, [](const auto& entry) { return !entry.second->asks; }));
+}
+
+bool HostedRoom::close_an_asker(const pb::Close& reason) {
+  const auto asker =
+      std::ranges::find_if(members_, [](const auto& entry) { return entry.second->asks; });
+  if (asker == members_.end()) return false;
+  asker->second->connection.close(reason);
+  return true;
+}
+
+HostedRoom::Seat& HostedRoom::add_seat(PlayerId player, const pb::Ticket& ticket) {
+  if (!ticket.pass().empty()) seat_of_pass_[ticket.pass()] = player;
+  ++away_;
+  return seats_[player] = {.ticket = ticket};
 }
 
 void HostedRoom::set_away(Sender sender, PlayerId player, bool away) {
@@ -248,16 +330,15 @@ void HostedRoom::set_away(Sender sender, PlayerId player, bool away) {
 
 void HostedRoom::remove_player(PlayerId player, const std::string& reason) {
   free_seat(player);
-  pb::Command command;
-  command.mutable_leave()->set_player(static_cast<std::uint32_t>(player));
-  command.mutable_leave()->set_reason(reason);
-  world_->simulation.tell(kNobody, std::move(command));
+  world_->simulation.tell(kNobody, leave_command(player, reason));
 }
 
 HostedRoom::Member* HostedRoom::free_seat(PlayerId player) {
   const auto freed = seats_.extract(player);
   if (!freed) return nullptr;
   Member* const member = freed.mapped().member;
+  seat_of_pass_.erase(freed.mapped().ticket.pass());
+  if (member == nullptr) --away_;
   if (member != nullptr) member->player = {};
   return member;
 }
@@ -271,10 +352,14 @@ std::size_t HostedRoom::seats_taken() const {
   return joining_.size() + (world_ ? world_->stream.game().players().size() : 0);
 }
 
-std::optional<HostedRoom::TimePoint> HostedRoom::empty_since() const {
-  if (!world_ || !members_.empty() || !seats_.empty()) return std::nullopt;
-  if (workers_.now() < kept_until_) return std::nullopt;
-  return last_used_;
+std::optional<HostedRoom::Duration> HostedRoom::empty_for() const {
+  if (!world_ || clients() > 0) return std::nullopt;
+  return unused_for_;
+}
+
+bool HostedRoom::only_watched() const {
+  return world_ && people() == 0 &&
+         std::ranges::none_of(members_, [](const auto& entry) { return entry.second->admin; });
 }
 
 pb::RoomInfo HostedRoom::info() const {

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "clock/simulation.hpp"
+#include "lobby/gate.hpp"
 #include "lobby/workers.hpp"
 #include "stream/connection/connection.hpp"
 
@@ -28,38 +29,47 @@ struct SceneOffer {
 struct RoomWorld {
   RoomWorld(std::shared_ptr<TickSource> world, int tick_rate, Simulation::TimePoint origin,
             const Workers& workers);
+  RoomWorld(const RoomWorld&) = delete;
+  /// Those who cannot come back leave first, so that the rules hear of it before the last save.
+  ~RoomWorld();
 
   std::shared_ptr<TickSource> source;
   Stream stream;
   Simulation simulation;
+  bool keeps_seats = false;  // Whether players may resume in the world that is restored from it.
 };
+
+/// Whether the client only asks a question, as a health check does.
+bool only_asks(const pb::Hello& hello);
 
 /// A room as its clients see it: who is in it, and whose each seat is. The world decides who gets
 /// a seat, between two ticks; this class asks it, and passes the answer on.
 class HostedRoom {
  public:
-  using TimePoint = Simulation::TimePoint;
+  using Duration = std::chrono::nanoseconds;
+  /// Hears of a player with a join token of its own whom an admin or the rules have removed.
+  using OnKick = std::function<void(const pb::Ticket&)>;
 
   HostedRoom(std::string name, const SceneOffer& scene, bool listed,
-             std::chrono::seconds resume_time, const Workers& workers);
+             std::chrono::seconds resume_time, OnKick on_kick);
   HostedRoom(const HostedRoom&) = delete;
 
-  /// Lets in those who have waited for it.
+  /// Keeps the seats of its restored players, and lets in those who have waited for it.
   void open(std::shared_ptr<RoomWorld> world);
   /// Closes every connection, and gives up the world, if it has one.
   std::shared_ptr<RoomWorld> close(const pb::Close& reason);
 
   /// As Host::admit. The room must outlast the membership, or be closed.
-  std::unique_ptr<Membership> admit(Connection& connection, const pb::Hello& hello);
+  std::unique_ptr<Membership> admit(Connection& connection, const Admission& admission);
   /// The room that a resume token belongs to.
   static std::string_view room_of(std::string_view token);
   [[nodiscard]] bool knows(std::string_view token) const;
 
   void publish(const TickOutput& output);
-  /// Frees the seats whose players have not come back in time.
-  void expire();
-  /// Until then it does not count as empty.
-  void keep_until(TimePoint end) { kept_until_ = end; }
+  /// Counts the time, and frees the seats whose players have not come back within theirs.
+  void expire(Duration elapsed);
+  /// Closes the oldest client that only asks, and says whether there was one.
+  bool close_an_asker(const pb::Close& reason);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const SceneOffer& scene() const { return scene_; }
@@ -68,8 +78,14 @@ class HostedRoom {
   [[nodiscard]] RoomWorld* world() const { return world_.get(); }
   /// With those who have asked for a seat and have no answer yet.
   [[nodiscard]] std::size_t seats_taken() const;
-  /// Since when it has been open with nobody in it and no seat kept.
-  [[nodiscard]] std::optional<TimePoint> empty_since() const;
+  /// The same, without bots.
+  [[nodiscard]] std::size_t people() const { return joining_.size() + seats_.size(); }
+  /// With those whose seats are kept.
+  [[nodiscard]] std::size_t clients() const { return members_.size() + away_; }
+  /// How long it has been open with nobody in it and no seat kept.
+  [[nodiscard]] std::optional<Duration> empty_for() const;
+  /// Whether it is open, and has neither a person's player nor an admin.
+  [[nodiscard]] bool only_watched() const;
   [[nodiscard]] pb::RoomInfo info() const;
 
  private:
@@ -77,18 +93,20 @@ class HostedRoom {
 
   struct Seat {
     Member* member = nullptr;  // Null while its player is away.
-    std::string token;         // Empty if it cannot be resumed.
-    TimePoint kept_until;
+    pb::Ticket ticket;
+    Duration kept_for{};  // What is left of the wait for a player who is away.
   };
 
   void enter(Member& member);
-  void resume(Member& member, const std::string& token);
+  void take_over(Member& member, PlayerId player);
   void on_result(Sender sender, const pb::Result& result);
   void on_joined(Member* member, const pb::Result& result);
   void on_left(const pb::Event::Left& left);
   void welcome(Member& member);
   void depart(Member& member);
 
+  Seat& add_seat(PlayerId player, const pb::Ticket& ticket);
+  [[nodiscard]] std::string token_of(PlayerId player) const;
   void set_away(Sender sender, PlayerId player, bool away);
   void remove_player(PlayerId player, const std::string& reason);
   /// Returns the member that had it, if any.
@@ -99,7 +117,7 @@ class HostedRoom {
   const SceneOffer& scene_;
   bool listed_;
   std::chrono::seconds resume_time_;
-  const Workers& workers_;
+  OnKick on_kick_;
   std::uint64_t epoch_;
   std::shared_ptr<RoomWorld> world_;
 
@@ -107,8 +125,9 @@ class HostedRoom {
   std::uint64_t last_member_ = 0;
   std::set<Sender> joining_;  // Also those that have gone meanwhile, whose seats must be freed.
   std::map<PlayerId, Seat> seats_;
-  TimePoint last_used_;
-  TimePoint kept_until_ = TimePoint::min();
+  std::map<std::string, PlayerId> seat_of_pass_;
+  std::size_t away_ = 0;  // The seats that have no member.
+  Duration unused_for_{};
   float step_seconds_ = 0;
 };
 

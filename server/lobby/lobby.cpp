@@ -19,8 +19,8 @@ using namespace std::chrono_literals;
 
 // Long enough for a page to create a room and load another that joins it.
 constexpr auto kLinger = 10s;
-// Long enough for players to find that the server is back.
-constexpr auto kRestoredLinger = 10min;
+// A longer gap means that the server was frozen, and nobody could have come back during it.
+constexpr std::chrono::nanoseconds kLongestExpiryGap = 1s;
 // Keeps a default room that always fails from taking a whole thread.
 constexpr auto kReopenAfter = 1s;
 constexpr std::size_t kNameBytes = 5;  // Short enough to pass on, and too many to try.
@@ -39,9 +39,9 @@ std::string normal_name(std::string name) {
   return name.empty() ? kDefaultRoom : name;
 }
 
-pb::Hello through_gate(const LobbyOptions& options, const pb::Hello& hello) {
+Admission through_gate(const LobbyOptions& options, const pb::Hello& hello) {
   try {
-    return options.gate ? options.gate(hello) : hello;
+    return options.gate ? options.gate->pass(hello) : Admission{hello};
   } catch (const InputError& error) {
     throw Refusal(pb::Close::UNAUTHORIZED, error.what());
   }
@@ -50,11 +50,19 @@ pb::Hello through_gate(const LobbyOptions& options, const pb::Hello& hello) {
 }  // namespace
 
 Lobby::Lobby(LobbyOptions options, Workers& workers)
-    : options_(std::move(options)), workers_(workers), origin_(workers.now()) {
+    : options_(std::move(options)),
+      workers_(workers),
+      origin_(workers.now()),
+      last_expiry_(origin_) {
   std::vector<HostedRoom*> rooms{&add(kDefaultRoom, options_.scenes.at(0), true)};
-  for (const RestoredRoom& room : options_.restored) {
-    rooms.push_back(&add(normal_name(room.name), scene_named(room.scene), room.listed));
-    rooms.back()->keep_until(origin_ + kRestoredLinger);
+  if (options_.store != nullptr) {
+    for (const SavedRoom& room : options_.store->left_open()) {
+      if (room.name == kDefaultRoom) continue;
+      rooms.push_back(&add(normal_name(room.name), scene_named(room.scene), room.listed));
+    }
+    for (const pb::Ticket& ticket : options_.store->kicks()) {
+      if (options_.gate) options_.gate->bar(ticket);
+    }
   }
   // None ticks until all have been built, as one of them may throw.
   std::vector<std::shared_ptr<RoomWorld>> worlds;
@@ -65,11 +73,28 @@ Lobby::Lobby(LobbyOptions options, Workers& workers)
 
 std::unique_ptr<Membership> Lobby::admit(Connection& connection, const pb::Hello& hello) {
   try {
-    const pb::Hello passed = through_gate(options_, hello);
-    return room_for(passed).admit(connection, passed);
+    const Admission admission = through_gate(options_, hello);
+    make_place(admission.hello);
+    return room_for(admission.hello).admit(connection, admission);
   } catch (const Refusal& refusal) {
     connection.close(make_close(refusal.code, refusal.what()));
     return nullptr;
+  }
+}
+
+// A kept seat holds its client's place, so a player who resumes needs none.
+void Lobby::make_place(const pb::Hello& hello) {
+  if (hello.role() == pb::ADMIN || !hello.resume().empty()) return;
+  std::size_t clients = 0;
+  for (const auto& [name, room] : rooms_) clients += room.clients();
+  if (clients < options_.max_clients) return;
+  const std::string full =
+      fmt::format("the server is full: it takes {} clients", options_.max_clients);
+  if (!only_asks(hello)) throw Refusal(pb::Close::SERVER_FULL, full);
+  // Anybody can pose as a health check, so those take turns at half of the spare places.
+  if (clients - options_.max_clients < kOperatorPlaces / 2) return;
+  for (auto& [name, room] : rooms_) {
+    if (room.close_an_asker(make_close(pb::Close::SERVER_FULL, full))) return;
   }
 }
 
@@ -79,7 +104,7 @@ HostedRoom& Lobby::room_for(const pb::Hello& hello) {
   const SceneOffer& scene = scene_named(hello.scene());
   if (hello.mode() == pb::Hello::QUICK) return quick_room(hello, scene);
   if (hello.mode() == pb::Hello::CREATE_ONLY && hello.room().empty()) {
-    return create(unused_name(), scene, !hello.unlisted());
+    return create(unused_name(), scene, hello);
   }
   return named_room(hello, scene);
 }
@@ -93,19 +118,21 @@ HostedRoom& Lobby::room_to_resume(const std::string& token) {
 HostedRoom& Lobby::named_room(const pb::Hello& hello, const SceneOffer& scene) {
   const std::string name = normal_name(hello.room());
   HostedRoom* const room = find(name);
-  if (room == nullptr) {
-    if (hello.mode() != pb::Hello::JOIN_ONLY) return create(name, scene, !hello.unlisted());
+  const std::optional<SavedRoom> saved = room == nullptr ? find_saved(name) : std::nullopt;
+  if (room == nullptr && !saved) {
+    if (hello.mode() != pb::Hello::JOIN_ONLY) return create(name, scene, hello);
     throw Refusal(pb::Close::NO_SUCH_ROOM, "there is no room " + quote(name));
   }
   if (hello.mode() == pb::Hello::CREATE_ONLY) {
     throw Refusal(pb::Close::ROOM_EXISTS, "there is already a room " + quote(name));
   }
-  if (!hello.scene().empty() && &room->scene() != &scene) {
+  const SceneOffer& own = saved ? scene_named(saved->scene) : room->scene();
+  if (!hello.scene().empty() && &own != &scene) {
     throw Refusal(pb::Close::ROOM_EXISTS,
                   fmt::format("the room {} has the scene {}: name another room for {}", quote(name),
-                              quote(room->scene().name), quote(scene.name)));
+                              quote(own.name), quote(scene.name)));
   }
-  return *room;
+  return saved ? start_room(name, own, saved->listed, hello) : *room;
 }
 
 HostedRoom& Lobby::quick_room(const pb::Hello& hello, const SceneOffer& scene) {
@@ -122,7 +149,9 @@ HostedRoom& Lobby::quick_room(const pb::Hello& hello, const SceneOffer& scene) {
   if (wants_seat(hello) && scene.seats == 0) {
     throw Refusal(pb::Close::ROOM_FULL, "the scene has no seats: join as a spectator");
   }
-  return create(unused_name(), scene, !hello.unlisted());
+  HostedRoom& room = start_room(unused_name(), scene, !hello.unlisted(), hello);
+  if (options_.store != nullptr) temporary_.insert(room.name());  // Nobody will ask for it again.
+  return room;
 }
 
 const SceneOffer& Lobby::scene_named(const std::string& name) const {
@@ -138,7 +167,7 @@ const SceneOffer& Lobby::scene_named(const std::string& name) const {
 std::string Lobby::unused_name() const {
   for (;;) {
     std::string name = random_hex(kNameBytes);
-    if (!rooms_.contains(name)) return name;
+    if (!rooms_.contains(name) && !find_saved(name)) return name;
   }
 }
 
@@ -147,26 +176,54 @@ HostedRoom* Lobby::find(std::string_view name) {
   return found == rooms_.end() ? nullptr : &found->second;
 }
 
-HostedRoom& Lobby::add(const std::string& name, const SceneOffer& scene, bool listed) {
-  return rooms_.try_emplace(name, name, scene, listed, options_.resume_time, workers_)
-      .first->second;
+std::optional<SavedRoom> Lobby::find_saved(const std::string& name) const {
+  if (options_.store == nullptr) return std::nullopt;
+  const auto closing = closing_.find(name);
+  return closing != closing_.end() ? closing->second : options_.store->find(name);
 }
 
-HostedRoom& Lobby::create(const std::string& name, const SceneOffer& scene, bool listed) {
+HostedRoom& Lobby::add(const std::string& name, const SceneOffer& scene, bool listed) {
+  const auto on_kick = [this, name](const pb::Ticket& ticket) {
+    if (options_.gate) options_.gate->bar(ticket);
+    if (options_.store != nullptr) options_.store->note_kick(name, ticket);
+  };
+  return rooms_.try_emplace(name, name, scene, listed, options_.resume_time, on_kick).first->second;
+}
+
+// A room that could not be kept is refused now, and not lost later.
+HostedRoom& Lobby::create(const std::string& name, const SceneOffer& scene,
+                          const pb::Hello& hello) {
+  if (options_.store != nullptr && hello.role() != pb::ADMIN && !options_.store->has_space()) {
+    throw Refusal(pb::Close::SERVER_FULL, "the server has no space to save another room");
+  }
+  return start_room(name, scene, !hello.unlisted(), hello);
+}
+
+HostedRoom& Lobby::start_room(const std::string& name, const SceneOffer& scene, bool listed,
+                              const pb::Hello& hello) {
   if (draining_) throw shutting_down();
-  if (rooms_.size() >= options_.max_rooms) make_space();
+  if (rooms_.size() >= options_.max_rooms) {
+    make_space(hello.role() == pb::ADMIN || (wants_seat(hello) && scene.seats > 0));
+  }
   HostedRoom& room = add(name, scene, listed);
-  begin_opening(room);
+  if (!closing_.contains(name)) begin_opening(room);
   return room;
 }
 
-void Lobby::make_space() {
-  HostedRoom* oldest = nullptr;
+// The room with the fewest clients goes, and of those the one that has been empty longest.
+void Lobby::make_space(bool evict_watchers) {
+  const auto rank = [](const HostedRoom& room) {
+    return std::pair(room.clients(), -room.empty_for().value_or(0s));
+  };
+  HostedRoom* least = nullptr;
   for (auto& [name, room] : rooms_) {
-    if (name == kDefaultRoom || !room.empty_since()) continue;
-    if (oldest == nullptr || room.empty_since() < oldest->empty_since()) oldest = &room;
+    if (name == kDefaultRoom || !room.only_watched()) continue;
+    if (least == nullptr || rank(room) < rank(*least)) least = &room;
   }
-  if (oldest != nullptr) return end(*oldest);
+  if (least != nullptr && (evict_watchers || least->clients() == 0)) {
+    return close(*least, make_close(pb::Close::SERVER_FULL,
+                                    "the room had no players, and has made way for one that has"));
+  }
   throw Refusal(
       pb::Close::SERVER_FULL,
       fmt::format("the server can open no more rooms: its limit is {}", options_.max_rooms));
@@ -200,6 +257,12 @@ void Lobby::begin_opening(HostedRoom& room) {
 
 void Lobby::open(HostedRoom& room, const std::shared_ptr<RoomWorld>& world) {
   spdlog::debug("opened the room {}", room.name());
+  if (temporary_.erase(room.name()) != 0) {
+    pb::Command command;
+    command.mutable_set_room()->set_keep(false);
+    world->simulation.tell({}, std::move(command));
+  }
+  world->keeps_seats = options_.store != nullptr;
   room.open(world);
   workers_.start({world, &world->simulation}, [this, name = room.name()] { publish(name); });
 }
@@ -222,40 +285,49 @@ void Lobby::publish_all() {
 
 void Lobby::fail(HostedRoom& room, const std::string& why) {
   spdlog::error("the room {} failed: {}", room.name(), why);
+  ++failures_;
   const bool is_default = room.name() == kDefaultRoom;
-  close(room);
+  // The cause may name the server's files.
+  close(room, make_close(pb::Close::ROOM_FAILED, "the room failed: see the server's log"));
   if (!is_default) return;
   add(kDefaultRoom, options_.scenes[0], true);
   reopen_default_at_ = workers_.now() + kReopenAfter;
 }
 
-void Lobby::end(HostedRoom& room) {
-  if (options_.on_end) options_.on_end(room.name());
-  close(room);
-}
-
-// Only a room that failed has anybody left to tell. The cause may name the server's files.
-void Lobby::close(HostedRoom& room) {
-  spdlog::debug("closing the room {}", room.name());
-  auto world =
-      room.close(make_close(pb::Close::ROOM_FAILED, "the room failed: see the server's log"));
-  rooms_.erase(rooms_.find(room.name()));
+void Lobby::close(HostedRoom& room, const pb::Close& reason) {
+  const SavedRoom label{room.name(), room.scene().name, room.listed()};
+  spdlog::debug("closing the room {}", label.name);
+  auto world = room.close(reason);
+  rooms_.erase(label.name);
+  temporary_.erase(label.name);
   if (!world) return;
+  closing_.emplace(label.name, label);
+  RoomStore* const store = label.name == kDefaultRoom ? nullptr : options_.store;
   workers_.offload(
-      [&workers = workers_, world = std::move(world)] { workers.stop(world->simulation); }, [] {});
+      [&workers = workers_, store, name = label.name, world = std::move(world)]() mutable {
+        workers.stop(world->simulation);
+        world->keeps_seats = false;
+        world.reset();
+        if (store != nullptr) store->close(name);
+      },
+      [this, name = label.name] {
+        closing_.erase(name);
+        HostedRoom* const next = find(name);
+        if (next != nullptr && (name != kDefaultRoom || !reopen_default_at_)) begin_opening(*next);
+      });
 }
 
 void Lobby::expire() {
   const TimePoint now = workers_.now();
+  const auto elapsed = std::min(now - std::exchange(last_expiry_, now), kLongestExpiryGap);
   if (reopen_default_at_ && now >= *reopen_default_at_) {
     reopen_default_at_.reset();
-    begin_opening(rooms_.at(kDefaultRoom));
+    if (!closing_.contains(kDefaultRoom)) begin_opening(rooms_.at(kDefaultRoom));
   }
   for (auto next = rooms_.begin(); next != rooms_.end();) {
     HostedRoom& room = (next++)->second;
-    room.expire();
-    const std::optional<TimePoint> since = room.empty_since();
-    if (since && now - *since >= kLinger && room.name() != kDefaultRoom) end(room);
+    room.expire(elapsed);
+    if (room.empty_for() > kLinger && room.name() != kDefaultRoom) close(room, {});
   }
 }
 
@@ -270,13 +342,17 @@ pb::RoomList Lobby::list_rooms(bool for_admin) const {
     }
   }
   for (const SceneOffer& scene : options_.scenes) list.add_scenes(scene.name);
+  if (for_admin && options_.warnings) {
+    for (const std::string& warning : options_.warnings()) list.add_warnings(warning);
+  }
   return list;
 }
 
 Census Lobby::census() const {
-  Census census{.rooms = rooms_.size()};
+  Census census{.rooms = rooms_.size(), .failures = failures_};
   for (const auto& [name, room] : rooms_) {
-    if (name != kDefaultRoom || room.seats_taken() > 0) ++census.matches;
+    if (name != kDefaultRoom || room.people() > 0) ++census.matches;
+    census.people += room.people();
     if (room.world() == nullptr) continue;
     census.players += room.world()->stream.game().players().size();
     census.bodies += room.world()->stream.body_count();

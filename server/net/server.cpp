@@ -1,7 +1,7 @@
 #include "net/server.hpp"
 
 #include <algorithm>
-#include <csignal>
+#include <cstring>
 #include <thread>
 #include <utility>
 
@@ -13,6 +13,7 @@
 #include "net/http/http.hpp"
 #include "net/listener.hpp"
 #include "net/os/priority.hpp"
+#include "net/os/signals.hpp"
 #include "net/threads.hpp"
 #include "stream/connection/handshake.hpp"
 
@@ -40,11 +41,13 @@ constexpr Clock::duration kFarewell = 1s;
 
 struct Server::State {
   State(const std::string& bind, std::uint16_t game_port, std::uint16_t http_port)
-      : game(io, bind, game_port, "--port"), http(http_io, bind, http_port, "--http-port") {}
+      : game(io, bind, game_port, "--port"), http(http_io, bind, http_port, "--http-port") {
+    for (const int signal : stop_signals()) signals.add(signal);
+  }
 
   asio::io_context http_io{1};  // It outlasts the other, in whose queue its sessions may wait.
   asio::io_context io{1};
-  asio::signal_set signals{io, SIGTERM, SIGINT};
+  asio::signal_set signals{io};
   Listener game;
   Listener http;
   Loop* loop = nullptr;  // While it runs.
@@ -109,7 +112,7 @@ class Server::Loop {
  private:
   void await_signal() {
     state_.signals.async_wait([this](const error_code&, int signal) {
-      spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+      spdlog::info("stopping on SIG{}", sigabbrev_np(signal));
       stop();
       await_signal();
     });
@@ -199,7 +202,7 @@ class Server::Loop {
 
   void finish_draining() {
     if (!drain_ends_ || farewell_ends_) return;
-    if (Clock::now() < *drain_ends_ && lobby_.census().players > 0) return;
+    if (Clock::now() < *drain_ends_ && lobby_.census().people > 0) return;
     state_.game.stop();
     // The replies of the ticks under way are still owed.
     if (!threads_.stop_ticking(kLastTick))

@@ -37,7 +37,6 @@ struct ServerStatus {
   bool stopping = false;  // From the start of the drain.
   Traffic traffic;
   StreamCounts counts;
-  std::uint64_t script_errors = 0;  // For whoever runs the scripts to fill in.
 };
 
 /// The game port, the HTTP port and the rooms behind them.
@@ -50,10 +49,9 @@ class Server {
   [[nodiscard]] std::uint16_t port() const;
   [[nodiscard]] std::uint16_t http_port() const;
 
-  /// Serves, once, until `stop`, SIGTERM or SIGINT. It then drains, which a second one cuts short,
-  /// and tells each client why it is closed.
-  /// It throws if the default room cannot be opened at the start, or a web option or the
-  /// certificate is bad.
+  /// Serves, once, until `stop` or a stop signal. It then drains, which a second one cuts short,
+  /// and tells each client why it is closed. It throws if the default room cannot be opened at the
+  /// start, or a web option or the certificate is bad.
   void run(const Service& service);
   /// From any thread.
   void stop();

@@ -8,6 +8,8 @@
 #include <string>
 #include <thread>
 
+#include "ops/cgroups.hpp"
+
 namespace tickwire {
 namespace {
 
@@ -32,17 +34,9 @@ struct Limit {
 
 Limit tightest_limit(const fs::path& root) {
   Limit tightest;
-  std::ifstream groups(root / "proc/self/cgroup");
-  for (std::string id, controllers, path; std::getline(groups, id, ':') &&
-                                          std::getline(groups, controllers, ':') &&
-                                          std::getline(groups, path);) {
-    const fs::path mount = root / "sys/fs/cgroup" / controllers;
-    // A limit on any group above counts too, and a container may see only the topmost.
-    for (fs::path group = fs::path(path).relative_path();; group = group.parent_path()) {
-      const std::optional<double> quota = quota_of(mount / group);
-      if (quota && (!tightest.quota || quota < tightest.quota)) tightest = {quota, mount / group};
-      if (group.empty()) break;
-    }
+  for (const fs::path& group : control_groups(root)) {
+    const std::optional<double> quota = quota_of(group);
+    if (quota && (!tightest.quota || quota < tightest.quota)) tightest = {quota, group};
   }
   return tightest;
 }

@@ -82,7 +82,7 @@ void Metrics::observe(const TickTiming& timing) {
   lateness_.Observe(Seconds(timing.lateness).count());
 }
 
-std::string Metrics::render(const ServerStatus& status) const {
+std::string Metrics::render(const ServerStatus& status, const AppStatus& app) const {
   const Traffic& traffic = status.traffic;
   const Throttling throttled = cpu_throttling();
   return prometheus::TextSerializer().Serialize({
@@ -102,7 +102,14 @@ std::string Metrics::render(const ServerStatus& status) const {
             status.lagging_clients),
       counter("resyncs", "Keyframes sent to clients that fell behind", status.counts.resyncs),
       counter("inputs", "Inputs received from players", status.counts.inputs),
-      counter("script_errors", "Errors raised by scripts", status.script_errors),
+      counter("script_errors", "Errors raised by scripts", app.script_errors),
+      counter("room_failures", "Rooms that failed, or could not open", status.census.failures),
+      gauge("saved_rooms", "Rooms that have a checkpoint, open or closed", app.saved_rooms),
+      gauge("saved_bytes", "What those count against --state-megabytes", app.saved_bytes),
+      gauge("unsaved_rooms", "Rooms whose newest checkpoint is not on the disk", app.unsaved_rooms),
+      counter("save_failures", "Checkpoints that could not be written", app.failed_saves),
+      counter("recording_failures", "Recordings that stopped early or never began",
+              app.lost_recordings),
       counter("sent_bytes", "Bytes sent to clients", traffic.bytes_sent),
       counter("received_bytes", "Bytes received from clients", traffic.bytes_received),
       counter("cpu_throttled_periods", "Periods in which the CPU quota ran out", throttled.periods),

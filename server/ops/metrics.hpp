@@ -5,6 +5,7 @@
 #include <prometheus/histogram.h>
 
 #include "net/server.hpp"
+#include "ops/app_status.hpp"
 
 namespace tickwire {
 
@@ -15,7 +16,7 @@ class Metrics {
 
   void observe(const TickTiming& timing);
   /// In Prometheus' text format.
-  [[nodiscard]] std::string render(const ServerStatus& status) const;
+  [[nodiscard]] std::string render(const ServerStatus& status, const AppStatus& app) const;
 
  private:
   int tick_rate_;

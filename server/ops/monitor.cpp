@@ -40,14 +40,15 @@ std::string Monitor::trouble(TimePoint now) const {
 }
 
 std::optional<HttpResponse> Monitor::answer(std::string_view path, const ServerStatus& status,
-                                            TimePoint now) const {
+                                            TimePoint now, const AppStatus& app) const {
   if (path == "/readyz" && status.stopping) return HttpResponse{503, "shutting down\n"};
   if (path == "/healthz" || path == "/readyz") {
     const std::string why = trouble(now);
     return why.empty() ? HttpResponse{200, "ok\n"} : HttpResponse{503, why + "\n"};
   }
   if (path == "/metrics") {
-    return HttpResponse{200, metrics_.render(status), "text/plain; version=0.0.4; charset=utf-8"};
+    return HttpResponse{200, metrics_.render(status, app),
+                        "text/plain; version=0.0.4; charset=utf-8"};
   }
   return std::nullopt;
 }

@@ -28,7 +28,8 @@ class Monitor {
   [[nodiscard]] std::string trouble(TimePoint now) const;
   /// None for a path that is not one of its own.
   [[nodiscard]] std::optional<HttpResponse> answer(std::string_view path,
-                                                   const ServerStatus& status, TimePoint now) const;
+                                                   const ServerStatus& status, TimePoint now,
+                                                   const AppStatus& app = {}) const;
 
  private:
   int tick_rate_;

@@ -45,6 +45,8 @@ bool only_zeros_follow(std::istream& file) {
 
 }  // namespace
 
+std::string this_release() { return TICKWIRE_VERSION; }
+
 std::string first_line() { return storage::first_line(kKind, kVersion); }
 
 void skip_first_line(std::istream& file) {

@@ -12,6 +12,9 @@ namespace tickwire::recording {
 /// earlier version must still be read.
 inline constexpr int kVersion = 1;
 
+/// The release that this program is, such as "0.2.0".
+std::string this_release();
+
 std::string first_line();
 /// Throws InputError unless the stream starts with the first line of a version that can be read.
 void skip_first_line(std::istream& file);

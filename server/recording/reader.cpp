@@ -115,6 +115,13 @@ const pb::Checkpoint* RecordingReader::start() const {
   return state_->header.has_start() ? &state_->header.start() : nullptr;
 }
 
+bool RecordingReader::midway() const { return state_->header.midway(); }
+
+std::string RecordingReader::release() const {
+  constexpr const char* kUnnamed = "0.1.0";  // It is the only one that did not name itself.
+  return state_->header.release().empty() ? kUnnamed : state_->header.release();
+}
+
 std::optional<RecordedTick> RecordingReader::next() {
   return within([&] { return state_->place(); }, [&] { return state_->read_tick(); });
 }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "proto/checkpoint.pb.h"
@@ -29,6 +30,10 @@ class RecordingReader {
   [[nodiscard]] int tick_rate() const;
   /// What the room was restored from, or null.
   [[nodiscard]] const pb::Checkpoint* start() const;
+  /// Whether it begins in the middle of a run, which cannot be repeated from there.
+  [[nodiscard]] bool midway() const;
+  /// The release that made it.
+  [[nodiscard]] std::string release() const;
 
   /// The first is tick 0, or the start's. There is none after the last whole tick.
   [[nodiscard]] std::optional<RecordedTick> next();

@@ -1,8 +1,7 @@
 #include "recording/recorder.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -11,10 +10,8 @@
 
 #include <spdlog/spdlog.h>
 
-#include "common/text/input_error.hpp"
-#include "proto/packed/packed.hpp"
-#include "recording/definitions.hpp"
 #include "recording/format.hpp"
+#include "recording/writer.hpp"
 #include "storage/file.hpp"
 
 namespace tickwire {
@@ -25,12 +22,7 @@ constexpr std::size_t kFlushBytes = std::size_t{1} << 20;  // A backlog that is 
 /// About a minute of 1,000 moving bodies. A disk that is further behind is not going to catch up.
 constexpr std::size_t kMaxQueuedBytes = std::size_t{256} << 20;
 
-struct TickItem {
-  std::shared_ptr<const Snapshot> snapshot;
-  std::uint64_t hash;
-};
-
-using Item = std::variant<pb::Command, TickItem>;
+using Item = std::variant<pb::Command, recording::RunTick>;
 
 bool changes_the_world(const pb::Command& command) {
   if (command.has_batch()) {
@@ -49,25 +41,36 @@ std::size_t memory_of(const Snapshot& snapshot) {
          (snapshot.events.size() + snapshot.private_events.size()) * kEventBytes;
 }
 
-/// A new file, or a pipe or a device. It never replaces what a file holds.
-storage::File open_new(const std::filesystem::path& path) try {
-  std::error_code ignored;
-  const auto status = std::filesystem::status(path, ignored);
-  const bool stream = is_fifo(status) || is_character_file(status);
-  return {path, O_WRONLY | (stream ? 0 : O_CREAT | O_EXCL), 0666};  // Less the user's umask.
-} catch (const std::system_error& error) {
-  throw InputError(path.string(),
-                   error.code() == std::errc::file_exists
-                       ? "already exists, and a recording never overwrites; choose another name"
-                       : "cannot be written: " + error.code().message());
+pb::Record header_for(const pb::Scene& scene, int tick_rate, const pb::Checkpoint* start) {
+  pb::Record record;
+  pb::Record::Header& header = *record.mutable_header();
+  header.set_release(recording::this_release());
+  header.set_tick_rate(tick_rate);
+  *header.mutable_scene() = scene;
+  // Recordings get passed around, so they hold no path of this machine, and no way into a seat.
+  header.mutable_scene()->clear_source();
+  header.mutable_scene()->clear_script();
+  if (start == nullptr) return record;
+  *header.mutable_start() = *start;
+  header.mutable_start()->clear_kicks();
+  for (auto& player : *header.mutable_start()->mutable_players()) {
+    if (player.has_ticket()) player.mutable_ticket()->Clear();
+  }
+  return record;
 }
 
 }  // namespace
 
-class Recorder::Writer {
+/// Carries items to the writer's thread.
+class Recorder::Queue {
  public:
-  Writer(const std::filesystem::path& path, pb::Record header)
-      : path_(path), file_(open_new(path)), thread_(&Writer::run, this, std::move(header)) {}
+  template <class... Arguments>
+  explicit Queue(Arguments&&... of_writer)
+      : writer_(std::forward<Arguments>(of_writer)...), thread_(&Queue::run, this) {}
+
+  [[nodiscard]] bool stopped_early() const {
+    return state_ == State::kOverrun || state_ == State::kFailed;
+  }
 
   void push(Item item, std::size_t bytes) {
     const std::lock_guard lock(mutex_);
@@ -99,16 +102,14 @@ class Recorder::Writer {
  private:
   enum class State : std::uint8_t { kRecording, kClosing, kOverrun, kFailed };
 
-  void run(const pb::Record& header) {
+  void run() {
     storage::block_signals_on_this_thread();
     try {
-      std::string start = recording::first_line();
-      recording::append_record(start, header);
-      file_.write(start);
+      writer_.flush();
       while (write_backlog()) {
       }
     } catch (const std::exception& error) {
-      spdlog::error("recording to {} has stopped: {}", path_, error.what());
+      spdlog::error("recording to {} has stopped: {}", writer_.path(), error.what());
       const std::lock_guard lock(mutex_);
       state_ = State::kFailed;
       queue_.clear();
@@ -127,77 +128,49 @@ class Recorder::Writer {
     lock.unlock();
     taken_.notify_one();
 
-    std::string bytes;
-    pb::Record record;
-    for (Item& item : items) {
-      record.Clear();
-      if (auto* command = std::get_if<pb::Command>(&item)) {
-        *record.mutable_command() = std::move(*command);
-      } else {
-        fill(*record.mutable_tick(), std::get<TickItem>(item));
-      }
-      recording::append_record(bytes, record);
-    }
-    if (state == State::kClosing) {
-      record.mutable_end();
-      recording::append_record(bytes, record);
-    }
-    file_.write(bytes);
+    for (Item& item : items) std::visit([&](auto& kind) { writer_.add(std::move(kind)); }, item);
+    state == State::kClosing ? writer_.finish() : writer_.flush();
     if (state == State::kOverrun) throw std::runtime_error("the disk cannot keep up");
     return state == State::kRecording;
   }
 
-  void fill(pb::Record::Tick& tick, const TickItem& item) {
-    const Snapshot& snapshot = *item.snapshot;
-    tick.set_hash(item.hash);
-    tick.set_packed(encoder_.encode(snapshot.states, snapshot.removed));
-    definitions_.write(snapshot, tick);
-    tick.mutable_events()->Add(snapshot.events.begin(), snapshot.events.end());
-  }
-
-  std::string path_;
-  storage::File file_;
-  PackedEncoder encoder_;
-  recording::Definitions definitions_;
+  recording::Writer writer_;
 
   std::mutex mutex_;
   std::condition_variable wake_;
   std::condition_variable taken_;
   std::vector<Item> queue_;
   std::size_t queued_bytes_ = 0;
-  State state_ = State::kRecording;
+  std::atomic<State> state_ = State::kRecording;
   std::thread thread_;
 };
 
 Recorder::Recorder(const std::filesystem::path& path, const pb::Scene& scene, int tick_rate,
-                   const pb::Checkpoint* start) {
-  pb::Record record;
-  record.mutable_header()->set_tick_rate(tick_rate);
-  *record.mutable_header()->mutable_scene() = scene;
-  // Recordings get passed around, and these are paths on this machine.
-  record.mutable_header()->mutable_scene()->clear_source();
-  record.mutable_header()->mutable_scene()->clear_script();
-  if (start != nullptr) {
-    *record.mutable_header()->mutable_start() = *start;
-    record.mutable_header()->mutable_start()->clear_players();  // Only the rules hear of them.
-  }
-  writer_ = std::make_unique<Writer>(path, std::move(record));
-}
+                   const pb::Checkpoint* start)
+    : queue_(std::make_unique<Queue>(path, header_for(scene, tick_rate, start))) {}
+
+Recorder::Recorder(RecordingFolder& folder, const std::string& room, const pb::Scene& scene,
+                   int tick_rate, const pb::Checkpoint* start)
+    : queue_(std::make_unique<Queue>(folder, room, header_for(scene, tick_rate, start))) {}
 
 Recorder::~Recorder() { close(); }
 
 void Recorder::record(const pb::Command& command, const pb::Result& result) {
   if (!result.error().empty() || !changes_the_world(command)) return;
-  writer_->push(command, command.SpaceUsedLong());
+  pb::Command kept = command;
+  if (kept.has_join()) kept.mutable_join()->clear_ticket();
+  queue_->push(std::move(kept), command.SpaceUsedLong());
 }
 
-void Recorder::record(std::shared_ptr<const Snapshot> snapshot, std::uint64_t hash) {
+void Recorder::record(std::shared_ptr<const Snapshot> snapshot, std::uint64_t hash, bool attended) {
   const std::size_t bytes = memory_of(*snapshot);
-  writer_->push(TickItem{std::move(snapshot), hash}, bytes);
+  queue_->push(recording::RunTick{std::move(snapshot), hash, attended}, bytes);
 }
 
-void Recorder::wait_for_disk() { writer_->wait_for_disk(); }
+void Recorder::wait_for_disk() { queue_->wait_for_disk(); }
 
-bool Recorder::close() { return writer_->close(); }
+bool Recorder::close() { return queue_->close(); }
+
+bool Recorder::stopped_early() const { return queue_->stopped_early(); }
 
 }  // namespace tickwire

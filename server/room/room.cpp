@@ -5,6 +5,7 @@
 #include "room/capture.hpp"
 #include "room/commands/commands.hpp"
 #include "room/save/image.hpp"
+#include "room/save/opening.hpp"
 #include "room/save/restore.hpp"
 
 namespace tickwire {
@@ -138,24 +139,35 @@ struct Room::State {
 
   RoomChanges take_changes() {
     if (stage.tick > first_tick) catch_up();  // Until then, the rules have not started.
-    RoomChanges changes{.bodies = stage.bodies.take_unsaved(),
-                        .joints = stage.joints.take_unsaved(),
-                        .values = stage.values.take_unsaved(),
-                        .progress = stage.world.take_progress(),
-                        .touches = stage.touches.all()};
-    for (const auto& [id, entry] : stage.players.entries()) changes.players.push_back(entry.player);
-    changes.counters.set_tick(stage.tick);
-    changes.counters.set_next_body(number_of(stage.bodies.next_id()));
-    changes.counters.set_next_joint(number_of(stage.joints.next_id()));
-    changes.counters.set_next_player(number_of(stage.players.next_id()));
-    changes.counters.set_paused(stage.playback.paused);
-    changes.counters.set_steps(stage.playback.steps);
+    RoomChanges changes = take_unsaved(stage);
+    *changes.counters.mutable_opening() = opening;
     return changes;
+  }
+
+  /// The rules have forgotten their players, so they meet each again. What on_join gives to a
+  /// newcomer must not replace the state that the player had.
+  void rejoin(PlayerId id, Rules& hooks) {
+    const auto entry = stage.players.entries().find(id);
+    if (entry == stage.players.entries().end()) return;
+    pb::Command command;
+    command.mutable_set_state()->set_player(number_of(id));
+    *command.mutable_set_state()->mutable_values() = stage.values.get({.player = id});
+    const std::uint64_t resets = stage.resets;
+    hooks.on_join(pb::Player(entry->second.player));
+    if (stage.resets == resets) apply(command);
+  }
+
+  void start_rules() {
+    stage.hooks.add(restored ? &Rules::on_restore : &Rules::on_start);
+    for (const auto& entry : stage.players.entries()) {
+      stage.hooks.add([this, id = entry.first](Rules& hooks) { rejoin(id, hooks); });
+    }
   }
 
   Stage stage;
   Tick first_tick = 0;
-  HookQueue::Hook first_hook = &Rules::on_start;
+  bool restored = false;
+  pb::Checkpoint::Opening opening;
   std::shared_ptr<const Snapshot> latest;
   BodyId first_unseen{};
   pb::Command input_command;  // Kept for its memory.
@@ -169,11 +181,16 @@ Room::Room(const pb::Scene& scene, int tick_rate, const pb::Checkpoint* checkpoi
           [&] { return std::make_unique<State>(scene, tick_rate, checkpoint != nullptr); })) {
   if (checkpoint != nullptr) {
     try {
-      state_->first_hook = [players = restore(*checkpoint, state_->stage)](Rules& rules) {
-        rules.on_restore(players);
-      };
+      restore(*checkpoint, state_->stage);
     } catch (const InputError& error) {
       throw BadCheckpoint("cannot be restored", error.what());
+    }
+    state_->restored = true;
+    state_->opening = checkpoint->opening();
+    if (!checkpoint->has_opening()) state_->opening.set_seed(scene.seed());  // It is the likeliest.
+    if (!scene.script().empty()) {
+      rehearsal_ = std::make_unique<State>(scene, tick_rate, true);
+      stage_opening(*checkpoint, rehearsal_->stage);
     }
   }
   state_->first_tick = state_->stage.tick;
@@ -184,7 +201,18 @@ Room::~Room() = default;
 
 void Room::set_rules(std::unique_ptr<Rules> rules) {
   state_->rules = std::move(rules);
-  state_->stage.hooks.add(std::move(state_->first_hook));
+  state_->start_rules();
+}
+
+void Room::set_up(std::int64_t seed, const std::function<void(std::int64_t)>& run) {
+  if (!rehearsal_) {
+    state_->opening = opening_of(state_->stage, seed);
+    return run(seed);
+  }
+  const auto put_back = [this](State* real) { state_.reset(real); };
+  const std::unique_ptr<State, decltype(put_back)> real(state_.release(), put_back);
+  state_ = std::move(rehearsal_);
+  run(real->opening.seed());
 }
 
 void Room::set_listener(CommandListener listener) { state_->listener = std::move(listener); }
@@ -226,6 +254,14 @@ const pb::Player* Room::player(PlayerId id) const {
   const auto& players = state_->stage.players.entries();
   const auto found = players.find(id);
   return found == players.end() ? nullptr : &found->second.player;
+}
+
+std::map<PlayerId, pb::Ticket> Room::tickets() const {
+  std::map<PlayerId, pb::Ticket> tickets;
+  for (const auto& [id, entry] : state_->stage.players.entries()) {
+    if (entry.ticket) tickets.emplace(id, *entry.ticket);
+  }
+  return tickets;
 }
 
 std::optional<BodyView> Room::find(const pb::Ref& body) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -48,6 +49,11 @@ class Room {
   /// from an input queue. The same commands give the same ticks in a room without rules.
   void set_listener(CommandListener listener);
 
+  /// Runs what the rules do before their first hook, such as a script's top level, with the seed of
+  /// their random numbers. A restored room already holds the effects. There it is a rehearsal: it
+  /// gets the seed that it had, and acts on a copy of the room as that began, which is thrown away.
+  void set_up(std::int64_t seed, const std::function<void(std::int64_t seed)>& run);
+
   /// Takes effect at once, and shows in the next snapshot. A bad command changes nothing.
   /// Players come and go this way too: `join`, `leave`, `setPlayer`, `playerMessage`.
   pb::Result apply(const pb::Command& command);
@@ -74,6 +80,8 @@ class Room {
 
   /// Null if it has left. It lasts until the room next changes.
   [[nodiscard]] const pb::Player* player(PlayerId id) const;
+  /// Those of the players whom clients play.
+  [[nodiscard]] std::map<PlayerId, pb::Ticket> tickets() const;
   /// By its name if that is given, and else by its id.
   [[nodiscard]] std::optional<BodyView> find(const pb::Ref& body) const;
   /// Every body, by id.
@@ -84,6 +92,7 @@ class Room {
  private:
   struct State;
   std::unique_ptr<State> state_;
+  std::unique_ptr<State> rehearsal_;  // A restored room with a script has one until `set_up`.
 };
 
 }  // namespace tickwire

@@ -1,17 +1,9 @@
 #pragma once
 
-#include <vector>
-
 #include "common/body_state.hpp"
 #include "proto/event.pb.h"
 
 namespace tickwire {
-
-/// One who was playing when a checkpoint was taken.
-struct FormerPlayer {
-  pb::Player player;
-  google::protobuf::Struct state;
-};
 
 /// A game's rules, which a room calls on its own thread. They act through Room::apply, and must
 /// neither step the room nor throw. Hooks never nest: what one causes is heard after it returns.
@@ -30,7 +22,8 @@ class Rules {
   /// on_join then follows for each player that is already there.
   virtual void on_start() {}
   /// In place of the first on_start, in a room that comes from a checkpoint.
-  virtual void on_restore(const std::vector<FormerPlayer>& /*players*/) {}
+  /// on_join then follows for each of its players.
+  virtual void on_restore() {}
   /// The avatar has been spawned.
   virtual void on_join(const pb::Player& /*player*/) {}
   /// The player and its avatar are gone; `state` is what its values were.

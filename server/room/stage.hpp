@@ -68,10 +68,12 @@ struct Stage {
   std::vector<BodyPlan> scene_bodies;
   std::vector<pb::Joint> scene_joints;
   BodyId first_body{1};  // Since the last reset.
+  JointId first_joint{1};
 
   Tick tick = 0;
   std::uint64_t resets = 0;
   Playback playback;
+  bool temporary = false;  // Its checkpoint is removed when it closes.
   physics::World world;
   Roster<BodyId, BodyEntry> bodies{"body"};
   Roster<JointId, JointEntry> joints{"joint"};

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <optional>
 #include <utility>
 
 #include "rules/account.hpp"
@@ -41,15 +40,8 @@ class LuaRules final : public Rules {
            });
   }
 
-  void on_start() override {
-    former_players_.reset();
-    start();
-  }
-
-  void on_restore(const std::vector<FormerPlayer>& players) override {
-    former_players_ = players;
-    start();
-  }
+  void on_start() override { start(false); }
+  void on_restore() override { start(true); }
 
   void on_join(const pb::Player& player) override {
     call(kJoin, [&](lua_State* lua) { push_player(lua, player); });
@@ -125,20 +117,25 @@ class LuaRules final : public Rules {
     return room_->message_bytes() > limits::kMessageBytesATick / 2;
   }
 
-  void start() {
+  void start(bool restored) {
+    restored_ = restored;
     resets_ = room_->resets();
     // A script may reset its room, so the starts of one tick share an allowance.
     if (std::exchange(start_tick_, room_->tick()) != room_->tick())
       start_ = Allowance(kStepsToStart);
     start_.steps -= kStepsACall;
     if (start_.steps < 0) return log_.error("the room is reset too often in one tick");
-    program_ = std::make_unique<Program>(*room_, log_, seed_);
-    seed_ += lua_Integer{1} << 32;  // The next match differs, also from those of other seeds.
     // An edit that has not been taken up yet counts, unless it is broken.
     version_ = script_->version();
     const Script::Candidates candidates = script_->candidates();
-    const bool loaded = (candidates.untried && load(candidates.untried)) ||
-                        (candidates.working && load(candidates.working));
+    bool loaded = false;
+    room_->set_up(seed_, [&](lua_Integer seed) {
+      program_ = std::make_unique<Program>(*room_, log_, seed);
+      loaded = (candidates.untried && load(candidates.untried)) ||
+               (candidates.working && load(candidates.working));
+    });
+    if (restored) program_->reseed(seed_);  // Its top level has had the numbers of the first start.
+    seed_ += lua_Integer{1} << 32;  // The next match differs, also from those of other seeds.
     if (loaded) call_first_hook();
   }
 
@@ -153,7 +150,8 @@ class LuaRules final : public Rules {
   }
 
   void call_first_hook() {
-    if (!former_players_) return call_with(start_, kStart, [](lua_State* /*lua*/) {});
+    if (!std::exchange(restored_, false)) return call_with(start_, kStart, [](lua_State* /*lua*/) {});
+    const pb::Result present = get_players();
     check(program_->sandbox().call(start_, [&](lua_State* lua) {
       if (!push_global(lua, kHookNames[kRestore])) {
         if (!push_global(lua, kHookNames[kStart])) return;
@@ -162,13 +160,17 @@ class LuaRules final : public Rules {
       }
       lua_newtable(lua);
       lua_Integer count = 0;
-      for (const FormerPlayer& former : *former_players_) {
-        push_leaver(lua, former.player, former.state);
-        forget_player(lua, former.player.id());
+      for (const pb::Player& player : present.players()) {
+        push_player(lua, player);
         lua_rawseti(lua, -2, ++count);
       }
     }));
-    former_players_.reset();
+  }
+
+  pb::Result get_players() {
+    pb::Command query;
+    query.mutable_get_players();
+    return room_->apply(query);
   }
 
   void reload() {
@@ -188,9 +190,7 @@ class LuaRules final : public Rules {
       call_first_hook();
     }
     // This program has not heard of the players who are there.
-    pb::Command query;
-    query.mutable_get_players();
-    const pb::Result present = room_->apply(query);
+    const pb::Result present = get_players();
     for (const pb::Player& player : present.players()) on_join(player);
   }
 
@@ -263,7 +263,7 @@ class LuaRules final : public Rules {
   ScriptLog log_;
   std::unique_ptr<Program> program_;
   std::uint64_t version_ = 0;
-  std::optional<std::vector<FormerPlayer>> former_players_;  // Until on_restore has heard of them.
+  bool restored_ = false;  // The first hook is still to come, and is on_restore.
   Allowance start_{kStepsToStart};
   Tick start_tick_ = 0;
   std::uint64_t resets_ = 0;  // The room had had so many when the program started.

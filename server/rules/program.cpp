@@ -108,6 +108,16 @@ std::string Program::load(std::shared_ptr<const Sources> sources,
   return error;
 }
 
+void Program::reseed(lua_Integer seed) {
+  Allowance allowance(10'000);
+  sandbox_.call(allowance, [&](lua_State* lua) {
+    lua_getglobal(lua, LUA_MATHLIBNAME);
+    lua_getfield(lua, -1, "randomseed");
+    lua_remove(lua, -2);
+    lua_pushinteger(lua, seed);
+  });
+}
+
 Program& Program::of(lua_State* lua) {
   return *static_cast<Program*>(lua_touserdata(lua, lua_upvalueindex(1)));
 }

@@ -27,6 +27,8 @@ class Program {
   std::string load(std::shared_ptr<const Sources> sources, std::span<const char* const> hooks,
                    Allowance& allowance);
 
+  void reseed(lua_Integer seed);
+
   [[nodiscard]] bool is_loaded() const { return sources_ != nullptr; }
   [[nodiscard]] Sandbox& sandbox() { return sandbox_; }
   [[nodiscard]] Timers& timers() { return timers_; }

@@ -1,11 +1,14 @@
 #pragma once
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #include <filesystem>
 #include <string_view>
 
 namespace tickwire::storage {
+
+/// What the server stores holds players' names, secrets and messages, so only its user may read it.
+inline constexpr mode_t kPrivate = S_IRUSR | S_IWUSR;
 
 /// An open file. Its calls throw std::system_error.
 class File {

@@ -18,7 +18,7 @@ std::string first_line(std::string_view kind, int version) {
   return fmt::format("{}{}\n", signature_of(kind), version);
 }
 
-void check_first_line(std::string_view line, std::string_view kind, int newest) {
+int check_first_line(std::string_view line, std::string_view kind, int newest) {
   const std::string signature = signature_of(kind);
   int version = 0;
   if (!line.starts_with(signature) ||
@@ -30,6 +30,7 @@ void check_first_line(std::string_view line, std::string_view kind, int newest) 
     throw InputError(fmt::format("has format version {}, and this release reads up to version {}",
                                  version, newest));
   }
+  return version;
 }
 
 std::uint32_t checksum_of(std::string_view bytes) {

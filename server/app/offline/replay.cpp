@@ -3,6 +3,7 @@
 #include "app/commands.hpp"
 #include "app/offline/output.hpp"
 #include "common/text/input_error.hpp"
+#include "recording/format.hpp"
 #include "recording/reader.hpp"
 #include "room/room.hpp"
 
@@ -17,8 +18,17 @@ std::optional<std::string> follow(const RecordedTick& tick, Room& room) {
   }
   if (tick.snapshot->tick > room.tick()) room.step();
   if (room.hash() == tick.hash) return std::nullopt;
-  return fmt::format("its hash was {} and is now {}; runs repeat exactly only on the same build",
-                     hash_json(tick.hash), hash_json(room.hash()));
+  return fmt::format("its hash was {} and is now {}", hash_json(tick.hash), hash_json(room.hash()));
+}
+
+std::string why_runs_differ(const RecordingReader& reader) {
+  if (reader.release() == recording::this_release()) {
+    return "runs repeat exactly only on the same build";
+  }
+  return fmt::format(
+      "it was made by another release, {}, and this is {}. It still plays; to verify it, use that "
+      "release",
+      quote(reader.release()), quote(recording::this_release()));
 }
 
 RecordedTick first_tick(RecordingReader& reader, const std::string& recording) {
@@ -31,14 +41,21 @@ RecordedTick first_tick(RecordingReader& reader, const std::string& recording) {
 
 int verify(const std::string& recording) {
   RecordingReader reader(recording);
+  if (reader.midway()) {
+    throw InputError(recording,
+                     "begins in the middle of a run, so it plays but cannot be verified");
+  }
   Room room(reader.scene(), reader.tick_rate(), reader.start());
   const Tick first = room.tick();
   for (std::optional tick = first_tick(reader, recording); tick; tick = reader.next()) {
     const Tick number = tick->snapshot->tick;
     if (const std::optional<std::string> difference = follow(*tick, room)) {
-      complain(fmt::format("{}: tick {} differs: {}", recording, number, *difference));
-      print_line(fmt::format(R"({{"ticks":{},"matched":false,"firstDifference":{}}})",
-                             number > first ? number - first - 1 : 0, number));
+      complain(fmt::format("{}: tick {} differs: {}; {}", recording, number, *difference,
+                           why_runs_differ(reader)));
+      const bool is_ours = reader.release() == recording::this_release();
+      print_line(fmt::format(R"({{"ticks":{},"matched":false,"firstDifference":{}{}}})",
+                             number > first ? number - first - 1 : 0, number,
+                             is_ours ? "" : R"(,"anotherRelease":true)"));
       return kFailure;
     }
   }

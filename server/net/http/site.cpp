@@ -10,6 +10,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "common/text/input_error.hpp"
+#include "net/http/private_names.hpp"
 
 namespace tickwire {
 namespace {
@@ -121,6 +122,7 @@ std::variant<OpenFile, HttpResponse> Site::open(std::string_view url_path) const
 
   for (const fs::path& folder : {user_folder_, viewer_folder_}) {
     if (const auto target = resolve(folder, relative)) {
+      if (is_private_file(*target)) break;
       if (auto file = open_file(*target, content_type_of(relative))) return std::move(*file);
     }
     if (resolve(folder, relative / "index.html")) return redirect_to_folder(url_path);

@@ -74,6 +74,7 @@ void dispatch(const pb::Command& command, Context context) {
     case pb::Command::kResume:        return run(resume, command.resume());
     case pb::Command::kStep:          return run(step, command.step());
     case pb::Command::kReset:         return run(reset, command.reset());
+    case pb::Command::kSetRoom:       return run(set_room, command.set_room());
     case pb::Command::kBatch:         return batch(command.batch(), context);
     case pb::Command::KIND_NOT_SET:   break;
       // clang-format on

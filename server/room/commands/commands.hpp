@@ -55,6 +55,7 @@ void pause(const pb::Empty& command, Context context);
 void resume(const pb::Empty& command, Context context);
 void step(const pb::Step& command, Context context);
 void reset(const pb::Empty& command, Context context);
+void set_room(const pb::SetRoom& command, Context context);
 
 // Parts that handlers share.
 

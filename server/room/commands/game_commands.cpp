@@ -50,6 +50,7 @@ void clear_world(Context context) {
 void rebuild_scene(Context context) {
   Stage& stage = context.stage;
   context.transaction.assign(stage.first_body, stage.bodies.next_id());
+  context.transaction.assign(stage.first_joint, stage.joints.next_id());
   for (const BodyPlan& plan : stage.scene_bodies) add_body(plan, context);
   const auto renumber = [&](pb::Ref& ref) {
     if (ref.id() != 0) ref.set_id(ref.id() - 1 + number_of(stage.first_body));
@@ -104,6 +105,10 @@ void resume(const pb::Empty& /*command*/, Context context) { set_playback({}, co
 void step(const pb::Step& command, Context context) {
   const std::uint32_t ticks = command.has_ticks() ? command.ticks() : 1;
   set_playback({.paused = true, .steps = context.stage.playback.steps + ticks}, context);
+}
+
+void set_room(const pb::SetRoom& command, Context context) {
+  if (command.has_keep()) context.transaction.assign(context.stage.temporary, !command.keep());
 }
 
 void reset(const pb::Empty& /*command*/, Context context) {

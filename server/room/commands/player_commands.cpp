@@ -95,7 +95,9 @@ void replace_avatar(PlayerEntry& entry, const pb::Body& changes, Context context
 void join(const pb::Join& command, Context context) {
   Stage& stage = context.stage;
   check_name(command.name());
-  pb::Player& player = stage.players.add(command.name(), context.transaction).player;
+  PlayerEntry& entry = stage.players.add(command.name(), context.transaction);
+  if (command.has_ticket()) entry.ticket = command.ticket();
+  pb::Player& player = entry.player;
   if (!stage.game.avatar.empty()) player.set_avatar(number_of(spawn_avatar(player, {}, context)));
   context.result.set_id(player.id());
   *context.result.mutable_player() = player;

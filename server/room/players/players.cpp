@@ -1,11 +1,13 @@
 #include "room/players/players.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <memory>
 
 #include <fmt/core.h>
 
 #include "common/text/input_error.hpp"
+#include "scene/limits.hpp"
 
 namespace tickwire {
 
@@ -37,6 +39,19 @@ PlayerEntry& Players::add(const std::string& name, Transaction& transaction) {
     --next_id_;
   });
   return entry;
+}
+
+PlayerEntry& Players::restore(const pb::Player& player) {
+  const PlayerId id{player.id()};
+  if (player.id() == 0 || player.id() >= next_id_ || entries_.contains(id)) {
+    throw InputError("id", "is not free");
+  }
+  while (entries_.size() + vacated_.size() < std::min<std::size_t>(player.seat(), limits::kSeats)) {
+    vacated_.insert(static_cast<std::uint32_t>(entries_.size() + vacated_.size() + 1));
+  }
+  if (vacated_.erase(player.seat()) == 0) throw InputError("seat", "is not free");
+  return entries_.emplace(id, PlayerEntry{.player = player, .queue = InputQueue(tick_rate_)})
+      .first->second;
 }
 
 void Players::remove(PlayerId id, Transaction& transaction) {

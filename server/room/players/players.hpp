@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -13,6 +14,7 @@ namespace tickwire {
 
 struct PlayerEntry {
   pb::Player player;
+  std::optional<pb::Ticket> ticket;  // A bot has none.
   InputQueue queue;
   PlainInput held;
   double view_lag = 0;  // How many ticks behind the room its last input was drawing.
@@ -33,6 +35,8 @@ class Players {
   void skip_to(PlayerId next) { next_id_ = static_cast<std::uint32_t>(next); }
 
   PlayerEntry& add(const std::string& name, Transaction& transaction);
+  /// Seats a saved player as it was. Throws InputError unless its id and its seat are free.
+  PlayerEntry& restore(const pb::Player& player);
   void remove(PlayerId id, Transaction& transaction);
 
  private:

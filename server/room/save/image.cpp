@@ -4,7 +4,7 @@
 
 #include "proto/wire/shared_shape.hpp"
 #include "proto/wire/vectors.hpp"
-#include "room/roster.hpp"
+#include "room/stage.hpp"
 
 namespace tickwire {
 namespace {
@@ -63,6 +63,30 @@ void fill(Saved::LastingForce& out, const physics::ForceProgress& force) {
 
 }  // namespace
 
+RoomChanges take_unsaved(Stage& stage) {
+  RoomChanges changes{.bodies = stage.bodies.take_unsaved(),
+                      .joints = stage.joints.take_unsaved(),
+                      .values = stage.values.take_unsaved(),
+                      .progress = stage.world.take_progress(),
+                      .touches = stage.touches.all()};
+  for (const auto& [id, entry] : stage.players.entries()) {
+    Saved::SavedPlayer& out = changes.players.emplace_back();
+    *out.mutable_player() = entry.player;
+    if (entry.ticket) *out.mutable_ticket() = *entry.ticket;
+  }
+  Saved& counters = changes.counters;
+  counters.set_tick(stage.tick);
+  counters.set_next_body(number_of(stage.bodies.next_id()));
+  counters.set_next_joint(number_of(stage.joints.next_id()));
+  counters.set_next_player(number_of(stage.players.next_id()));
+  counters.set_paused(stage.playback.paused);
+  counters.set_steps(stage.playback.steps);
+  counters.set_temporary(stage.temporary);
+  assign(counters.mutable_bounds()->mutable_min(), stage.settings.bounds_min);
+  assign(counters.mutable_bounds()->mutable_max(), stage.settings.bounds_max);
+  return changes;
+}
+
 void RoomImage::apply(RoomChanges changes) {
   for (const auto& [id, definition] : std::exchange(changes.bodies, {})) {
     if (!definition) {
@@ -99,19 +123,12 @@ void RoomImage::write(pb::Checkpoint& checkpoint) const {
   write_bodies(checkpoint);
   write_joints(checkpoint);
   write_progress(checkpoint);
-  for (const pb::Player& player : latest_.players) {
-    Saved::SavedPlayer& out = *checkpoint.add_players();
-    *out.mutable_player() = player;
-    out.mutable_player()->clear_avatar();
-    if (const auto* values = values_of({.player = PlayerId{player.id()}})) {
+  for (const Saved::SavedPlayer& saved : latest_.players) {
+    Saved::SavedPlayer& out = *checkpoint.add_players() = saved;
+    if (const auto* values = values_of({.player = PlayerId{saved.player().id()}})) {
       *out.mutable_state() = *values;
     }
   }
-}
-
-bool RoomImage::keeps(BodyId id) const {
-  const auto found = bodies_.find(id);
-  return found != bodies_.end() && found->second.definition.player() == 0;
 }
 
 const google::protobuf::Struct* RoomImage::values_of(Owner owner) const {
@@ -122,7 +139,6 @@ const google::protobuf::Struct* RoomImage::values_of(Owner owner) const {
 void RoomImage::write_bodies(pb::Checkpoint& checkpoint) const {
   std::unordered_map<const pb::Shape*, std::uint32_t> shapes;
   for (const auto& [id, body] : bodies_) {
-    if (body.definition.player() != 0) continue;
     Saved::SavedBody& out = *checkpoint.add_bodies();
     fill(*out.mutable_body(), body.definition, body.state);
     const auto [shape, is_new] = shapes.try_emplace(body.shape.get(), shapes.size());
@@ -134,11 +150,8 @@ void RoomImage::write_bodies(pb::Checkpoint& checkpoint) const {
 
 void RoomImage::write_joints(pb::Checkpoint& checkpoint) const {
   for (const auto& [id, joint] : joints_) {
-    const pb::Joint& definition = *joint.definition;
-    if (!keeps(BodyId{definition.a().id()})) continue;
-    if (definition.has_b() && !keeps(BodyId{definition.b().id()})) continue;
     Saved::SavedJoint& out = *checkpoint.add_joints();
-    *out.mutable_joint() = definition;
+    *out.mutable_joint() = *joint.definition;
     fill(*out.mutable_first(), joint.progress.first);
     fill(*out.mutable_second(), joint.progress.second);
     out.set_first_position(joint.progress.first_position);
@@ -149,14 +162,14 @@ void RoomImage::write_joints(pb::Checkpoint& checkpoint) const {
 void RoomImage::write_progress(pb::Checkpoint& checkpoint) const {
   const auto write_kept = [&](const auto& list, auto* out) {
     for (const auto& item : list) {
-      if (keeps(item.body)) fill(*out->Add(), item);
+      if (bodies_.contains(item.body)) fill(*out->Add(), item);
     }
   };
   write_kept(latest_.progress.paths, checkpoint.mutable_journeys());
   write_kept(latest_.progress.movers, checkpoint.mutable_movers());
   write_kept(latest_.progress.forces, checkpoint.mutable_forces());
   for (const Touch& touch : latest_.touches) {
-    if (!keeps(touch.a) || !keeps(touch.b)) continue;
+    if (!bodies_.contains(touch.a) || !bodies_.contains(touch.b)) continue;
     Saved::Touch& out = *checkpoint.add_touches();
     out.set_a(number_of(touch.a));
     out.set_b(number_of(touch.b));

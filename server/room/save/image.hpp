@@ -13,18 +13,22 @@
 
 namespace tickwire {
 
+struct Stage;
+
 /// What a room has changed since it was last asked. It shares nothing that the room will change.
 struct RoomChanges {
-  pb::Checkpoint counters;  // The tick, the next ids, and whether it is paused.
+  pb::Checkpoint counters;  // The tick, the next ids, and the room's other small fields.
   // Null, or empty, for what has gone.
   std::vector<std::pair<BodyId, std::shared_ptr<const pb::Body>>> bodies;
   std::vector<std::pair<JointId, std::shared_ptr<const pb::Joint>>> joints;
   std::vector<std::pair<Owner, google::protobuf::Struct>> values;
   physics::Progress progress;
   // Every one.
-  std::vector<pb::Player> players;
+  std::vector<pb::Checkpoint::SavedPlayer> players;  // Without their state.
   std::vector<Touch> touches;
 };
+
+RoomChanges take_unsaved(Stage& stage);
 
 /// A copy of a room that another thread keeps up, so that the room's own thread hands over only
 /// what has changed, and never builds a checkpoint.
@@ -33,6 +37,7 @@ class RoomImage {
   /// Give it each of Room::take_changes, in order.
   void apply(RoomChanges changes);
   void write(pb::Checkpoint& checkpoint) const;
+  [[nodiscard]] bool temporary() const { return latest_.counters.temporary(); }
 
  private:
   struct Body {
@@ -45,8 +50,6 @@ class RoomImage {
     physics::JointProgress progress;
   };
 
-  /// False for an avatar, and for a body that has gone.
-  [[nodiscard]] bool keeps(BodyId id) const;
   [[nodiscard]] const google::protobuf::Struct* values_of(Owner owner) const;
   void write_bodies(pb::Checkpoint& checkpoint) const;
   void write_joints(pb::Checkpoint& checkpoint) const;

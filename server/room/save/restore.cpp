@@ -2,7 +2,6 @@
 
 #include "room/commands/commands.hpp"
 #include "scene/bodies.hpp"
-#include "scene/data.hpp"
 
 namespace tickwire {
 namespace {
@@ -55,7 +54,6 @@ void restore_body(const Saved::SavedBody& saved, const std::vector<SharedShape>&
   const SharedShape& shape = shapes[saved.shape()];
   pb::Body definition = commands::without_state_or_shape(saved.body());
   definition.clear_id();
-  refuse_player(definition);
   read_path(definition);
   physics::BodyDef body = read_body(definition, shape.solid);
   const Pose pose = read_exact_pose(saved.body());
@@ -123,7 +121,7 @@ void restore_mover(const Saved::Mover& saved, Context context) {
                 .ground_normal = require_vector("groundNormal", state.ground_normal(), 2)}};
   if (!context.stage.bodies.at(progress.body).has_mover())
     throw InputError("does not fit its body");
-  // It may have stood on an avatar.
+  // What it stood on may be gone.
   if (const BodyId ground{saved.stands_on()}; context.stage.bodies.contains(ground)) {
     progress.stands_on = ground;
   }
@@ -165,15 +163,47 @@ void restore_game(const Saved& saved, Context context) {
   skip_to(saved.next_joint(), stage.joints, stage.world);
   stage.players.skip_to(PlayerId{saved.next_player()});
   stage.tick = saved.tick();
+  stage.temporary = saved.temporary();
   stage.values.set({}, saved.state(), context.transaction);
   if (!saved.paused()) return;
   commands::pause({}, context);
   stage.playback.steps = saved.steps();
 }
 
+void restore_player(const Saved::SavedPlayer& saved, Context context) {
+  Stage& stage = context.stage;
+  check_count("name", saved.player().name().size(), 0, limits::kNameBytes, "bytes");
+  PlayerEntry& entry = stage.players.restore(saved.player());
+  const PlayerId id{entry.player.id()};
+  if (saved.has_ticket()) {
+    entry.ticket = saved.ticket();
+    entry.player.set_away(true);
+  }
+  if (entry.player.avatar() != 0) {
+    const BodyId avatar = find_body(entry.player.avatar(), stage);
+    if (PlayerId{stage.bodies.at(avatar).definition->player()} != id) {
+      throw InputError("avatar", "is not this player's");
+    }
+    if (entry.ticket) commands::steer_body(avatar, {}, context);
+  }
+  if (saved.respawn()) stage.fallen.push_back(id);
+  stage.values.set({.player = id}, saved.state(), context.transaction);
+  pb::Event event;
+  *event.mutable_joined() = entry.player;
+  stage.news.post(std::move(event), News::Audience::kEveryone, context.transaction);
+}
+
+void check_owner(const Saved::SavedBody& saved, Context context) {
+  const pb::Body& body = saved.body();
+  if (body.player() != 0 &&
+      context.stage.players.find(body.player()).player.avatar() != body.id()) {
+    throw InputError("player", "has another avatar");
+  }
+}
+
 }  // namespace
 
-std::vector<FormerPlayer> restore(const pb::Checkpoint& checkpoint, Stage& stage) {
+void restore(const pb::Checkpoint& checkpoint, Stage& stage) {
   pb::Result unread;
   const auto commit = [&](const auto& saved, const auto& handler) {
     Transaction transaction;
@@ -196,12 +226,8 @@ std::vector<FormerPlayer> restore(const pb::Checkpoint& checkpoint, Stage& stage
   each("forces", checkpoint.forces(), restore_force);
   each("touches", checkpoint.touches(), restore_touch);
   commit(checkpoint, restore_game);
-  std::vector<FormerPlayer> players;
-  each("players", checkpoint.players(), [&](const Saved::SavedPlayer& saved, Context /*context*/) {
-    check_data("state", saved.state());
-    players.push_back({saved.player(), saved.state()});
-  });
-  return players;
+  each("players", checkpoint.players(), restore_player);
+  each("bodies", checkpoint.bodies(), check_owner);
 }
 
 }  // namespace tickwire
