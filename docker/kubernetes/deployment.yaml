@@ -22,7 +22,7 @@ spec:
       terminationGracePeriodSeconds: 60 # The drain, and 10 s.
       containers:
         - name: server
-          image: tickwire:0.1.0
+          image: tickwire:0.2.0
           args: [--log-format=json, --drain-seconds=50]
           env:
             - name: TICKWIRE_ADMIN_TOKEN

@@ -32,7 +32,7 @@ spec:
           terminationGracePeriodSeconds: 600 # The drain, and 10 s.
           containers:
             - name: server
-              image: tickwire:0.1.0
+              image: tickwire:0.2.0
               # The counter's capacity, and the default room.
               args: [--log-format=json, --drain-seconds=590, --max-rooms=33]
               env:

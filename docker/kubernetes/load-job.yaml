@@ -24,7 +24,7 @@ spec:
                   matchLabels: {app: tickwire}
       containers:
         - name: load
-          image: tickwire:0.1.0
+          image: tickwire:0.2.0
           command: [tickwire, load]
           args:
             - tickwire:7777

@@ -25,15 +25,6 @@ class SavedSource final : public TickSource {
         interval_(interval),
         due_(room.tick() + interval),
         worth_saving_(worth_saving) {}
-  SavedSource(const SavedSource&) = delete;
-
-  ~SavedSource() override {
-    try {
-      if (whole_ && used_) save();
-    } catch (const std::exception& error) {
-      spdlog::error("a room failed while it was being saved: {}", error.what());
-    }
-  }
 
   [[nodiscard]] std::shared_ptr<const Snapshot> first() const override { return source_->first(); }
   [[nodiscard]] std::map<PlayerId, pb::Ticket> tickets() const override {
@@ -43,20 +34,21 @@ class SavedSource final : public TickSource {
   void feed(PlayerId player, const PlainInput& input) override { source_->feed(player, input); }
 
   pb::Result apply(const pb::Command& command) override {
-    whole_ = false;
-    pb::Result result = source_->apply(command);
-    whole_ = worth_saving_ = true;
-    return result;
+    worth_saving_ = true;
+    return source_->apply(command);
   }
 
   std::shared_ptr<const Snapshot> step() override {
-    whole_ = false;
     used_ = true;
     auto snapshot = source_->step();
     // A slow disk makes the interval longer, and nothing piles up.
     if (room_.tick() >= due_ && !slot_->busy()) save();
-    whole_ = true;
     return snapshot;
+  }
+
+  void finish() override {
+    source_->finish();
+    if (used_) save();
   }
 
  private:
@@ -74,7 +66,6 @@ class SavedSource final : public TickSource {
   Tick due_;
   bool worth_saving_;  // It becomes true once a player or an admin has done anything.
   bool used_ = false;  // Before its first tick its rules have not started, so it must not be saved.
-  bool whole_ = true;  // It stays false if the room throws.
 };
 
 }  // namespace

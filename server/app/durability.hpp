@@ -25,8 +25,8 @@ class SavedRooms final : public RoomStore {
   /// The room's checkpoint, if it has one. Throws InputError if that is of another scene than
   /// `label`'s.
   std::optional<pb::Checkpoint> load(const std::string& room, const pb::Checkpoint& label);
-  /// The same source, whose room is saved at intervals and when it is destroyed. A room that has
-  /// failed is not saved again, and one that has only ever been watched is not saved at all.
+  /// The same source, whose room is saved at intervals and as it finishes, unless it has only
+  /// ever been watched.
   std::shared_ptr<TickSource> keep(std::shared_ptr<TickSource> source, Room& room,
                                    const std::string& name, pb::Checkpoint label, bool restored);
 

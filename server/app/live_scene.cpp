@@ -66,6 +66,8 @@ class LiveSource final : public TickSource {
     return snapshot;
   }
 
+  void finish() override { room_.drain_hooks(); }
+
  private:
   void count_lost_recording() {
     if (!recorder_ || !recorder_->stopped_early() || std::exchange(lost_recording_, true)) return;

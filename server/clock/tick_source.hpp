@@ -25,6 +25,8 @@ class TickSource {
   virtual void feed(PlayerId /*player*/, const PlainInput& /*input*/) {}
   /// The next tick, or null if the world stands still for now.
   virtual std::shared_ptr<const Snapshot> step() = 0;
+  /// Completes what the last tick left waiting. A source that has failed is not asked to.
+  virtual void finish() {}
 };
 
 }  // namespace tickwire

@@ -67,6 +67,7 @@ RoomWorld::~RoomWorld() {
       if (keeps_seats && !ticket.secret().empty()) continue;
       source->apply(leave_command(player, "the room has closed"));
     }
+    source->finish();
   } catch (const std::exception& error) {
     spdlog::error("a room failed as it closed: {}", error.what());
   }

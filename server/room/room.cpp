@@ -137,8 +137,13 @@ struct Room::State {
     return captured.world_events;
   }
 
+  void drain_hooks() {
+    catch_up();
+    stage.hooks.drain(rules.get());
+  }
+
   RoomChanges take_changes() {
-    if (stage.tick > first_tick) catch_up();  // Until then, the rules have not started.
+    if (stage.tick > first_tick) drain_hooks();  // Until then, the rules have not started.
     RoomChanges changes = take_unsaved(stage);
     *changes.counters.mutable_opening() = opening;
     return changes;
@@ -231,10 +236,7 @@ std::shared_ptr<const Snapshot> Room::step() {
   return state_->latest;
 }
 
-void Room::drain_hooks() {
-  state_->catch_up();
-  state_->stage.hooks.drain(state_->rules.get());
-}
+void Room::drain_hooks() { state_->drain_hooks(); }
 
 RoomChanges Room::take_changes() { return state_->take_changes(); }
 

@@ -150,7 +150,8 @@ class LuaRules final : public Rules {
   }
 
   void call_first_hook() {
-    if (!std::exchange(restored_, false)) return call_with(start_, kStart, [](lua_State* /*lua*/) {});
+    if (!std::exchange(restored_, false))
+      return call_with(start_, kStart, [](lua_State* /*lua*/) {});
     const pb::Result present = get_players();
     check(program_->sandbox().call(start_, [&](lua_State* lua) {
       if (!push_global(lua, kHookNames[kRestore])) {

@@ -20,9 +20,10 @@ const Arguments kServer{program("tickwire-server"), "--http-port", "0", "--port"
 struct Gated : testing::Test {
   void SetUp() override { ASSERT_TRUE(server.prints("listening on")) << server.err(); }
 
-  [[nodiscard]] std::string token(const std::string& role) const {
+  [[nodiscard]] std::string token(const std::string& role,
+                                  const std::string& flag = "--seconds=99") const {
     return lines(run({program("tickwire"), "token", "--player", "p1", "--room", "hall", "--role",
-                      role},
+                      role, flag},
                      secrets)
                      .out)
         .at(0);
@@ -92,8 +93,8 @@ TEST_F(Gated, ServesTheCommandLineAndHealthChecks) {
   EXPECT_EQ(cli({"status"}, secrets).exit_code, 0);
   EXPECT_EQ(cli({"health"}, secrets).exit_code, 0);
   EXPECT_THAT(http_get(http_port.number(), "/readyz"), HasSubstr("200 OK"));
-  const Outcome load = cli({"load", "--clients", "1", "--seconds", "0.1", "--input-rate", "60",
-                            "--token", token("player")});
+  const Outcome load = cli({"load", "--clients", "3", "--seconds", "0.1", "--input-rate", "60",
+                            "--token", token("player", "--crowd")});
   EXPECT_EQ(load.exit_code, 0) << load.out << load.err;
 }
 
@@ -138,6 +139,41 @@ TEST(PrivateFiles, AreNeverServedAsPages) {
   EXPECT_EQ(start({"--state-dir", web + "/.rooms"},
                   {{"TICKWIRE_JOIN_SECRET_FILE", folder.write(".join", kSecret)}}),
             "serves");
+}
+
+TEST(PrivateFiles, ThatThisRunDoesNotUseAreNotServedEither) {
+  const TempDir folder;
+  const Arguments hidden{"game.lua",    "Game.LUA",  "game.lua~", "game.lua.bak",
+                         "join.secret", "key.pem",   "tls.key",   "admin-token",
+                         "secret.txt",  "match.rec", "prod.env",  "id_rsa"};
+  const Arguments served{"index.html",      "scene.json", "key.png",
+                         "secret-room.glb", "tokens.js",  "lua.wasm"};
+  for (const Arguments& names : {hidden, served}) {
+    for (const std::string& name : names) folder.write(name, "text");
+  }
+  folder.write("privkey", "-----BEGIN PRIVATE KEY-----\n");
+  folder.write("match.bin", "tickwire-recording 1\n");
+  std::filesystem::create_symlink("game.lua", folder.path() / "link.js");
+  const TestServer server({.arguments = {"--web", folder.path()}});
+  const auto get = [&](const std::string& name) {
+    return http_get(server.http_port(), "/" + name);
+  };
+  for (const Arguments& names : {hidden, {"privkey", "match.bin", "link.js", "game%2elua"}}) {
+    for (const std::string& name : names) EXPECT_THAT(get(name), HasSubstr("404 Not")) << name;
+  }
+  for (const std::string& name : served) EXPECT_THAT(get(name), HasSubstr("200 OK")) << name;
+}
+
+TEST(AFullServer, StillAnswersStatusAndHealth) {
+  const TestServer server({.arguments = {"--max-clients", "1"}});
+  SocketClient only(server.port(), hello());
+  only.read_until([&] { return only.welcome.has_value(); });
+  EXPECT_EQ(SocketClient(server.port(), hello()).read_to_close().code(), pb::Close::SERVER_FULL);
+  for (const char* command : {"status", "health"}) {
+    const Outcome outcome =
+        run({program("tickwire"), command, server.address()}, server.environment());
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+  }
 }
 
 TEST(FatalErrors, AreJsonWhenTheLogIs) {

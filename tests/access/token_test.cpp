@@ -41,10 +41,30 @@ const std::vector<std::pair<std::string, std::string>> kBad{
      "eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6ImFkbWluIiwiZXhwIjoyMDAwfQ."
      "Q-_TPZkzOSl-k_10gxNtKhfEHq3hgXzM8yDbQ_Rao2g",
      "not \"admin\""},
-    {"eyJhbGciOiJIUzI1NiJ9."
-     "eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI6MjAwMCwibmJmIjoxMDAxfQ."
-     "d9jgcSQoO68m4Kx1To9636UgAQJQmfdmWrUJ_5vxC3U",
+    {"eyJhbGciOiJIUzI1NiJ9.eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI"
+     "6MjAwMCwibmJmIjoxMDYxfQ.A8nz1bfOtTXoUu5zhM32RhxjuFcTxrCQUILe6NbUBeM",
      "not valid yet"},
+    {"eyJhbGciOiJIUzI1NiJ9.eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI"
+     "6MjAwMCwiYXVkIjoiYmlsbGluZyJ9.KM8mmfGxtSv1YhR9VTN-Usd2bL5kJ3EggLgXfLUXuDU",
+     "another service"},
+    {"eyJhbGciOiJIUzI1NiJ9.eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI"
+     "6MjAwMCwiYXVkIjpbImJpbGxpbmciLCJtYWlsIl19.fjvmeJIddwATRZc3mLyYH2QuvnLAHbwikM-gQqOytRc",
+     "another service"},
+    {"eyJhbGciOiJIUzI1NiJ9.eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI"
+     "6MjAwMCwiY3Jvd2QiOiJubyJ9.hOJ-eSVzWZZmwK-zae7XuL7vxmycEwa3q2_cNoZiLFw",
+     "true or false"},
+};
+const std::vector<std::pair<std::string, std::string>> kAlsoGood{
+    {"eyJhbGciOiJIUzI1NiJ9.eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI"
+     "6MjAwMCwibmJmIjoxMDAyfQ.2tav_RWX-RrTLv5BhUCP4h7uLgfa963QT_AdGWAW_gY",
+     "nbf is 2 s ahead"},
+    {"eyJhbGciOiJIUzI1NiJ9.eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI"
+     "6MjAwMCwiYXVkIjoidGlja3dpcmUifQ.bWpnyYhvNE0T9vUzSfJM8BHRSVXrLAvq_o4gvheqedE",
+     "aud names this service"},
+    {"eyJhbGciOiJIUzI1NiJ9.eyJwbGF5ZXIiOiJwMSIsInJvb20iOiJoYWxsIiwicm9sZSI6InBsYXllciIsImV4cCI"
+     "6MjAwMCwiYXVkIjpbImJpbGxpbmciLCJ0aWNrd2lyZSJdfQ.vCq4aZB6pHCZzhrdc2Zt5SsZdQ2AiQMUpXZOWxgL"
+     "TVs",
+     "aud lists this service"},
 };
 
 /// The room and name that the hello is let in with, or else why it is not.
@@ -54,7 +74,8 @@ std::string answer(const std::string& token, const std::string& fields = R"("rol
   read_json("{" + fields + "}", hello);
   hello.set_token(token);
   try {
-    const pb::Hello passed = Gate{kSecret, "admin-token"}.pass(hello, now);
+    const pb::Hello passed =
+        Gate(kSecret, "admin-token", kDefaultAudience, [now] { return now; }).pass(hello).hello;
     return passed.room() + "/" + passed.name();
   } catch (const InputError& error) {
     return error.what();
@@ -65,6 +86,10 @@ TEST(Gate, GivesTheRoomAndNameOfTheToken) {
   EXPECT_EQ(answer(kGood), "hall/p1");
   EXPECT_EQ(answer(kGood, R"("role": "PLAYER", "room": "HALL", "name": "p2")"), "hall/p1");
   EXPECT_EQ(answer(sign_join_token({"é?>~", "a", "spectator", kNow + 1s}, kSecret), ""), "a/é?>~");
+}
+
+TEST(Gate, AllowsForClocksAndTakesTokensThatNameItsService) {
+  for (const auto& [token, what] : kAlsoGood) EXPECT_EQ(answer(token), "hall/p1") << what;
 }
 
 TEST(Gate, RefusesOtherRoomsAndRoles) {

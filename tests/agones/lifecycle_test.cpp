@@ -122,6 +122,22 @@ TEST(Lifecycle, ShutsARetiredServerDownOnceItIsEmpty) {
   EXPECT_EQ(pod.agones.state(), "Shutdown");
 }
 
+TEST(Lifecycle, OffersNoFreeSlotsOnceRetiredSoThatTheFleetStartsNewServers) {
+  Pod pod(MockSidecar::Counter{.capacity = 32});
+  ASSERT_TRUE(pod.agones.allocate() && pod.agones.allocate() && pod.agones.allocate());
+  pod.report.rooms = 2;
+  pod.run(1s);
+  pod.agones.retire();
+  pod.run(1s);
+  EXPECT_EQ(pod.agones.capacity(), 3) << "the third allocation still awaits its players";
+  for (const int rooms : {3, 1}) {
+    pod.report.rooms = rooms;
+    pod.run(1s);
+    EXPECT_EQ(pod.agones.count(), rooms);
+    EXPECT_EQ(pod.agones.capacity(), rooms);
+  }
+}
+
 TEST(Lifecycle, BeatsOnButTakesNoAllocationWhileDraining) {
   Pod pod;
   pod.report.draining = true;

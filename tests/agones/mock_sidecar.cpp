@@ -146,6 +146,11 @@ std::int64_t MockSidecar::count() {
   return rooms_.value_or(Counter{}).count;
 }
 
+std::int64_t MockSidecar::capacity() {
+  const std::lock_guard lock(mutex_);
+  return rooms_.value_or(Counter{}).capacity;
+}
+
 int MockSidecar::calls(const std::string& path) {
   const std::lock_guard lock(mutex_);
   return calls_[path];

@@ -40,6 +40,7 @@ class MockSidecar {
 
   [[nodiscard]] std::string state();
   [[nodiscard]] std::int64_t count();
+  [[nodiscard]] std::int64_t capacity();
   [[nodiscard]] int calls(const std::string& path);
 
  private:

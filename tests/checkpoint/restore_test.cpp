@@ -19,7 +19,7 @@ const std::string& workshop() {
 struct Workshop : testing::Test {
   Workshop() {
     save();
-    old.join();
+    old.must(R"({"join":{"ticket":{"secret":"hush"}}})");
     for (const char* command :
          {R"({"force":{"name":"rocket","force":[1,0,0],"point":[0,5.01,30],"seconds":2}})",
           R"({"moveTo":{"name":"crane","position":[6,9,-20],"seconds":2}})",
@@ -50,6 +50,7 @@ struct Workshop : testing::Test {
     restored.run(60);
     for (const BodyView& body : restored.room.bodies()) {
       const std::string& name = body.definition->name();
+      if (name.empty()) continue;  // It is the avatar.
       EXPECT_THAT(body.state.position, IsNear(old.position(name), 2e-3F)) << name;
       EXPECT_THAT(body.state.velocity, IsNear(old.velocity(name), 1e-2F)) << name;
     }
@@ -67,12 +68,12 @@ struct Workshop : testing::Test {
 TEST_F(Workshop, BodiesComeBackToTheBitUnderTheirIds) {
   Playing restored(workshop(), &saved);
   EXPECT_EQ(restored.room.tick(), 80);
-  EXPECT_EQ(restored.room.snapshot()->defined.size(), 10);
+  EXPECT_EQ(restored.room.snapshot()->defined.size(), 11);
   for (const BodyView& body : restored.room.bodies()) {
-    const std::string& name = body.definition->name();
-    EXPECT_EQ(to_json(restored.body(name)), to_json(old.body(name)));
+    const std::string get = R"({"get":{"id":)" + std::to_string(body.definition->id()) + "}}";
+    EXPECT_EQ(to_json(restored.must(get).body()), to_json(old.must(get).body()));
   }
-  EXPECT_EQ(saved.shapes_size(), 4) << "bodies of one prefab share their shape";
+  EXPECT_EQ(saved.shapes_size(), 5) << "bodies of one prefab share their shape";
 }
 
 TEST_F(Workshop, JointsPathsMoversAndForcesGoOnAsIfNothingHadHappened) {
@@ -91,24 +92,43 @@ TEST_F(Workshop, TheSampleOfFormat1StillOpens) {
   saved = checkpoint::decode(read_text(source_path("tests/checkpoint/format-1.checkpoint")));
   Playing restored(workshop(), &saved);
   expect_to_go_on(restored);
+  const pb::Result player = restored.must(R"({"getPlayer":{"player":1}})");
+  EXPECT_EQ(to_json(player.player()), R"({"id":1,"seat":1,"avatar":13,"away":true})");
+  EXPECT_EQ(player.state().fields().at("coins").number_value(), 7);
+}
+
+TEST_F(Workshop, TheSampleOfFormat2StillOpens) {
+  saved = checkpoint::decode(read_text(source_path("tests/checkpoint/format-2.checkpoint")));
+  Playing restored(workshop(), &saved);
+  expect_to_go_on(restored);
+  EXPECT_EQ(restored.room.tickets().at(PlayerId{1}).secret(), "hush");
+  EXPECT_EQ(restored.room.player(PlayerId{1})->avatar(), 11);
 }
 
 TEST_F(Workshop, StateComesBackAndIdsAreNotReused) {
   Playing restored(workshop(), &saved);
   EXPECT_THAT(as_json(restored.room.snapshot()->events),
-              ElementsAre(HasSubstr(R"("score":2)"), HasSubstr(R"("owner":"ada")")));
+              ElementsAre(HasSubstr("joined"), HasSubstr(R"("score":2)"),
+                          HasSubstr(R"("owner":"ada")"), HasSubstr(R"("coins":7)")));
   EXPECT_EQ(restored.must(R"({"spawn":{"prefab":"ball"}})").id(), 13);
   EXPECT_EQ(restored.must(R"({"addJoint":{"type":"ball","a":{"id":13}}})").id(), 4);
   EXPECT_EQ(restored.join().id(), 2);
 }
 
-TEST_F(Workshop, AvatarsStayBehindWithWhatHangsOnThem) {
+TEST_F(Workshop, PlayersComeBackToTheirSeatsWithWhatHangsOnTheirAvatars) {
   old.must(R"({"addJoint":{"type":"distance","a":{"name":"bob"},"b":{"id":11}}})");
   old.must(R"({"setState":{"body":{"id":11},"values":{"health":1}}})");
+  old.join();
+  old.must(R"({"join":{"name":"bot"}})");
+  old.must(R"({"leave":{"player":2}})");
   Playing restored(workshop(), &save());
-  EXPECT_THAT(restored.refusal(R"({"get":{"id":11}})"), HasSubstr("has been removed"));
-  EXPECT_THAT(restored.refusal(R"({"getJoint":{"id":4}})"), HasSubstr("has been removed"));
-  EXPECT_EQ(to_json(saved.players(0)), R"({"player":{"id":1,"seat":1},"state":{"coins":7}})");
+  EXPECT_EQ(restored.must(R"({"getJoint":{"id":4}})").joint().definition().b().id(), 11);
+  EXPECT_TRUE(
+      restored.must(R"({"getState":{"body":{"id":11}}})").state().fields().contains("health"));
+  EXPECT_TRUE(restored.room.player(PlayerId{1})->away());
+  EXPECT_EQ(to_json(*restored.room.player(PlayerId{3})), to_json(*old.room.player(PlayerId{3})));
+  EXPECT_EQ(restored.join().seat(), 2);
+  EXPECT_EQ(restored.join().seat(), 4);
 }
 
 TEST_F(Workshop, ABallThatLayInTheGoalDoesNotScoreAgain) {
@@ -135,14 +155,14 @@ TEST_F(Workshop, ChangesAddUpToTheWholeRoomAcrossAReset) {
   old.must(R"({"reset":{}})");
   old.run(3);
   save();
-  EXPECT_EQ(saved.bodies_size(), 10);
+  EXPECT_EQ(saved.bodies_size(), 11);
   EXPECT_EQ(saved.joints_size(), 3);
   EXPECT_FALSE(saved.has_state() || saved.players(0).has_state());
 }
 
 TEST_F(Workshop, AChangedSceneGivesItsSettingsAtOnceAndItsBodiesOnAReset) {
   Playing restored(in_space(R"({"name":"new",)" + kCube + "}"), &saved);
-  EXPECT_EQ(restored.room.bodies().size(), 10);
+  EXPECT_EQ(restored.room.bodies().size(), 11);
   restored.must(R"({"spawn":{"name":"floater","position":[0,50,0],)" + kCube + "}}");
   restored.run(10);
   EXPECT_EQ(restored.position("floater").y, 50);
@@ -170,6 +190,10 @@ TEST_F(Workshop, ACheckpointIsCheckedLikeAnyInput) {
   };
   refusal([](auto& bad) { bad.mutable_bodies(2)->set_shape(9); }, "bodies[2]: shape");
   refusal([](auto& bad) { bad.mutable_bodies()->SwapElements(0, 1); }, "out of order");
+  refusal([](auto& bad) { bad.clear_players(); }, "bodies[10]: player");
+  refusal([](auto& bad) { bad.mutable_players(0)->mutable_player()->set_seat(~0U); }, "seat");
+  refusal([](auto& bad) { bad.mutable_players(0)->mutable_player()->set_avatar(3); }, "avatar");
+  refusal([](auto& bad) { *bad.add_players() = bad.players(0); }, "players[1]: id");
   refusal([](auto& bad) { bad.set_next_body(3); }, "out of order");
   refusal([](auto& bad) { bad.mutable_journeys(1)->set_waypoint(2); }, "journeys[1]: does not fit");
   refusal([](auto& bad) { bad.mutable_movers(0)->set_body(1); }, "movers[0]: does not fit");

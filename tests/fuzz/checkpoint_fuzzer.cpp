@@ -6,7 +6,7 @@
 namespace tickwire::fuzz {
 
 std::vector<std::string> seeds() {
-  const std::string sample = source_file("tests/checkpoint/format-1.checkpoint");
+  const std::string sample = source_file("tests/checkpoint/format-2.checkpoint");
   return {sample, framed(checkpoint::decode(sample))};
 }
 
@@ -15,7 +15,9 @@ void run(std::string_view input) {
     const std::vector messages = messages_in<pb::Checkpoint>(input);
     const pb::Checkpoint saved =
         checkpoint::decode(messages.empty() ? input : checkpoint::encode(messages[0]));
-    Room room({}, 60, &saved);
+    pb::Scene scene;
+    scene.set_script("unread.lua");  // It makes the room prepare a rehearsal.
+    Room room(scene, 60, &saved);
     play(room, 3);
   } catch (const InputError&) {  // A refusal is the right answer.
   }

@@ -219,5 +219,94 @@ TEST(GameState, ReachesLateJoinersAndThoseWhoFellBehind) {
   EXPECT_THAT(message_types(late), IsEmpty());
 }
 
+TEST(Players, KeepTheirSeatsAndRoomsWhileTheServerIsFrozen) {
+  VirtualLobby lobby;
+  const VirtualClient& player = lobby.join(std::string(kResumable) + R"(, "room": "hall")");
+  const std::string resume = resuming(welcome_of(player));
+  lobby.hang_up(player);
+  lobby.hang_up(lobby.join(R"("room": "den")"));
+  lobby.freeze(25 * kSecond);
+  lobby.run(5 * kSecond);
+  EXPECT_THAT(lobby.listing(), ElementsAre("default 0/6", "den 0/6", "hall 1/6"));
+  EXPECT_EQ(welcome_of(lobby.join(resume)).player(), 1);
+}
+
+TEST(Bots, HoldUpNeitherADrainNorAnAllocation) {
+  VirtualLobby lobby;
+  lobby.room().command(R"({"join": {"name": "bot"}})");
+  lobby.run(1);
+  const auto counts = [&] {
+    const Census census = lobby.real().census();
+    return std::vector{census.players, census.people, census.matches};
+  };
+  EXPECT_THAT(counts(), ElementsAre(1, 0, 0));
+  lobby.join(kPlayer);
+  EXPECT_THAT(counts(), ElementsAre(2, 1, 1));
+}
+
+TEST(Players, LeaveBeforeARoomThatIsNotSavedEnds) {
+  struct Doorman : Rules {
+    explicit Doorman(std::vector<std::string>& names) : left(names) {}
+    void on_leave(const pb::Player& player, const google::protobuf::Struct&) override {
+      left.push_back(player.name());
+    }
+    std::vector<std::string>& left;
+  };
+  std::vector<std::string> left;
+  {
+    VirtualLobby lobby;
+    lobby.room().room.set_rules(std::make_unique<Doorman>(left));
+    lobby.join(kPlayer + std::string(R"(, "name": "red")"));
+    lobby.join(kResumable + std::string(R"(, "name": "blue")"));
+  }
+  EXPECT_THAT(left, ElementsAre("red", "blue"));
+}
+
+struct JoinTokens : testing::Test {
+  [[nodiscard]] std::string bearing(const std::string& player, bool crowd = false) const {
+    const std::chrono::sys_seconds expires(std::chrono::seconds(9'000'000'000));
+    return kResumable + std::string(R"(, "token": ")") +
+           sign_join_token({player, "hall", "player", expires, crowd}, secret) + '"';
+  }
+
+  std::string secret = std::string(32, 'k');
+  VirtualLobby lobby{{.max_rooms = 9, .gate = Gate(secret, kToken)}};
+};
+
+TEST_F(JoinTokens, HoldOneSeatThatTheLatestUseTakesOver) {
+  std::vector<const VirtualClient*> uses(4);
+  for (auto& client : uses) client = &lobby.knock(bearing("p1"));
+  lobby.run(3);
+  lobby.room("hall").command(R"({"setState": {"player": 1, "values": {"coins": 3}}})");
+  const VirtualClient& last = lobby.join(bearing("p1"));
+  for (const VirtualClient* client : uses) EXPECT_EQ(close_of(*client).code(), pb::Close::REPLACED);
+  EXPECT_EQ(welcome_of(last).player(), 1);
+  EXPECT_EQ(last.viewer.game.values(PlayerId{1}).at("coins").number_value(), 3);
+  EXPECT_THAT(lobby.listing(), ElementsAre("default 0/6", "hall 1/6"));
+
+  lobby.hang_up(last);
+  EXPECT_EQ(welcome_of(lobby.join(bearing("p1"))).player(), 1);
+  EXPECT_NE(welcome_of(lobby.join(bearing("p2"))).player(), 1);
+}
+
+TEST_F(JoinTokens, ForACrowdSeatEachBearerAndOutlastAKick) {
+  for (int i = 0; i < 4; ++i) lobby.join(bearing("load", true));
+  lobby.room("hall").command(R"({"leave": {"player": 1}})");
+  lobby.run(1);
+  EXPECT_EQ(welcome_of(lobby.join(bearing("load", true))).player(), 5);
+  EXPECT_THAT(lobby.listing(), ElementsAre("default 0/6", "hall 4/6"));
+}
+
+TEST_F(JoinTokens, AreRefusedAfterAKickButNotAfterLeaving) {
+  lobby.join(bearing("p1")).send(say(R"({"leave": {}})"));
+  const VirtualClient& kicked = lobby.join(bearing("p1"));
+  EXPECT_EQ(welcome_of(kicked).player(), 2);
+  lobby.room("hall").command(R"({"leave": {"player": 2}})");
+  lobby.run(12 * kSecond);  // The room closes meanwhile.
+  const pb::Close refusal = close_of(lobby.join(bearing("p1")));
+  EXPECT_EQ(refusal.code(), pb::Close::UNAUTHORIZED);
+  EXPECT_THAT(refusal.reason(), HasSubstr("was removed"));
+}
+
 }  // namespace
 }  // namespace tickwire::test

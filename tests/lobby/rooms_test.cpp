@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "room/save/image.hpp"
 #include "tests/lobby/virtual_lobby.hpp"
 
 namespace tickwire::test {
@@ -110,18 +111,105 @@ TEST(Rooms, CloseOnceEmptyButForTheDefault) {
   EXPECT_NE(welcome_of(lobby.join(R"("room": "hall")")).epoch(), epoch);
 }
 
-TEST(Rooms, WaitTenMinutesForTheirPlayersOnceRestored) {
-  VirtualLobby lobby(3, {{"hall", "duel"}, {"den", "pitch", false}});
+/// It keeps every room that closes, with the scene "duel".
+struct FakeStore : RoomStore {
+  [[nodiscard]] std::vector<SavedRoom> left_open() const override { return open; }
+  [[nodiscard]] std::optional<SavedRoom> find(const std::string& room) const override {
+    if (!closed.contains(room)) return std::nullopt;
+    return SavedRoom{room, "duel", false};
+  }
+  [[nodiscard]] bool has_space() const override { return space; }
+  void close(const std::string& room) override { closed.insert(room); }
+  void note_kick(const std::string&, const pb::Ticket&) override {}
+  [[nodiscard]] std::vector<pb::Ticket> kicks() const override { return {}; }
+
+  std::vector<SavedRoom> open;
+  std::set<std::string> closed;
+  bool space = true;
+};
+
+TEST(SavedRooms, ThatWereLeftOpenOpenAtTheStartAndCloseIfNobodyComes) {
+  FakeStore store;
+  store.open = {{"hall", "duel"}, {"den", "pitch", false}};
+  VirtualLobby lobby({.max_rooms = 3, .store = &store});
   EXPECT_THAT(lobby.listing(), ElementsAre("default 0/6", "den 0/6", "hall 0/2"));
-  EXPECT_EQ(close_of(lobby.join(R"("room": "new")")).code(), pb::Close::SERVER_FULL);
-  lobby.run(599 * kSecond);
-  EXPECT_TRUE(lobby.ended.empty());
-  lobby.run(2 * kSecond);
-  EXPECT_THAT(lobby.ended, ElementsAre("den", "hall"));
+  lobby.run(11 * kSecond);
+  EXPECT_THAT(store.closed, ElementsAre("den", "hall"));
+}
+
+TEST(SavedRooms, ExistWhileTheyAreClosed) {
+  FakeStore store;
+  store.closed = {"castle"};
+  store.space = false;
+  VirtualLobby lobby({.max_rooms = 9, .store = &store});
+  for (const std::string fields : {R"("mode": "CREATE_ONLY")", R"("scene": "pitch")"}) {
+    EXPECT_EQ(close_of(lobby.join(R"("room": "castle", )" + fields)).code(),
+              pb::Close::ROOM_EXISTS);
+  }
+  EXPECT_EQ(welcome_of(lobby.join(R"("room": "Castle", "mode": "JOIN_ONLY")")).scene(), "duel");
+  EXPECT_THAT(lobby.real().list_rooms(false).rooms(), SizeIs(1)) << "it was unlisted";
+}
+
+TEST(SavedRooms, ThatFillTheirFolderKeepOutOnlyStrangersNewNames) {
+  FakeStore store;
+  store.space = false;
+  VirtualLobby lobby({.max_rooms = 9, .store = &store});
+  EXPECT_THAT(close_of(lobby.join(R"("room": "new")")).reason(), HasSubstr("no space to save"));
+  EXPECT_TRUE(lobby.join(R"("room": "new", "role": "ADMIN", "token": "secret")").viewer.welcome);
+  const std::string quick = welcome_of(lobby.join(R"("mode": "QUICK", "scene": "duel")")).room();
+  EXPECT_TRUE(lobby.room(quick).room.take_changes().counters.temporary());
+  EXPECT_FALSE(lobby.room("new").room.take_changes().counters.temporary());
+}
+
+TEST(SavedRooms, AreNotOpenedAgainUntilTheirClosingIsOver) {
+  FakeStore store;
+  VirtualLobby lobby({.max_rooms = 9, .store = &store});
+  lobby.hang_up(lobby.join(R"("room": "castle", "scene": "duel", "role": "PLAYER")"));
+  lobby.background_is_busy = true;
+  lobby.run(11 * kSecond);
+  const VirtualClient& back = lobby.knock(R"("room": "castle", "mode": "JOIN_ONLY")");
+  EXPECT_EQ(lobby.background_jobs(), 1);
+  lobby.background_is_busy = false;
+  lobby.run(2);
+  EXPECT_EQ(welcome_of(back).scene(), "duel");
+}
+
+TEST(Rooms, ThatAreOnlyWatchedMakeWayForPlayers) {
+  VirtualLobby lobby({.max_rooms = 4});
+  lobby.join(R"("room": "busy")");
+  lobby.join(R"("room": "busy")");
+  const VirtualClient& loner = lobby.join(R"("room": "quiet")");
+  lobby.join(R"("room": "run", "role": "ADMIN", "token": "secret")");
+  lobby.room("quiet").command(R"({"join": {"name": "bot"}})");
+  EXPECT_EQ(close_of(lobby.join(R"("room": "more")")).code(), pb::Close::SERVER_FULL);
+  lobby.join(R"("room": "a", "role": "PLAYER")");
+  EXPECT_THAT(close_of(loner).reason(), HasSubstr("made way"));
+  lobby.join(R"("room": "b", "role": "PLAYER")");
+  EXPECT_EQ(close_of(lobby.join(R"("room": "c", "role": "PLAYER")")).code(),
+            pb::Close::SERVER_FULL);
+  EXPECT_THAT(lobby.listing(), ElementsAre("a 1/6", "b 1/6", "default 0/6", "run 0/6"));
+}
+
+TEST(AFullServer, LetsInAdminsHealthChecksAndPlayersWhoComeBack) {
+  VirtualLobby lobby({.max_rooms = 9, .max_clients = 2});
+  lobby.join();
+  const VirtualClient& player = lobby.join(R"("role": "PLAYER", "resumable": true, "room": "a")");
+  const std::string token = welcome_of(player).resume();
+  lobby.hang_up(player);
+  EXPECT_EQ(close_of(lobby.join()).reason(), "the server is full: it takes 2 clients");
+
+  std::vector<const VirtualClient*> posers(100);
+  for (auto& client : posers) client = &lobby.join(R"("encoding": "NO_FRAMES")");
+  EXPECT_TRUE(
+      std::ranges::all_of(posers, [](auto* client) { return client->viewer.welcome.has_value(); }));
+  EXPECT_EQ(std::ranges::count_if(posers, [](auto* client) { return !client->viewer.close; }),
+            kOperatorPlaces / 2);
+  EXPECT_TRUE(lobby.join(R"("role": "ADMIN", "token": "secret")").viewer.welcome);
+  EXPECT_EQ(welcome_of(lobby.join(R"("resume": ")" + token + '"')).player(), 1);
 }
 
 TEST(Rooms, AreBoundedAndAnEmptyOneMakesWay) {
-  VirtualLobby lobby(2);
+  VirtualLobby lobby({.max_rooms = 2});
   const VirtualClient& first = lobby.join(R"("room": "a")");
   EXPECT_EQ(close_of(lobby.join(R"("room": "b")")).code(), pb::Close::SERVER_FULL);
   lobby.hang_up(first);
@@ -159,6 +247,7 @@ TEST(Rooms, FailAloneAndTheDefaultStartsAfresh) {
   lobby.run(2 * kSecond);
   EXPECT_NE(welcome_of(next).epoch(), welcome_of(victim).epoch());
   EXPECT_THAT(next.viewer.game.players(), SizeIs(1));
+  EXPECT_EQ(lobby.real().census().failures, 1);
   EXPECT_EQ(bystander.viewer.tick, 2 * kSecond + 3);
 }
 

@@ -17,14 +17,14 @@ pb::Result TestRoom::command(const std::string& json) {
   return result;
 }
 
-VirtualLobby::VirtualLobby(std::size_t max_rooms, std::vector<RestoredRoom> restored)
-    : lobby_({.scenes = {offer("pitch", 6, "pawn"), offer("duel", 2, "pawn"),
-                         offer("broken", 2, "missing")},
-              .max_rooms = max_rooms,
-              .restored = std::move(restored),
-              .on_end = [this](const std::string& room) { ended.push_back(room); }},
-             *this) {
+VirtualLobby::VirtualLobby(LobbyOptions options) : lobby_(with_scenes(std::move(options)), *this) {
   lobby_.admin_token = kToken;
+}
+
+LobbyOptions VirtualLobby::with_scenes(LobbyOptions options) {
+  options.scenes = {offer("pitch", 6, "pawn"), offer("duel", 2, "pawn"),
+                    offer("broken", 2, "missing")};
+  return options;
 }
 
 SceneOffer VirtualLobby::offer(const std::string& name, std::uint32_t seats,

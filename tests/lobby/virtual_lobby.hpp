@@ -17,6 +17,7 @@ struct TestRoom : TickSource {
   [[nodiscard]] std::shared_ptr<const Snapshot> first() const override { return room.snapshot(); }
   pb::Result apply(const pb::Command& command) override { return room.apply(command); }
   void feed(PlayerId player, const PlainInput& input) override { room.feed(player, input); }
+  [[nodiscard]] std::map<PlayerId, pb::Ticket> tickets() const override { return room.tickets(); }
   std::shared_ptr<const Snapshot> step() override;
 
   /// Fails the test if it is refused.
@@ -32,7 +33,7 @@ class VirtualLobby : Workers {
  public:
   static constexpr int kSecond = 60;
 
-  explicit VirtualLobby(std::size_t max_rooms = 100, std::vector<RestoredRoom> restored = {});
+  explicit VirtualLobby(LobbyOptions options = {.max_rooms = 100});
 
   /// Says hello with these fields, in JSON, followed by `more`. No time passes.
   VirtualClient& knock(const std::string& fields, const std::string& more = "");
@@ -41,22 +42,25 @@ class VirtualLobby : Workers {
   /// As when its socket closes.
   void hang_up(const VirtualClient& client);
   void run(int ticks);
+  /// Lets the time pass with nothing done, as when the process is stopped.
+  void freeze(int ticks) { ticks_ += ticks; }
 
   TestRoom& room(const std::string& name = kDefaultRoom) { return *rooms_.at(name).lock(); }
   [[nodiscard]] bool has_world(const std::string& name) const { return !rooms_.at(name).expired(); }
   /// As "name players/seats".
   [[nodiscard]] std::vector<std::string> listing() const;
 
+  [[nodiscard]] std::size_t background_jobs() const { return background_.size() / 2; }
   [[nodiscard]] Lobby& real() { return lobby_; }
 
   bool background_is_busy = false;
-  std::vector<std::string> ended;
 
  private:
   [[nodiscard]] Simulation::TimePoint now() const override;
   void offload(std::function<void()> work, std::function<void()> then) override;
   void start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) override;
   void stop(const Simulation& simulation) override;
+  LobbyOptions with_scenes(LobbyOptions options);
   SceneOffer offer(const std::string& name, std::uint32_t seats, const std::string& avatar);
 
   std::int64_t ticks_ = 0;

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <set>
 #include <sstream>
 
 #include <gmock/gmock.h>
@@ -9,6 +10,8 @@
 
 #include "proto/json/json.hpp"
 #include "proto/wire/shared_shape.hpp"
+#include "recording/folder.hpp"
+#include "recording/format.hpp"
 #include "recording/reader.hpp"
 #include "recording/recorder.hpp"
 #include "tests/support/process.hpp"
@@ -167,7 +170,9 @@ TEST_F(Recording, ABodyThatIsDefinedAgainStoresItsShapeOnlyIfThatIsNew) {
 TEST_F(Recording, CutAtAnyByteItReadsUpToItsLastWholeTick) {
   const std::string bytes = flight_bytes();
   std::vector<std::string> verdicts;
-  for (std::size_t size = bytes.find("ball") + 4; size < bytes.size(); ++size) {
+  const std::string last_of_header = recording::this_release();
+  for (std::size_t size = bytes.find(last_of_header) + last_of_header.size(); size < bytes.size();
+       ++size) {
     const std::string verdict = verdict_on_bytes(bytes.substr(0, size));
     if (verdicts.empty() || verdict != verdicts.back()) verdicts.push_back(verdict);
   }
@@ -250,6 +255,85 @@ TEST_F(Recording, ADiskThatHangsNeverBlocksTheCaller) {
   close(never_read);
   EXPECT_FALSE(recorder.close());
   EXPECT_THAT(log.str(), HasSubstr("Broken pipe"));
+}
+
+TEST_F(Recording, NamesTheReleaseThatMadeIt) {
+  flight_bytes();
+  EXPECT_EQ(RecordingReader(file).release(), recording::this_release());
+  EXPECT_EQ(RecordingReader(source_path("tests/recording/format-1.rec")).release(), "0.1.0");
+  EXPECT_NE(recording::this_release(), "0.1.0");
+}
+
+TEST_F(Recording, IsPrivateAndHoldsNoWayIntoASeat) {
+  const auto start = parse<pb::Checkpoint>(R"({"players":[{"ticket":{"secret":"hush"}}]})");
+  Recorder recorder(file, scene, 30, &start);
+  recorder.record(parse<pb::Command>(R"({"join":{"name":"red","ticket":{"secret":"hush"}}})"), {});
+  recorder.close();
+  EXPECT_THAT(read_text(file), testing::AllOf(HasSubstr("red"), testing::Not(HasSubstr("hush"))));
+  using std::filesystem::perms;
+  EXPECT_EQ(std::filesystem::status(file).permissions(), perms::owner_read | perms::owner_write);
+}
+
+/// A body at x = tick, with the score that the room had from its first tick.
+std::shared_ptr<const Snapshot> runner_at(Tick tick) {
+  auto snapshot = std::make_shared<Snapshot>(Snapshot{.tick = tick});
+  snapshot->states = {{.id = BodyId{1}, .position = {tick, 0, 0}}};
+  if (tick > 0) return snapshot;
+  snapshot->defined = {std::make_shared<pb::Body>(parse<pb::Body>(R"({"id":1})"))};
+  snapshot->events = {parse<pb::Event>(R"({"state":{"values":{"score":2}}})")};
+  return snapshot;
+}
+
+/// The first and the last tick of each whole recording in the folder, which must stand alone.
+std::set<std::pair<Tick, Tick>> spans_in(const std::filesystem::path& folder) {
+  std::set<std::pair<Tick, Tick>> spans;
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder)) {
+    if (read_text(file) == "not ours") continue;
+    RecordingReader reader(file);
+    const auto first = reader.next().value().snapshot;
+    EXPECT_EQ(reader.midway(), first->tick > 0);
+    EXPECT_EQ(first->defined.size(), 1);
+    EXPECT_THAT(to_json(first->events.at(0)), HasSubstr(R"("score":2)"));
+    auto last = first;
+    while (const auto tick = reader.next()) last = tick->snapshot;
+    EXPECT_NEAR(last->states.at(0).position.x, last->tick, 0.01);
+    EXPECT_FALSE(reader.cut_short());
+    spans.emplace(first->tick, last->tick);
+  }
+  return spans;
+}
+
+TEST_F(Recording, InAFolderLeavesOutARoomThatIsEmptyForOverTenMinutes) {
+  RecordingFolder recordings(folder.path(), 0);
+  Recorder recorder(recordings, "default", scene, 1);
+  for (Tick tick = 0; tick <= 5010; ++tick) {
+    recorder.record(runner_at(tick), 0, tick == 500 || tick >= 5000);
+  }
+  EXPECT_TRUE(recorder.close());
+  EXPECT_THAT(spans_in(folder.path()),
+              testing::ElementsAre(std::pair(0, 1100), std::pair(5000, 5010)));
+}
+
+TEST_F(Recording, InAFolderStaysWithinItsSizeByRemovingOnlyItsOwnOldest) {
+  constexpr std::uintmax_t kLimit = 40'000;
+  const Arguments kept{folder.write("best-goal.rec", "not ours"),
+                       folder.write("20270103T141500Z-hall-3fa9c1.rec", "not ours")};
+  for (int run = 0; run < 2; ++run) {
+    RecordingFolder recordings(folder.path(), kLimit);
+    Recorder recorder(recordings, "default", scene, 30);
+    for (Tick tick = 0; tick <= 3000; ++tick) recorder.record(runner_at(tick), 0);
+    EXPECT_TRUE(recorder.close());
+  }
+  std::uintmax_t bytes = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
+    bytes += entry.file_size();
+  EXPECT_THAT(bytes, testing::AllOf(testing::Gt(kLimit * 9 / 10), testing::Le(kLimit + 16)));
+  for (const std::string& name : kept) EXPECT_EQ(read_text(name), "not ours");
+
+  const auto spans = spans_in(folder.path());
+  Tick next = spans.begin()->first;
+  for (const auto& [first, last] : spans) EXPECT_EQ(first, std::exchange(next, last));
+  EXPECT_EQ(next, 3000);
 }
 
 }  // namespace

@@ -31,6 +31,12 @@ std::string why_runs_differ(const RecordingReader& reader) {
       quote(reader.release()), quote(recording::this_release()));
 }
 
+Room start_room(const RecordingReader& reader) try {
+  return {reader.scene(), reader.tick_rate(), reader.start()};
+} catch (const InputError& error) {
+  throw InputError(fmt::format("{}; {}", error.what(), why_runs_differ(reader)));
+}
+
 RecordedTick first_tick(RecordingReader& reader, const std::string& recording) {
   std::optional<RecordedTick> tick = reader.next();
   if (!tick) throw InputError(recording, "was cut short before its first tick");
@@ -45,7 +51,7 @@ int verify(const std::string& recording) {
     throw InputError(recording,
                      "begins in the middle of a run, so it plays but cannot be verified");
   }
-  Room room(reader.scene(), reader.tick_rate(), reader.start());
+  Room room = start_room(reader);
   const Tick first = room.tick();
   for (std::optional tick = first_tick(reader, recording); tick; tick = reader.next()) {
     const Tick number = tick->snapshot->tick;
