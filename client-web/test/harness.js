@@ -44,6 +44,7 @@ export function folderWith(t, files = {}) {
 /** Starts tickwire-server on loopback, with TOKEN as its admin token. */
 export async function startServer(t, args = [], { port = 0, variables = {} } = {}) {
   const env = { ...process.env, TICKWIRE_ADMIN_TOKEN: TOKEN, TICKWIRE_LOG_LEVEL: "info" };
+  env.TICKWIRE_RESUME_SECONDS = "300"; // However slowly a page reloads, its seat waits.
   const words = [...args, "--port", "0", "--http-port", String(port)];
   const child = spawn(join(BIN, "tickwire-server"), words, {
     env: { ...env, ...variables },

@@ -39,6 +39,7 @@ async function serve(t, options) {
     "index.html": pageOn("./tickwire/tickwire.js"),
     "levels/two.html": pageOn("../tickwire/tickwire.js"),
     "bundled.html": pageOn("./bundle.js"),
+    "levels/bundled.html": pageOn("../bundle.js"),
     "bundle.js": readFileSync(`${ROOT}/client-web/dist/tickwire.js`, "utf8"),
   });
   const browser = await startBrowser(t);
@@ -185,7 +186,12 @@ test("behind nginx, pages find the server under its path", async (t) => {
   const { url } = await startNginx(t, server);
   const page = await open(`${url}/viewer.html`);
   await shows(page, "#link", /live|slowed/);
-  for (const [index, path] of ["", "levels/two.html", "bundled.html"].entries()) {
+  for (const [index, path] of [
+    "",
+    "levels/two.html",
+    "bundled.html",
+    "levels/bundled.html",
+  ].entries()) {
     await page.goto(`${url}/${path}?room=r${index}`);
     assert.equal((await seatOf(page))[0], `r${index}`);
   }

@@ -42,7 +42,8 @@ function teams.is_bot(footballer) return not footballer.player or footballer.pla
 
 -- Bots wait for a player who is on the move, but not for one who has let go of the controls.
 function teams.is_idle(footballer)
-  return not teams.is_bot(footballer) and world.tick() - (footballer.moved or 0) > seconds(IDLE_SECONDS)
+  if teams.is_bot(footballer) then return false end
+  return world.tick() - footballer.moved > seconds(IDLE_SECONDS)
 end
 
 -- At a speed of 0 they stand still, also in the pages' prediction.
@@ -75,7 +76,7 @@ function teams.look_around()
       footballer.facing = vec.rotate({0, 0, -1}, world.rotation(footballer.body))
     else
       footballer.facing = vec.facing{footballer.player.input.look[1], 0}
-      if world.velocity(footballer.body):flat():length() > 1 then footballer.moved = world.tick() end
+      if world.velocity(footballer.body):length() > 1 then footballer.moved = world.tick() end
     end
   end
 end

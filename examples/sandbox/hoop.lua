@@ -1,4 +1,4 @@
--- Follows thrown bodies, and tells which go through the hoop. A trigger would also count a near miss.
+-- Follows thrown bodies, and tells which go through the hoop. A trigger would count a near miss.
 local CENTRE, RADIUS = vec(0, 4.5, -9), 1.5 -- As in make_level.py. The hoop faces along Z.
 local CLEAR = 0.8 -- This far beyond the rim, a crate can no longer bounce back out.
 local FLIGHT_SECONDS = 4

@@ -23,8 +23,6 @@ import { tutorialFolder } from "./simulate.js";
 
 const MARKUP = "<img src=x><b>Bo";
 
-const NEWS = () => document.querySelector(".tickwire-status").textContent;
-
 const example = (game) => join(ROOT, "examples", game);
 const flagsFor = (folder) => ["--scene", join(folder, "scene.json"), "--web", join(folder, "web")];
 
@@ -156,9 +154,15 @@ test("race: a page runs over the start, and shows the record", async (t) => {
   await eventually(async () => (await held(player)).move[1] === 0);
   await jumpTo(-21);
   await eventually(async () => (await line()) === 2);
-  const said = await Promise.all([page.waitForFunction(NEWS), jumpTo(-38)]).then(([text]) => text);
+  // The news goes after a few seconds, so the page keeps a note of it.
+  await page.locator(".tickwire-status").evaluate((line) => {
+    const note = () => (window.said += line.textContent);
+    new MutationObserver(note).observe(line, { childList: true });
+    window.said = "";
+  });
+  await jumpTo(-38);
   assert.ok((await page.textContent("#records li")).endsWith(` s, ${MARKUP}`));
-  assert.match(await said.jsonValue(), /^Finished/);
+  assert.match(await page.evaluate("said"), /Finished/);
   assert.equal(await page.locator("img").count(), 0);
   assert.doesNotMatch(server.log(), /\.lua/);
 });
