@@ -23,7 +23,7 @@ const char kRoomKey = 0;
 const char kPlayersKey = 0;
 
 constexpr const char* kPlayerType = "player";
-constexpr std::int64_t kStepsAValue = 5;
+constexpr std::int64_t kStepsToPushAValue = 5;
 
 void set_integer(lua_State* lua, const char* key, lua_Integer number) {
   lua_pushinteger(lua, number);
@@ -54,7 +54,7 @@ void push_list(lua_State* lua, const gp::ListValue& list) {
 }
 
 void push_value(lua_State* lua, const gp::Value& value) {
-  charge_bytes(lua, 16 * kStepsAValue + value.string_value().size());
+  charge_bytes(lua, 16 * kStepsToPushAValue + value.string_value().size());
   luaL_checkstack(lua, 4, nullptr);
   switch (value.kind_case()) {
     case gp::Value::kNumberValue: {
@@ -234,7 +234,7 @@ void push_field(lua_State* lua, const gp::Message& message, const Field* field) 
     return is_given(message, field) ? push_element(lua, message, field) : lua_pushnil(lua);
   }
   const int size = message.GetReflection()->FieldSize(message, field);
-  charge(lua, kStepsAValue * size);
+  charge(lua, kStepsToPushAValue * size);
   lua_createtable(lua, size, 0);
   for (int i = 0; i < size; ++i) {
     push_element(lua, message, field, i);

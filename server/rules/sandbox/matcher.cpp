@@ -11,7 +11,7 @@
 namespace tickwire::rules {
 namespace {
 
-constexpr int kDeepest = 200;
+constexpr int kDeepestMatch = 200;
 constexpr std::size_t kStepsAPayment = 32;
 
 /// `name` is what follows a "%".
@@ -79,7 +79,7 @@ int Matcher::push_captures() const {
 }
 
 std::size_t Matcher::descend(std::size_t at, std::string_view rest) {
-  if (++depth_ > kDeepest) fail(lua_, "pattern too complex");
+  if (++depth_ > kDeepestMatch) fail(lua_, "pattern too complex");
   spend(1);
   const std::size_t end = match(at, rest);
   --depth_;

@@ -18,13 +18,16 @@ class PayingDecoder final : public Decoder {
 
  private:
   bool DecodeConnectivity() override {
-    // Both methods start with the counts of faces and of vertices.
+    // Both methods start with the counts of faces and of vertices, in one order or the other.
     draco::DecoderBuffer ahead = *this->buffer();
-    for (int i = 0; i < 2; ++i) {
-      std::uint32_t count = 0;
-      if (!draco::DecodeVarint(&count, &ahead)) return false;
-      model_->pay_to_unpack(sizeof(draco::Mesh::Face) * count);
-    }
+    std::uint32_t first = 0;
+    std::uint32_t second = 0;
+    if (!draco::DecodeVarint(&first, &ahead) || !draco::DecodeVarint(&second, &ahead)) return false;
+    std::uint8_t more_tables =
+        0;  // Edgebreaker keeps the faces again for each attribute with seams.
+    if (std::is_same_v<Decoder, draco::MeshEdgebreakerDecoder>) ahead.Decode(&more_tables);
+    model_->pay_to_unpack(sizeof(draco::Mesh::Face) * (std::size_t{first} + second) *
+                          (1 + more_tables));
     return Decoder::DecodeConnectivity();
   }
 

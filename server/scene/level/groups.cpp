@@ -9,10 +9,8 @@
 namespace tickwire::level {
 namespace {
 
-bool lists(const Json& trigger, const Node& node) {
-  const std::vector<Json> listed = trigger["nodes"].items();
-  return listed.empty() ||
-         std::ranges::any_of(listed, [&](const Json& each) { return each.whole() == node.index; });
+bool gathers(const NodePhysics& compound, const Node& node) {
+  return compound.trigger_nodes.empty() || compound.trigger_nodes.contains(node.index);
 }
 
 bool asks_for_a_body(const pb::Body& extras) {
@@ -113,7 +111,7 @@ void Groups::add_trigger(const Node& node, Role& role) {
     group = *role.owner;
     groups_[group].trigger = true;
   } else if (role.gatherer && groups_[*role.gatherer].carrier == role.owner &&
-             lists(physics_of(*groups_[*role.gatherer].node).trigger_fields, node)) {
+             gathers(physics_of(*groups_[*role.gatherer].node), node)) {
     group = *role.gatherer;
   } else {
     group = add_group(node, true);

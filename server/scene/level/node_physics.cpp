@@ -141,8 +141,8 @@ void PhysicsReader::read_suffix(const Node& node, NodePhysics& out) const {
 void PhysicsReader::read_trigger(const Node& node, const Json& fields, NodePhysics& out) const {
   if (!fields) return;
   out.trigger = read_collider(node, fields, out.family);
-  out.gathers_triggers = !out.trigger || fields["nodes"].size() > 0;
-  out.trigger_fields = fields;
+  for (const Json& part : fields["nodes"].items()) out.trigger_nodes.insert(part.whole());
+  out.gathers_triggers = !out.trigger || !out.trigger_nodes.empty();
   const Json lists =
       (*model_)["extensions"][out.family == Family::kOmi ? kOmiBody : kKhronosBodies];
   out.trigger_filter = lists["collisionFilters"].follow(fields["collisionFilter"]);

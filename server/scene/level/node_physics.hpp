@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "proto/scene.pb.h"
 #include "scene/level/notes.hpp"
@@ -41,9 +42,9 @@ struct NodePhysics {
   std::optional<Collider> collider;
 
   std::optional<Collider> trigger;
-  /// The triggers below it are one: those that `trigger_fields` lists, or else all.
+  /// The triggers below it are one: those in `trigger_nodes`, or all if that is empty.
   bool gathers_triggers = false;
-  Json trigger_fields;
+  std::set<std::size_t> trigger_nodes;
   Json trigger_filter;
 
   Json joint;
