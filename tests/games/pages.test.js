@@ -222,6 +222,7 @@ for (const [game, button, bit, displays] of [
     const { server, admin, open, held } = await serve(t, folder);
     const name = "W".repeat(16);
     const { page, id } = await open(`/?name=${name}`, PHONE, await startNginx(t, server));
+    await page.waitForSelector(".tickwire-stick"); // The page now knows its seat.
     await page.reload();
     const touch = await fingersOn(page);
     const [x, y] = await middleOf(page, ".tickwire-stick");
