@@ -1,7 +1,8 @@
-// The program's operator new. That of mimalloc aborts where the standard's would throw, and with
-// it one greedy room would end the server. Its operator delete frees these blocks.
+// The program's operator new and operator delete. Those of mimalloc abort where the standard's
+// would throw, and cannot tell which room is greedy.
 #include <mimalloc.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 
@@ -9,27 +10,48 @@
 
 namespace {
 
+using tickwire::MemoryWatch;
+
 void* or_refuse(void* block) {
-  if (block == nullptr) tickwire::MemoryWatch::refuse();
+  if (block == nullptr) MemoryWatch::refuse();
   return block;
+}
+
+void* allocate_sample(std::size_t bytes, std::size_t alignment) {
+  void* const block =
+      or_refuse(mi_malloc_aligned(bytes, std::max(alignment, MemoryWatch::kSampleAlignment)));
+  MemoryWatch::follow(block);
+  return block;
+}
+
+void release(void* block) noexcept {
+  if (block == nullptr) return;
+  MemoryWatch::forget(block);
+  mi_free(block);
 }
 
 }  // namespace
 
-// NOLINTBEGIN(misc-new-delete-overloads, cert-dcl54-cpp)
 void* operator new(std::size_t bytes) {
-  tickwire::MemoryWatch::count(bytes);
-  return or_refuse(mi_malloc(bytes));
+  return MemoryWatch::wants_sample(bytes) ? allocate_sample(bytes, 1) : or_refuse(mi_malloc(bytes));
 }
 
-void* operator new(std::size_t bytes, std::align_val_t alignment) {
-  tickwire::MemoryWatch::count(bytes);
-  return or_refuse(mi_malloc_aligned(bytes, static_cast<std::size_t>(alignment)));
+void* operator new(std::size_t bytes, std::align_val_t aligned) {
+  const auto alignment = static_cast<std::size_t>(aligned);
+  return MemoryWatch::wants_sample(bytes) ? allocate_sample(bytes, alignment)
+                                          : or_refuse(mi_malloc_aligned(bytes, alignment));
 }
 
 void* operator new[](std::size_t bytes) { return operator new(bytes); }
-
-void* operator new[](std::size_t bytes, std::align_val_t alignment) {
-  return operator new(bytes, alignment);
+void* operator new[](std::size_t bytes, std::align_val_t aligned) {
+  return operator new(bytes, aligned);
 }
-// NOLINTEND(misc-new-delete-overloads, cert-dcl54-cpp)
+
+void operator delete(void* block) noexcept { release(block); }
+void operator delete(void* block, std::size_t) noexcept { release(block); }
+void operator delete(void* block, std::align_val_t) noexcept { release(block); }
+void operator delete(void* block, std::size_t, std::align_val_t) noexcept { release(block); }
+void operator delete[](void* block) noexcept { release(block); }
+void operator delete[](void* block, std::size_t) noexcept { release(block); }
+void operator delete[](void* block, std::align_val_t) noexcept { release(block); }
+void operator delete[](void* block, std::size_t, std::align_val_t) noexcept { release(block); }

@@ -26,8 +26,8 @@ namespace fs = std::filesystem;
 class LiveSource final : public TickSource {
  public:
   LiveSource(const pb::Scene& scene, int tick_rate, const pb::Checkpoint* start,
-             ErrorCounts& errors)
-      : room_(scene, tick_rate, start), errors_(errors) {}
+             ErrorCounts& errors, MemoryWatch memory)
+      : room_(scene, tick_rate, start), errors_(errors), memory_(std::move(memory)) {}
   LiveSource(const LiveSource&) = delete;
   ~LiveSource() override {
     if (recorder_) recorder_->close();
@@ -49,17 +49,17 @@ class LiveSource final : public TickSource {
   void feed(PlayerId player, const PlainInput& input) override { room_.feed(player, input); }
 
   pb::Result apply(const pb::Command& command) override {
-    const MemoryWatch memory;
+    const MemoryWatch::Scope watched(memory_);
     commanded_ = true;
     pb::Result result = room_.apply(command);
-    memory.check();
+    memory_.check();
     return result;
   }
 
   std::shared_ptr<const Snapshot> step() override {
-    const MemoryWatch memory;
+    const MemoryWatch::Scope watched(memory_);
     auto snapshot = room_.step();
-    memory.check();
+    memory_.check();
     const bool attended = std::exchange(commanded_, false) || attended_;
     if (recorder_) recorder_->record(snapshot, room_.hash(), attended);
     count_lost_recording();
@@ -76,6 +76,7 @@ class LiveSource final : public TickSource {
 
   Room room_;
   ErrorCounts& errors_;
+  MemoryWatch memory_;
   std::unique_ptr<Recorder> recorder_;
   std::atomic<bool> attended_ = false;
   bool commanded_ = false;  // A command has come from outside since the last step.
@@ -121,7 +122,8 @@ std::uint32_t LiveScene::seats() const {
 }
 
 std::shared_ptr<TickSource> LiveScene::open(const std::string& room, bool listed) try {
-  const MemoryWatch memory;
+  MemoryWatch memory;
+  const MemoryWatch::Scope watched(memory);
   const std::uint32_t number = opened_++;
   const bool is_first = room == kDefaultRoom && number == 0;
   pb::Checkpoint label;
@@ -133,7 +135,8 @@ std::shared_ptr<TickSource> LiveScene::open(const std::string& room, bool listed
   const pb::Checkpoint* const start = saved ? &*saved : nullptr;
   const std::optional<pb::Scene> widened = widened_for(start, scene_, room);
   const pb::Scene& scene = widened ? *widened : scene_;
-  auto source = std::make_shared<LiveSource>(scene, options_.tick_rate, start, services_.errors);
+  auto source =
+      std::make_shared<LiveSource>(scene, options_.tick_rate, start, services_.errors, memory);
   if (script_) {
     // With one seed for all, every match would roll the same dice.
     const auto seed = static_cast<std::uint32_t>(scene_.seed() + number + source->room().tick());

@@ -28,50 +28,58 @@ TEST(MemoryLimit, IsTheTightestOfTheControlGroups) {
 }
 
 TEST(MemoryWatch, RefusesOnlyItsOwnThreadAndRemembersThatItDid) {
-  MemoryWatch::count(memory_limit());
-  const MemoryWatch watch;
-  MemoryWatch::count(8 << 20);
+  EXPECT_FALSE(MemoryWatch::wants_sample(memory_limit()));
+  MemoryWatch watch;
+  const MemoryWatch::Scope watched(watch);
+  EXPECT_FALSE(MemoryWatch::wants_sample(100));
   watch.check();
-  EXPECT_THROW(MemoryWatch::count(memory_limit()), OutOfMemory);
+  EXPECT_THROW(MemoryWatch::wants_sample(memory_limit()), OutOfMemory);
   EXPECT_THROW(watch.check(), OutOfMemory);
 }
 
-TEST(OutOfMemory, FailsTheRoomThatAsksAndSaysSo) {
+/// The kernel enforces RLIMIT_AS. It does not enforce RLIMIT_RSS, which stands in for a container.
+class Shortage : public testing::TestWithParam<decltype(RLIMIT_AS)> {};
+
+TEST_P(Shortage, FailsTheRoomThatGrowsAndSaysSoWhileABusyOneGoesOn) {
 #ifdef TICKWIRE_SANITIZE
   GTEST_SKIP() << "A sanitizer brings its own allocator.";
 #endif
   const TempDir folder;
-  // It takes 9 MB a tick.
-  folder.write("greedy.lua", R"(
+  folder.write("game.lua", R"(
     local data = {text = ("x"):rep(30000)}
     function on_tick()
-      if #world.getPlayers() == 0 then return end
-      for _ = 1, 300 do
-        world.spawn{motion = "static", shape = {sphere = {radius = 1}}, data = data}
+      for _ = 1, 30 do
+        local id = world.spawn{motion = "static", shape = {sphere = {radius = 1}}, data = data}
+        if #world.getPlayers() == 0 then world.remove(id) end
       end
     end)");
   TestServer server(
-      {.arguments = {"--scene", folder.write("greedy.json", R"({"script": "greedy.lua"})")}});
-  SocketClient opener(server.port(),
-                      say(R"({"hello": {"room": "greedy", "encoding": "NO_FRAMES"}})"));
+      {.arguments = {"--scene", folder.write("game.json", R"({"script": "game.lua"})")}});
+  const std::string asker = R"({"hello": {"room": "greedy", "encoding": "NO_FRAMES")";
+  SocketClient opener(server.port(), say(asker + "}}"));
   opener.read_until([&] { return opener.welcome.has_value(); });
 
-  rlim_t pages = 0;
-  std::ifstream("/proc/" + std::to_string(server.process().pid()) + "/statm") >> pages;
-  const rlim_t bytes = pages * sysconf(_SC_PAGESIZE) * 10 / 9 + (100 << 20);
+  rlim_t mapped = 0;
+  rlim_t resident = 0;
+  std::ifstream("/proc/" + std::to_string(server.process().pid()) + "/statm") >> mapped >> resident;
+  const rlim_t pages = GetParam() == RLIMIT_AS ? mapped : resident;
+  const rlim_t bytes =
+      pages * sysconf(_SC_PAGESIZE) + ((GetParam() == RLIMIT_AS ? 500 : 120) << 20);
   const rlimit limit{bytes, bytes};
-  ASSERT_EQ(prlimit(server.process().pid(), RLIMIT_AS, &limit, nullptr), 0);
-  SocketClient player(
-      server.port(),
-      say(R"({"hello": {"room": "greedy", "role": "PLAYER", "encoding": "NO_FRAMES"}})"));
+  ASSERT_EQ(prlimit(server.process().pid(), GetParam(), &limit, nullptr), 0);
+  SocketClient player(server.port(), say(asker + R"(, "role": "PLAYER"}})"));
   ASSERT_TRUE(server.process().prints("the room greedy failed: out of memory"))
       << server.process().err();
   EXPECT_EQ(player.read_to_close().code(), pb::Close::ROOM_FAILED);
 
-  SocketClient other(server.port(), hello());
-  other.read_until([&] { return other.frames > 3; });
-  EXPECT_EQ(server.stop().exit_code, 0);
+  SocketClient later(server.port(), hello());
+  later.read_until([&] { return later.frames > 30; });
+  const Outcome outcome = server.stop();
+  EXPECT_EQ(outcome.exit_code, 0);
+  EXPECT_THAT(outcome.err, testing::Not(testing::HasSubstr("default failed")));
 }
+
+INSTANTIATE_TEST_SUITE_P(OfMemory, Shortage, testing::Values(RLIMIT_AS, RLIMIT_RSS));
 
 }  // namespace
 }  // namespace tickwire::test

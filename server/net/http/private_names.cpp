@@ -17,9 +17,9 @@ bool has_private_name(const std::filesystem::path& file) {
 }
 
 bool is_private_file(const std::filesystem::path& file) {
-  if (has_private_name(file)) return true;
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored)) return false;  // A pipe would block.
+  if (has_private_name(file)) return true;
   std::string start(64, '\0');
   std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
   const std::size_t armour = start.find("-----BEGIN ");  // A byte order mark may come first.
