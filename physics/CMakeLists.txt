@@ -8,5 +8,5 @@ tickwire_library(physics SOURCES ${sources} PUBLIC tickwire::common PRIVATE bull
 # Wide values never cross a call, so the warning about how they are passed does not apply.
 target_compile_options(tickwire_physics PRIVATE -fno-math-errno -Wno-psabi)
 # Bullet's GJK copies a flag that it neither sets nor reads.
-set_source_files_properties(collision/general_convex.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(collision/epa.cpp PROPERTIES COMPILE_OPTIONS
                             "-fno-sanitize=bool;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")

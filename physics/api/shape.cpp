@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include <BulletCollision/CollisionShapes/btBoxShape.h>
-#include <BulletCollision/CollisionShapes/btCapsuleShape.h>
 #include <BulletCollision/CollisionShapes/btCylinderShape.h>
 #include <BulletCollision/CollisionShapes/btSphereShape.h>
 
@@ -84,19 +83,19 @@ class Recipe {
   std::string bytes_;
 };
 
-/// Bullet rounds corners by a margin, which makes small things hover.
-template <typename BulletShape>
-std::unique_ptr<BulletShape> sharp(const Vector& half) {
-  auto shape = std::make_unique<BulletShape>(half);
-  shape->setMargin(0);
-  shape->setImplicitShapeDimensions(half);
-  return shape;
-}
-
 Distribution distribution_of(const btCollisionShape& shape, float volume) {
   Vector inertia;
   shape.calculateLocalInertia(1, inertia);
   return {.volume = volume, .inertia = diagonal(inertia)};
+}
+
+/// Bullet takes a margin off the size that it is given, which costs a tiny shape its digits.
+template <typename BulletShape>
+Distribution sharp_distribution(const Vector& half, float volume) {
+  BulletShape shape(half);
+  shape.setMargin(0);
+  shape.setImplicitShapeDimensions(half);
+  return distribution_of(shape, volume);
 }
 
 /// Bullet would give the inertia of the box around it.
@@ -116,18 +115,16 @@ Distribution capsule_distribution(float radius, float length) {
 Shape Shape::box(Vec3 size) {
   return Shape(Recipe("box").with(size).share([&] {
     const Vector half = to_bullet(size) / 2;
-    auto shape = sharp<btBoxShape>(half);
-    const Distribution mass = distribution_of(*shape, size.x * size.y * size.z);
-    return Collider(std::move(shape), {Kind::kBox, 0, half[half.minAxis()], half.length(), half},
-                    mass);
+    const Distribution mass = sharp_distribution<btBoxShape>(half, size.x * size.y * size.z);
+    return Collider({Kind::kBox, 0, half[half.minAxis()], half.length(), half}, mass);
   }));
 }
 
 Shape Shape::sphere(float radius) {
   return Shape(Recipe("sphere").with(radius).share([&] {
-    auto shape = std::make_unique<btSphereShape>(radius);
-    const Distribution mass = distribution_of(*shape, 4 * kPi * squared(radius) * radius / 3);
-    return Collider(std::move(shape), {Kind::kSphere, radius, radius}, mass);
+    const Distribution mass =
+        distribution_of(btSphereShape(radius), 4 * kPi * squared(radius) * radius / 3);
+    return Collider({Kind::kSphere, radius, radius}, mass);
   }));
 }
 
@@ -135,8 +132,7 @@ Shape Shape::capsule(float radius, float height) {
   const float length = height - 2 * radius;
   if (length <= 1e-4F * radius) return sphere(radius);
   return Shape(Recipe("capsule").with(radius).with(height).share([&] {
-    return Collider(std::make_unique<btCapsuleShape>(radius, length),
-                    {Kind::kCapsule, radius, radius, length / 2, {0, length / 2, 0}},
+    return Collider({Kind::kCapsule, radius, radius, length / 2, {0, length / 2, 0}},
                     capsule_distribution(radius, length));
   }));
 }
@@ -144,10 +140,9 @@ Shape Shape::capsule(float radius, float height) {
 Shape Shape::cylinder(float radius, float height) {
   return Shape(Recipe("cylinder").with(radius).with(height).share([&] {
     const Vector half(radius, height / 2, radius);
-    auto shape = sharp<btCylinderShape>(half);
-    const Distribution mass = distribution_of(*shape, kPi * squared(radius) * height);
+    const Distribution mass =
+        sharp_distribution<btCylinderShape>(half, kPi * squared(radius) * height);
     return Collider(
-        std::move(shape),
         {Kind::kCylinder, 0, std::min(radius, half.y()), std::hypot(radius, half.y()), half}, mass);
   }));
 }
@@ -163,10 +158,12 @@ Shape Shape::mesh(std::span<const float> vertices, std::span<const std::uint32_t
       [&] { return Collider(Surface::mesh(vertices, indices)); }));
 }
 
-Shape Shape::heightfield(int columns, int rows, std::span<const float> heights, float spacing) {
-  return Shape(Recipe("heightfield").with(columns).with(heights).with(spacing).share([&] {
-    return Collider(Surface::heightfield(columns, rows, heights, spacing));
-  }));
+Shape Shape::heightfield(int columns, int rows, std::span<const float> heights, float spacing,
+                         std::span<const std::uint32_t> holes) {
+  return Shape(
+      Recipe("heightfield").with(columns).with(heights).with(spacing).with(holes).share([&] {
+        return Collider(Surface::heightfield(columns, rows, heights, spacing, holes));
+      }));
 }
 
 Shape Shape::compound(std::span<const Child> children) {

@@ -30,7 +30,9 @@ class Shape {
   static Shape cylinder(float radius, float height);
   static Shape hull(std::span<const float> points);
   static Shape mesh(std::span<const float> vertices, std::span<const std::uint32_t> indices);
-  static Shape heightfield(int columns, int rows, std::span<const float> heights, float spacing);
+  /// `holes` are the indices of the cells that are left out, counted row by row.
+  static Shape heightfield(int columns, int rows, std::span<const float> heights, float spacing,
+                           std::span<const std::uint32_t> holes = {});
   static Shape compound(std::span<const Child> children);
 
   /// Whether it has a volume throughout, which dynamic bodies, triggers and queries need.

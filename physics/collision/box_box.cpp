@@ -2,53 +2,51 @@
 
 namespace tickwire::physics {
 
-Separation separate_boxes(const Placed& a, const Placed& b, float enough) {
+Separation separate_boxes(const Placed& a, const Placed& b) {
   // Everything is in a's frame, where b's axes are the columns of `turn`.
-  const Matrix turn = a.frame.getBasis().transposeTimes(b.frame.getBasis());
-  const Matrix spread = turn.absolute();
-  const Vector apart = a.frame.invXform(b.centre());
-  const Vector& half_a = a.convex.half;
-  const Vector& half_b = b.convex.half;
-  const auto along = [&](const Vector& axis, float gap, bool is_flat) {
-    return Separation{.normal = a.frame.getBasis() * (axis.dot(apart) < 0 ? -axis : axis),
-                      .gap = gap,
-                      .is_flat = is_flat};
+  const Quad3 axes_a = axes_of(a.frame);
+  const Quad3 turn = product(axes_a, rows_of(b.frame));
+  const Quad3 spread = turn.absolute();
+  const Quad between = origin_of(b.frame) - origin_of(a.frame);
+  const Quad apart = a.to_local(between);
+  const Quad half_a = quad(a.convex.half);
+  const Quad half_b = quad(b.convex.half);
+  constexpr Quad kNoFourth{0, 0, 0, -kFar};
+  const auto along = [&](Quad axis, float gap, bool is_flat) {
+    return Separation{from_quad(dot(axis, between) < 0 ? -axis : axis), gap, std::nullopt, is_flat};
   };
+
+  const Quad faces_a = magnitude(apart) - half_a - spread.transposed().dot(half_b) + kNoFourth;
+  const Quad faces_b = magnitude(turn.dot(apart)) - half_b - spread.dot(half_a) + kNoFourth;
+  // Each lane crosses one edge of a with another of b's.
+  const auto across = [&](Quad row, Quad next_row, Quad last_row, int next, int last) {
+    const Quad length2 = next_row * next_row + last_row * last_row;
+    const Quad gaps = magnitude(apart[last] * next_row - apart[next] * last_row) -
+                      half_a[next] * magnitude(last_row) - half_a[last] * magnitude(next_row) -
+                      cycled(half_b * cycled(magnitude(row)) + cycled(half_b) * magnitude(row));
+    return length2 > 1e-4F ? gaps / root(length2) : four(-kFar);
+  };
+  const std::array edges{across(turn.x, turn.y, turn.z, 1, 2), across(turn.y, turn.z, turn.x, 2, 0),
+                         across(turn.z, turn.x, turn.y, 0, 1)};
 
   // Near ties go to a's faces, then to b's, so that a resting contact keeps its normal.
   const float preference = 0.05F * slop_between(a.convex, b.convex);
-  const Vector gaps_a = apart.absolute() - half_a - spread * half_b;
-  const Vector gaps_b = (apart * turn).absolute() - half_b - half_a * spread;
-  const int face_a = gaps_a.maxAxis();
-  const int face_b = gaps_b.maxAxis();
-  const Separation face = gaps_b[face_b] > gaps_a[face_a] + preference
-                              ? along(turn.getColumn(face_b), gaps_b[face_b], true)
-                              : along(Matrix::getIdentity()[face_a], gaps_a[face_a], true);
-  if (face.gap > enough) return face;
-
-  float best = face.gap + 2 * preference;
-  int best_edges = -1;
-#pragma GCC unroll 9
-  for (int edges = 0; edges < 9; ++edges) {
-    const int i = edges / 3;
-    const int j = edges % 3;
-    const int i1 = (i + 1) % 3;
-    const int i2 = (i + 2) % 3;
-    const int j1 = (j + 1) % 3;
-    const int j2 = (j + 2) % 3;
-    const float length2 = squared(turn[i1][j]) + squared(turn[i2][j]);
-    const float gap = std::abs(apart[i2] * turn[i1][j] - apart[i1] * turn[i2][j]) -
-                      half_a[i1] * spread[i2][j] - half_a[i2] * spread[i1][j] -
-                      half_b[j1] * spread[i][j2] - half_b[j2] * spread[i][j1];
-    const bool has_direction = length2 > 1e-4F;
-    if (has_direction && gap > best * std::sqrt(length2)) {
-      best = gap / std::sqrt(length2);
-      best_edges = edges;
-    }
+  const float gap_a = greatest_lane(faces_a)[0];
+  const float gap_b = greatest_lane(faces_b)[0];
+  const bool is_of_b = gap_b > gap_a + preference;
+  const float face_gap = is_of_b ? gap_b : gap_a;
+  const Quad widest = greater(greater(edges[0], edges[1]), edges[2]);
+  const float edge_gap = greatest_lane(widest)[0];
+  if (edge_gap <= face_gap + 2 * preference) {
+    const Frame& frame = is_of_b ? b.frame : a.frame;
+    const int face = std::min(place_of_greatest(is_of_b ? faces_b : faces_a), 2);
+    return along(quad(frame.getBasis().getColumn(face)), face_gap, true);
   }
-  if (best_edges < 0) return face;
-  const Vector across = Matrix::getIdentity()[best_edges / 3].cross(turn.getColumn(best_edges % 3));
-  return along(across.normalized(), best, false);
+  const int of_b = std::min(place_of_greatest(widest), 2);
+  const int of_a =
+      std::min(place_of_greatest(Quad{edges[0][of_b], edges[1][of_b], edges[2][of_b], -kFar}), 2);
+  const Quad normal = cross(quad(a.axis(of_a)), quad(b.axis(of_b)));
+  return along(normal / length(normal), edge_gap, false);
 }
 
 }  // namespace tickwire::physics

@@ -5,6 +5,6 @@
 namespace tickwire::physics {
 
 /// By the separating axis test: six face normals and nine products of edges.
-Separation separate_boxes(const Placed& a, const Placed& b, float enough);
+Separation separate_boxes(const Placed& a, const Placed& b);
 
 }  // namespace tickwire::physics

@@ -67,6 +67,7 @@ void ContactFinder::visit(int first, int last, Constraints& active, std::vector<
   for (Pair* pair : far_.items()) {
     if (pair->is_trigger) continue;
     pair->part();
+    pair->memory.forget();  // No result may depend on how long the broad phase keeps a pair.
     if (pair->touching) idle.push_back(pair);
   }
   narrow_phase_.update(near_.items());

@@ -62,6 +62,16 @@ void cut_short(Body& body, float time, const Body* carrier) {
   body.travel += rest.linear.length() + swing(rest.angular, body.arm);
 }
 
+/// Whether the moves of two bodies differ enough for one to get deep into the other.
+bool may_sink(const Pair& pair) {
+  const Body& a = *pair.a;
+  const Body& b = *pair.b;
+  const bool are_steady = a.legs.empty() && b.legs.empty();
+  const float travel =
+      are_steady ? a.move.linear.distance(b.move.linear) + a.swing + b.swing : a.travel + b.travel;
+  return travel >= pair.size / 2;
+}
+
 /// When two pieces first touch, if they then sink deep into each other.
 template <typename Overlap>
 std::optional<float> time_of_sinking(const Traveller& a, const Traveller& b,
@@ -121,7 +131,8 @@ void ContinuousCollision::check(Body& body) {
   const Bounds covered = bounds_of_move(body);
   std::vector<std::pair<float, Body*>> breaches;
   for (const auto& [other, pair] : body.edges) {
-    if (pair->is_trigger || !pair->needs_solving() || !covered.overlaps(bounds_of_move(*other)))
+    if (pair->is_trigger || !may_sink(*pair) || !pair->needs_solving() ||
+        !covered.overlaps(bounds_of_move(*other)))
       continue;
     if (const auto time = time_of_breach(*pair)) breaches.emplace_back(*time, other);
   }
@@ -143,8 +154,6 @@ void ContinuousCollision::check(Body& body) {
 std::optional<float> ContinuousCollision::time_of_breach(const Pair& pair) {
   const Body& a = *pair.a;
   const Body& b = *pair.b;
-  if (a.travel + b.travel < pair.size / 2) return std::nullopt;
-
   std::optional<float> earliest;
   for_each_span(a, b, [&](float from, float to, const Glide& of_a, const Glide& of_b) {
     const auto check = [&](const Traveller& one, const Traveller& two) {

@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "physics/collision/piece_matcher.hpp"
 #include "physics/collision/space.hpp"
-#include "physics/collision/sweep.hpp"
 
 namespace tickwire::physics {
 

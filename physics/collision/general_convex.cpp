@@ -1,189 +1,171 @@
 #include "physics/collision/general_convex.hpp"
 
-#include <BulletCollision/NarrowPhaseCollision/btGjkEpa3.h>
+#include "physics/collision/epa.hpp"
+#include "physics/collision/gjk.hpp"
 
 namespace tickwire::physics {
 namespace {
 
-using Kind = Convex::Kind;
-
-/// A core as Bullet's GJK wants it. Its tolerances are absolute, so space is magnified to suit.
-struct GjkCore {
-  const Convex& convex;
-  Frame frame;
-  float scale;
-
-  [[nodiscard]] const Frame& getWorldTransform() const { return frame; }
-  [[nodiscard]] Vector getLocalSupportWithMargin(const Vector& direction) const {
-    return convex.support(direction) * scale;
-  }
-};
-
 /// Whether a point lies straight above a face of a box or a triangle, and `inset` from its edges.
-bool is_above_face(const Convex& convex, const Vector& normal, const Vector& point, float inset) {
-  if (convex.is(Kind::kBox)) {
-    const Vector outside =
-        (point.absolute() - convex.half + splat(inset)) * (splat(1) - normal.absolute());
-    return outside[outside.maxAxis()] <= 0;
+bool is_above_face(const Convex& convex, Quad normal, Quad point, float inset) {
+  if (convex.is(Convex::Kind::kBox)) {
+    return (lanes_of((magnitude(point) - quad(convex.half) + inset) * (1 - magnitude(normal)) > 0) &
+            7) == 0;
   }
-  if (!convex.is(Kind::kTriangle)) return false;
-  const auto& corners = convex.triangle;
-  const float winding =
-      std::copysign(1.F, normal.triple(corners[1] - corners[0], corners[2] - corners[0]));
-  for (int i = 0; i < 3; ++i) {
-    const Vector edge = corners[(i + 1) % 3] - corners[i];
-    const float inside = winding * normal.triple(edge, point - corners[i]);
-    if (inside < 0 || squared(inside) < squared(inset) * edge.length2()) return false;
-  }
-  return true;
+  if (!convex.is(Convex::Kind::kTriangle)) return false;
+  const auto& [first, second, third] = convex.triangle;
+  const Quad3 starts = Quad3::of(quad(first), quad(second), quad(third));
+  const Quad3 edges = Quad3{cycled(starts.x), cycled(starts.y), cycled(starts.z)} - starts;
+  const Quad inside = edges.cross(Quad3::of(point) - starts).dot(quad(convex.normal));
+  return (lanes_of((inside < 0) | (inside * inside < squared(inset) * edges.dot(edges))) & 7) == 0;
 }
 
-struct Candidate {
+/// In a piece's frame, the normal of the face above which a point lies highest.
+Quad face_under(const Placed& piece, Quad point) {
+  const Convex& convex = piece.convex;
+  const Quad toward = piece.to_local(point - origin_of(piece.frame));
+  if (convex.is(Convex::Kind::kTriangle)) {
+    const Quad normal = quad(convex.normal);
+    return dot(normal, toward - quad(convex.triangle[0])) < 0 ? -normal : normal;
+  }
+  if (convex.is(Convex::Kind::kHull)) {
+    Quad most = four(-kFar);
+    QuadMask best{};
+    const std::vector<Polytope::Planes>& planes = convex.polytope->planes;
+    for (int index = 0; index < std::ssize(planes); ++index) {
+      const Quad heights = planes[index].normals.dot(toward) - planes[index].offsets;
+      best = heights > most ? QuadMask{} + index : best;
+      most = greater(heights, most);
+    }
+    const int lane = place_of_greatest(most);
+    return planes[best[lane]].normals[lane];
+  }
+  const Quad signs = toward < 0 ? four(-1) : four(1);
+  const Quad outside = magnitude(toward) - quad(convex.half);
+  if (convex.is(Convex::Kind::kBox)) {
+    const int axis = std::min(place_of_greatest(outside + Quad{0, 0, 0, -kFar}), 2);
+    return QuadMask{0, 1, 2, 3} == axis ? signs : Quad{};
+  }
+  const Quad radial = toward * Quad{1, 0, 1, 0};
+  if (outside[1] > length(radial) - convex.half.x()) return signs * Quad{0, 1, 0, 0};
+  return quad(direction_or(from_quad(radial), {1, 0, 0}));
+}
+
+struct FaceTrial {
   Separation separation;
   bool is_certain = false;  // No other direction does better.
 };
 
-/// The best of those faces of `a` that look toward `b`.
-Candidate best_face(const Placed& a, const Placed& b) {
-  const Convex& convex = a.convex;
-  const Vector toward = a.frame.invXform(b.centre());
-  Candidate best;
-  const auto consider = [&](const Vector& local, float height) {
-    const Vector normal = a.frame.getBasis() * local;
-    const Vector deepest = b.support(-normal);
-    const float gap = (deepest - a.centre()).dot(normal) - height - b.convex.rounding;
-    if (gap <= best.separation.gap) return;
-    // A piece that has sunk in could be reaching round an edge, unless the edges are far off.
-    const float inset =
-        gap > -slop_between(convex, b.convex) ? 0 : 2 * (b.convex.core_radius + b.convex.rounding);
-    best = {{normal, gap, deepest - normal * b.convex.rounding, !convex.is(Kind::kCylinder)},
-            is_above_face(convex, local, a.frame.invXform(deepest), inset)};
-  };
-  const auto consider_axis = [&](int axis) {
-    consider(Matrix::getIdentity()[axis] * std::copysign(1.F, toward[axis]), convex.half[axis]);
-  };
-
-  if (convex.is(Kind::kBox)) {
-    for (int axis = 0; axis < 3; ++axis) consider_axis(axis);
-  } else if (convex.is(Kind::kCylinder)) {
-    consider_axis(1);
-    consider(direction_or({toward.x(), 0, toward.z()}, {1, 0, 0}), convex.half.x());
-  } else if (convex.is(Kind::kTriangle)) {
-    const Vector normal = convex.triangle_normal();
-    const Vector facing = normal.dot(toward) < 0 ? -normal : normal;
-    consider(facing, facing.dot(convex.triangle[0]));
-  } else if (convex.is(Kind::kHull)) {
-    const Polytope::Face* face = nullptr;
-    float most = -BT_LARGE_FLOAT;
-    for (const Polytope::Face& each : convex.polytope->faces) {
-      const float height = each.normal.dot(toward) - each.offset;
-      face = height > most || face == nullptr ? &each : face;
-      most = std::max(most, height);
-    }
-    consider(face->normal, face->offset);
-  }
-  return best;
+FaceTrial try_face(const Placed& a, const Placed& b, float slop) {
+  const Quad local = face_under(a, origin_of(b.frame));
+  const Quad normal = axes_of(a.frame).dot(local);
+  const Quad deepest = b.point(b.convex.support(b.to_local(-normal)));
+  const Quad seen = a.to_local(deepest - origin_of(a.frame));
+  const float top = a.convex.is(Convex::Kind::kTriangle) ? dot(local, quad(a.convex.triangle[0]))
+                                                         : a.convex.extent(local);
+  const float gap = dot(seen, local) - top - a.convex.rounding - b.convex.rounding;
+  // A piece that has sunk in could be reaching round an edge, unless the edges are far off.
+  const float inset = gap > -slop ? 0 : 2 * (b.convex.core_radius + b.convex.rounding);
+  const bool is_certain = is_above_face(a.convex, local, seen, inset);
+  return {
+      {from_quad(normal), gap, from_quad(deepest - normal * b.convex.rounding), true, !is_certain},
+      is_certain};
 }
 
-/// Two cores in b's frame, where the nearest point of the smaller piece keeps its precision.
-struct GjkPair {
-  GjkPair(const Placed& first, const Placed& second, const Vector& retreat)
-      : scale(20 / smaller_size(first.convex.inner_radius, second.convex.inner_radius)),
-        a{first.convex,
-          Frame(first.frame.getBasis(), (first.centre() - second.centre() - retreat) * scale),
-          scale},
-        b{second.convex, Frame(second.frame.getBasis()), scale} {}
+/// A resting contact keeps the exact normal of a flat face that does almost as well as the best.
+bool snap_to_face(const Placed& owner, const Placed& a, const Placed& b, float slop,
+                  Separation& best) {
+  const bool is_box = owner.convex.is(Convex::Kind::kBox);
+  if (!is_box && !owner.convex.is(Convex::Kind::kCylinder)) return false;
+  const Quad local = owner.to_local(quad(best.normal));
+  const QuadMask is_aligned =
+      (magnitude(local) > 0.999F) & (is_box ? ~QuadMask{} : QuadMask{0, -1, 0, 0});
+  if (lanes_of(is_aligned) == 0) return false;
+  const Quad normal =
+      axes_of(owner.frame).dot(is_aligned ? (local < 0 ? four(-1) : four(1)) : Quad{});
+  const float gap = gap_along(a, b, normal);
+  if (gap < best.gap - 0.1F * slop) return false;
+  best = {from_quad(normal), gap, best.witness, is_box};
+  return true;
+}
 
-  float scale;
-  GjkCore a;
-  GjkCore b;
-};
+/// Climbing can end on a face that the pieces overlap only at its very edge, as where a puck meets
+/// the side of the next tile. The face beyond that edge then does far better.
+void look_round_the_edge(const Placed& a, const Placed& b, float enough, Separation& best,
+                         SeparationCache& cache) {
+  if (!best.witness) return;
+  const Quad normal = quad(best.normal);
+  const Quad on_b = quad(*best.witness);
+  const auto does_better = [&](const Placed& owner, Quad point, float sign) {
+    if (owner.convex.is(Convex::Kind::kTriangle) || owner.convex.rounding > 0) return false;
+    const Quad other = axes_of(owner.frame).dot(face_under(owner, point)) * sign;
+    if (dot(other, normal) > 0.7F || gap_along(a, b, other) < best.gap) return false;
+    cache = {other};
+    return true;
+  };
+  if (does_better(a, on_b, 1) || does_better(b, on_b - normal * best.gap, -1))
+    best = climb_to_widest_gap(a, b, enough, cache);
+}
 
-/// GJK needs cores that are well apart, so `b` is first drawn back along the best normal so far.
-/// The direction between the nearest points then separates the pieces at least as well.
-/// Returns whether another round could gain more.
-bool improve(const Placed& a, const Placed& b, Separation& best) {
-  const float rounding = a.convex.rounding + b.convex.rounding;
+/// Climbing finds the best direction near its start. Where that leaves a real overlap, a better one
+/// may lie elsewhere, as when a sharp tip points past an edge.
+void search_all_directions(const Placed& a, const Placed& b, float enough, bool has_just_met,
+                           Separation& best, SeparationCache& cache) {
+  SeparationCache other = cache;
+  if (!find_parting_direction(a, b, other)) {
+    // Pieces that have been followed into a shallow overlap should part the way that they came.
+    if (has_just_met) return;
+    const std::optional<Quad> shallowest = find_shallowest_direction(a, b, cache.normal);
+    if (!shallowest) return;
+    other = {*shallowest};
+  }
+  const Separation found = climb_to_widest_gap(a, b, enough, other);
+  if (found.gap < best.gap + 0.1F * slop_between(a.convex, b.convex)) return;
+  best = found;
+  cache = other;
+}
+
+Separation separate_from_larger(const Placed& a, const Placed& b, float enough,
+                                SeparationCache& cache) {
   const float size = smaller_size(a.convex.inner_radius, b.convex.inner_radius);
-  const float clearance = 0.1F * size;
-  const float retreat = std::max(0.F, clearance - best.gap - rounding);
-  const GjkPair cores(a, b, best.normal * retreat);
-  btGjkEpaSolver3::sResults found;
-  if (!btGjkEpaSolver3_Distance(cores.b, cores.a, best.normal * b.frame.getBasis(), found)) {
-    return false;
+  const float slop = slop_for(size);
+  const bool is_triangle = a.convex.is(Convex::Kind::kTriangle);
+  const bool is_warm = lanes_of(cache.normal != 0) != 0;
+  FaceTrial face;
+  if (is_triangle || (cache.count == 0 && (!is_warm || a.convex.is(Convex::Kind::kBox)))) {
+    face = try_face(a, b, slop);
+    if (face.is_certain || face.separation.gap > enough) {
+      cache.normal = quad(face.separation.normal);
+      if (face.is_certain) cache.count = 0;
+      return face.separation;
+    }
+    if (!is_warm) cache.normal = quad(face.separation.normal);
   }
-  Vector normal = b.frame.getBasis() * found.normal;
-  const auto measured = [&] {
-    return found.distance / cores.scale - retreat * normal.dot(best.normal) - rounding;
-  };
-  // GJK's distance errs upward; a gap along its normal errs downward, the more for long pieces.
-  const float longest = std::max(a.convex.core_radius, b.convex.core_radius);
-  const float allowed_error = std::min(5e-4F * longest, size / 8 + std::max(measured(), 0.F) / 4);
-  float proven = gap_along(a, b, normal) + allowed_error;
-  // Now and then it gives up on a flat simplex, which a start from elsewhere avoids.
-  constexpr int kOtherStarts = 6;  // Along each axis, both ways.
-  for (int i = 0; i < kOtherStarts && measured() > proven + slop_for(size); ++i) {
-    const Vector start = Matrix::getIdentity()[i % 3] * (i < 3 ? 1.F : -1.F);
-    btGjkEpaSolver3::sResults other;
-    if (!btGjkEpaSolver3_Distance(cores.b, cores.a, start, other)) continue;
-    const Vector other_normal = b.frame.getBasis() * other.normal;
-    const float other_proven = gap_along(a, b, other_normal) + allowed_error;
-    if (other_proven <= proven) continue;
-    found = other;
-    normal = other_normal;
-    proven = other_proven;
-  }
-  const float gap = std::min(measured(), proven);
-  const bool is_better = gap > best.gap + 0.1F * slop_for(size);
-  if (is_better) best = {.normal = normal, .gap = gap};
-  best.witness = b.centre() + found.witnesses[0] / cores.scale - best.normal * b.convex.rounding;
-  return is_better && retreat > 0;
-}
 
-void refine(const Placed& a, const Placed& b, Separation& best) {
-  constexpr int kRounds = 4;
-  for (int round = 0; round < kRounds && improve(a, b, best); ++round) {
+  Separation best = climb_to_widest_gap(a, b, enough, cache);
+  if (best.gap < -slop / 4) look_round_the_edge(a, b, enough, best, cache);
+  if (!best.is_rough && best.gap + a.convex.rounding + b.convex.rounding < -3 * slop) {
+    search_all_directions(a, b, enough, is_warm && best.gap > -size / 4, best, cache);
   }
-}
-
-/// Refining finds the best direction near its start. Where that leaves a real overlap, a better one
-/// may lie elsewhere, as when a sharp tip points past an edge. This search is slower, but global.
-void search_all_directions(const Placed& a, const Placed& b, Separation& best) {
-  const float slop = slop_between(a.convex, b.convex);
-  const Vector guess = best.normal * b.frame.getBasis();
-  // Cores that just touch give no direction, so they are shrunk a little; failing that, more.
-  for (const float shrink : {0.98F, 0.85F}) {
-    GjkPair cores(a, b, zero());
-    for (GjkCore* core : {&cores.a, &cores.b}) core->scale *= shrink;
-    btGjkEpaSolver3::sResults found;
-    const bool is_apart = btGjkEpaSolver3_Distance(cores.b, cores.a, guess, found);
-    if (!is_apart && !btGjkEpaSolver3_Penetration(cores.b, cores.a, guess, found)) continue;
-    const Vector normal = b.frame.getBasis() * direction_or(found.normal, guess);
-    if (!is_apart && normal.dot(best.normal) > 0.9999F) return;
-    Separation other{.normal = normal, .gap = gap_along(a, b, normal)};
-    refine(a, b, other);
-    if (other.gap < best.gap + 0.1F * slop) continue;
-    best = other;
-    return;
+  if (best.is_rough) return best;
+  if (is_triangle && face.separation.gap > best.gap - 0.1F * slop) {
+    return {face.separation.normal, face.separation.gap, best.witness, true};
   }
+  if (!snap_to_face(a, a, b, slop, best)) snap_to_face(b, a, b, slop, best);
+  return best;
 }
 
 }  // namespace
 
-Separation separate_any(const Placed& a, const Placed& b, float enough) {
-  const Candidate of_a = best_face(a, b);
-  if (of_a.is_certain || of_a.separation.gap > enough) return of_a.separation;
-
-  Separation best = of_a.separation;
-  const Candidate of_b = best_face(b, a);
-  if (of_b.separation.gap > best.gap + 0.05F * slop_between(a.convex, b.convex)) {
-    best = of_b.separation.reversed();
-    if (of_b.is_certain || best.gap > enough) return best;
-  }
-  refine(a, b, best);
-  const float core_gap = best.gap + a.convex.rounding + b.convex.rounding;
-  if (core_gap < -3 * slop_between(a.convex, b.convex)) search_all_directions(a, b, best);
-  return best;
+Separation separate_any(const Placed& a, const Placed& b, float enough, SeparationCache& cache) {
+  const auto bulk = [](const Convex& convex) {
+    return convex.is(Convex::Kind::kTriangle) ? kFar : convex.core_radius;
+  };
+  if (bulk(a.convex) >= bulk(b.convex)) return separate_from_larger(a, b, enough, cache);
+  cache.normal = -cache.normal;
+  const Separation found = separate_from_larger(b, a, enough, cache);
+  cache.normal = -cache.normal;
+  return found.reversed();
 }
 
 }  // namespace tickwire::physics

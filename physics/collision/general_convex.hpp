@@ -4,7 +4,7 @@
 
 namespace tickwire::physics {
 
-/// For any two pieces: tries their likeliest faces, then improves on those with Bullet's GJK.
-Separation separate_any(const Placed& a, const Placed& b, float enough);
+/// For any two pieces: tries the larger one's likeliest face, then improves on that with GJK.
+Separation separate_any(const Placed& a, const Placed& b, float enough, SeparationCache& cache);
 
 }  // namespace tickwire::physics

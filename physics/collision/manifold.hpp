@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "physics/geometry/math.hpp"
+#include "physics/geometry/quad.hpp"
 
 namespace tickwire::physics {
 
@@ -17,6 +17,26 @@ struct ContactPoint {
 /// Where two bodies touch, or may within the step, along one normal.
 struct Manifold {
   static constexpr int kMaxPoints = 4;
+  static constexpr float kSameNormal = 0.9999F;  // This is the cosine of 0.8 degrees.
+
+  /// How much the moves of two bodies widen the gap at a point. It is negative while that closes.
+  class Opening {
+   public:
+    Opening(const Vector& normal, const Twist& a, const Twist& b)
+        : shift_(dot(quad(b.linear) - quad(a.linear), quad(normal))),
+          tilt_a_(cross(quad(normal), quad(a.angular))),
+          tilt_b_(cross(quad(normal), quad(b.angular))) {}
+
+    float operator()(const ContactPoint& point) const {
+      const Quad terms = tilt_b_ * quad(point.arm_b) - tilt_a_ * quad(point.arm_a);
+      return shift_ + (terms[0] + terms[1] + terms[2]);
+    }
+
+   private:
+    float shift_;
+    Quad tilt_a_;
+    Quad tilt_b_;
+  };
 
   Vector normal = zero();  // From a to b.
   Twist friction;          // The force and the torque on b, kept like a point's force.
@@ -40,19 +60,30 @@ struct Manifold {
     return *std::ranges::min_element(points(), {}, &ContactPoint::gap);
   }
 
+  [[nodiscard]] float least_gap() const {
+    float least = kFar;
+    for (const ContactPoint& point : points()) least = std::min(least, point.gap);
+    return least;
+  }
+
   [[nodiscard]] float force() const {
     float total = 0;
     for (const ContactPoint& point : points()) total += point.force;
     return total;
   }
 
-  /// Negative while the point closes.
-  [[nodiscard]] float opening(const ContactPoint& point, const Twist& a, const Twist& b) const {
-    return (b.at(point.arm_b) - a.at(point.arm_a)).dot(normal);
+  /// Whether two moves would take some point below `gap`, and by `shrink` or more.
+  [[nodiscard]] bool closes(const Twist& a, const Twist& b, float gap, float shrink) const {
+    const Opening opening(normal, a, b);
+    bool does = false;
+    for (const ContactPoint& point : points())
+      does |= opening(point) < std::min(-shrink, gap - point.gap);
+    return does;
   }
 
-  /// Takes the few of these points that hold a body best: the deepest, and a wide footing.
-  void choose_from(std::span<const ContactPoint> candidates, float slop);
+  /// Takes the few of these points that hold a body best: the deepest, and a wide footing. `spin`
+  /// is the turn of b relative to a in this step.
+  void choose_from(std::span<const ContactPoint> candidates, float slop, Quad spin);
   /// Each old point hands its force to the nearest new one.
   void inherit_forces(const Manifold& old);
 };

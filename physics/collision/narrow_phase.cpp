@@ -1,14 +1,9 @@
 #include "physics/collision/narrow_phase.hpp"
 
-#include <utility>
-
-#include "physics/collision/clipping.hpp"
 #include "physics/collision/trajectory.hpp"
 
 namespace tickwire::physics {
 namespace {
-
-constexpr float kSameNormal = 0.9999F;  // The cosine of 0.8 degrees.
 
 bool has_turned(const Body& body, const Rotation& since, float slop) {
   return 4 * (body.rotation - since).length2() * squared(body.arm) > squared(slop);
@@ -26,26 +21,10 @@ bool is_slow(const Pair& pair) {
 /// The manifolds of a pair that has hardly moved still hold: the solver keeps their gaps current.
 bool has_kept_still(const Pair& pair) {
   const float slop = pair.slop();
-  return pair.stance &&
-         pair.stance->apart.distance2(pair.a->origin_from(*pair.b)) < squared(slop) &&
-         !has_turned(*pair.a, pair.stance->rotation_a, slop) &&
-         !has_turned(*pair.b, pair.stance->rotation_b, slop);
-}
-
-/// Whether this contact already bears a load, and so is no mere prediction.
-bool is_loaded(const Pair& pair, const Vector& normal) {
-  const bool is_only_contact =
-      pair.a->collider().sole_convex() != nullptr && pair.b->collider().sole_convex() != nullptr;
-  return std::ranges::any_of(pair.manifolds, [&](const Manifold& old) {
-    return old.force() > 0 && (is_only_contact || old.normal.dot(normal) > kSameNormal);
-  });
-}
-
-/// Whether the step's move would take some point below `gap`, and by `shrink` or more.
-bool closes(const Manifold& manifold, const Twist& a, const Twist& b, float gap, float shrink) {
-  return std::ranges::any_of(manifold.points(), [&](const ContactPoint& point) {
-    return manifold.opening(point, a, b) < std::min(-shrink, gap - point.gap);
-  });
+  const auto& stance = pair.memory.stance;
+  return stance && stance->apart.distance2(pair.a->origin_from(*pair.b)) < squared(slop) &&
+         !has_turned(*pair.a, stance->rotation_a, slop) &&
+         !has_turned(*pair.b, stance->rotation_b, slop);
 }
 
 /// Takes fresh manifolds, nearest first, and hands them the forces of the old ones.
@@ -56,8 +35,30 @@ void renew(Pair& pair, std::span<Manifold> fresh) {
     if (likeness(heir) > 0.9F) heir.inherit_forces(source);
   }
   pair.manifolds.assign(fresh.begin(), fresh.end());
-  pair.is_buried = fresh[0].deepest().gap < -pair.size / 4;
+  pair.is_buried = fresh[0].least_gap() < -pair.size / 4;
 }
+
+/// Finds the caches of the last step, whose pieces mostly come in the same order again.
+class Recollection {
+ public:
+  explicit Recollection(std::span<const PairMemory::Pieces> last) : last_(last) {}
+
+  void recall(PairMemory::Pieces& pieces) {
+    constexpr std::size_t kMostSkipped = 24;
+    for (std::size_t i = next_; i < std::min(next_ + kMostSkipped, last_.size()); ++i) {
+      if (last_[i].key != pieces.key) continue;
+      pieces.cache = last_[i].cache;
+      next_ = i + 1;
+      return;
+    }
+    pieces.cache.normal = Quad{};
+    pieces.cache.count = 0;
+  }
+
+ private:
+  std::span<const PairMemory::Pieces> last_;
+  std::size_t next_ = 0;
+};
 
 }  // namespace
 
@@ -69,7 +70,8 @@ void NarrowPhase::update(std::span<Pair* const> pairs) {
     pair->has_impact = false;
     const double motion_bound =
         a.motion_bound + b.motion_bound + (a.travel + b.travel + margin_of(*pair));
-    by_kind_[pair->kind].add_if(!pair->is_trigger && motion_bound >= pair->clear_until, pair);
+    by_kind_[pair->kind].add_if(!pair->is_trigger && motion_bound >= pair->memory.clear_until,
+                                pair);
   }
   for (FilteredList<Pair*>& alike : by_kind_) {
     for (Pair* pair : alike.items()) {
@@ -82,171 +84,97 @@ void NarrowPhase::update(std::span<Pair* const> pairs) {
 void NarrowPhase::update(Pair& pair) {
   const Body& a = *pair.a;
   const Body& b = *pair.b;
-  const float margin = margin_of(pair);
-  patches_.clear();
-  ramps_.clear();
-  float gap = 0;
-  matcher_.match(a.collider(), glide_of(a, b.origin()), b.collider(), glide_of(b, b.origin()),
-                 margin, [&](const Traveller& of_a, const Traveller& of_b) {
-                   gap = add_patch(pair, of_a, of_b, margin);
-                 });
-  if (patches_.size() == 1) {
-    renew(pair, {&patches_[0].manifold, 1});
-  } else if (patches_.empty()) {
-    pair.part();
-    if (a.collider().is_convex() && b.collider().is_convex()) {
-      pair.clear_until = a.motion_bound + b.motion_bound + gap;
-    }
+  if (a.collider().is_convex() && b.collider().is_convex()) {
+    collide_convex(pair, glide_of(a, b.origin()), glide_of(b, b.origin()));
   } else {
-    drop_hidden_edges(pair.slop());
-    merge_patches(pair.slop());
-    renew(pair, fresh_);
+    collide_pieces(pair, glide_of(a, b.origin()), glide_of(b, b.origin()));
   }
 
-  pair.stance.reset();
+  pair.memory.stance.reset();
   if (is_slow(pair)) {
-    pair.stance = {a.origin_from(b), a.rotation, b.rotation};
+    pair.memory.stance = {a.origin_from(b), a.rotation, b.rotation};
     return;
   }
   const float hard_speed = pair.is_bouncy() ? 0.1F : 1;
   if (a.travel + b.travel < hard_speed * step_seconds_) return;
   pair.has_impact = std::ranges::any_of(pair.manifolds, [&](const Manifold& manifold) {
-    return closes(manifold, a.move, b.move, 0, hard_speed * step_seconds_);
+    return manifold.closes(a.move, b.move, 0, hard_speed * step_seconds_);
   });
 }
 
-/// The contact as it will be at the touch, with its gaps traced back to the start of the step.
-NarrowPhase::Patch NarrowPhase::patch_at(const Traveller& a, const Traveller& b, float time,
-                                         const Separation& separation, float reach) {
-  const Frame frame_a = a.glide.frame_at(time);
-  const Frame frame_b = b.glide.frame_at(time);
-  const Placed at_a{a.convex, frame_a};
-  const Placed at_b{b.convex, frame_b};
-  Patch patch{clip(at_a, at_b, separation, reach), Patch::Kind::kPlain, &b.convex};
-
-  if (a.convex.is(Convex::Kind::kTriangle)) {
-    const Vector face = frame_a.getBasis() * a.convex.triangle_normal();
-    const float alignment = face.dot(separation.normal);
-    const Separation flat{alignment < 0 ? -face : face, separation.gap, std::nullopt, true};
-    const bool is_face = flat.normal.distance2(separation.normal) < squared(1e-4F);
-    patch.kind = is_face ? Patch::Kind::kFloor : Patch::Kind::kEdge;
-    // A flat side that lies across the edge, nearly level, rests on the face all the same.
-    if (!is_face && std::abs(alignment) > 0.95F && !b.convex.is(Convex::Kind::kSphere)) {
-      const Manifold on_face = clip(at_a, at_b, flat, reach);
-      if (on_face.count > 0 &&
-          on_face.deepest().gap < separation.gap + slop_between(a.convex, b.convex)) {
-        patch = {on_face, Patch::Kind::kPlain, &b.convex};
-      }
-    }
-  }
-
-  for (ContactPoint& point : patch.manifold.points()) {
-    point.arm_a -= a.glide.centre_at(time);
-    point.arm_b -= b.glide.centre_at(time);
-    if (time == 0) continue;
-    const float opening = patch.manifold.opening(point, a.glide.move, b.glide.move);
-    point.gap = std::max(point.gap - opening * time, 0.F);
-  }
-  if (patch.kind == Patch::Kind::kEdge && time > 0 && patch.manifold.count > 0) {
-    patch.ramp = static_cast<int>(ramps_.size());
-    ramps_.push_back(ramp_of(a, b, patch.manifold.slots[0].arm_a));
-  }
-  return patch;
-}
-
-std::optional<NarrowPhase::Ramp> NarrowPhase::ramp_of(const Traveller& a, const Traveller& b,
-                                                      const Vector& arm_a) {
-  const Vector face = a.glide.frame.getBasis() * a.convex.triangle_normal();
-  const Vector& centre = a.glide.frame.getOrigin();
-  const Vector normal = face.dot(b.glide.frame.getOrigin() - centre) < 0 ? -face : face;
-  const Vector lowest = b.start().support(-normal) - normal * b.convex.rounding;
-  const float gap = normal.dot(lowest - centre);
-  if (gap < 0) return std::nullopt;
-  return Ramp{normal, centre - a.glide.centre, {arm_a, lowest - b.glide.centre, gap, 0}};
-}
-
-/// A contact that is found ahead of time acts as an endless plane, which would deflect a near miss.
-/// So a new one that is about to close is first followed to where the pieces really meet.
-float NarrowPhase::add_patch(const Pair& pair, const Traveller& a, const Traveller& b,
-                             float margin) {
-  const float travel =
-      a.glide.move.linear.distance(b.glide.move.linear) + pair.a->swing + pair.b->swing;
-  const Separation start = separate(a.start(), b.start(), margin + travel);
-  if (start.gap > margin + travel) return start.gap;
-  const float closing = std::max(closing_bound(a, b, start.normal), 0.F);
-  if (start.gap > margin + closing) return start.gap;
-
-  const float slop = slop_between(a.convex, b.convex);
-  const float contact_gap = std::min(start.gap, 0.F);
-  const float reach = margin + closing;
-  // Enough steps for the gentlest approach that is followed to end a whole slop deep.
-  constexpr float kHorizon = 4;
-  const bool is_apart = start.gap > slop;
-  const float noticeable_gap = is_apart ? 0 : contact_gap - slop / kHorizon;
-  const bool may_close =
-      start.gap - closing < noticeable_gap && (is_apart || !is_loaded(pair, start.normal));
-
-  const auto follow = [&](float horizon) {
-    const float slack = smaller_size(a.convex.inner_radius, b.convex.inner_radius) / 4;
-    return first_touch(a, b, start, {contact_gap - slop, slop / 2, horizon, slack});
-  };
-  std::optional<Touch> touch = may_close ? follow(1) : std::nullopt;
-  Patch patch = touch ? patch_at(a, b, touch->time, touch->separation, reach)
-                      : patch_at(a, b, 0, start, reach);
-  if (may_close && !touch &&
-      closes(patch.manifold, a.glide.move, b.glide.move, noticeable_gap, 0)) {
-    touch = follow(kHorizon);
-    if (!touch) return start.gap;
-    patch = patch_at(a, b, touch->time, touch->separation, reach);
-  }
-  if (patch.manifold.count > 0) patches_.push_back(patch);
-  return start.gap;
-}
-
-/// An edge that does not rise above a face which holds the same piece cannot be met. This needs
-/// no knowledge of which triangles adjoin, so it also smooths meshes that were never welded.
-/// Where the surface curves up, the piece will ride onto the face behind that edge instead.
-void NarrowPhase::drop_hidden_edges(float slop) {
-  const auto height = [](const Patch& floor, const Vector& arm) {
-    return floor.manifold.normal.dot(arm - floor.manifold.slots[0].arm_a);
-  };
-  for (bool has_new_floor = true; std::exchange(has_new_floor, false);) {
-    for (Patch& edge : patches_) {
-      if (edge.kind != Patch::Kind::kEdge || edge.manifold.count == 0) continue;
-      const auto floor = std::ranges::find_if(patches_, [&](const Patch& each) {
-        return each.kind == Patch::Kind::kFloor && each.piece == edge.piece &&
-               std::ranges::all_of(edge.manifold.points(), [&](const ContactPoint& point) {
-                 return height(each, point.arm_a) < slop;
-               });
+void NarrowPhase::collide_convex(Pair& pair, const Glide& of_a, const Glide& of_b) {
+  std::vector<PairMemory::Pieces>& pieces = pair.memory.pieces;
+  SeparationCache first;
+  SeparationCache& cache = pieces.empty() ? first : pieces[0].cache;
+  Patch& patch = patches_[0];
+  float gap = 0;
+  PieceMatcher::match_convex(
+      pair.a->collider(), of_a, pair.b->collider(), of_b,
+      [&](const Traveller& a, const Traveller& b) {
+        gap = find_patch(a, b, {margin_of(pair), pair.manifolds, true}, cache, patch);
       });
-      if (floor == patches_.end()) continue;
-      edge.manifold.count = 0;
-      const std::optional<Ramp> ramp = edge.ramp < 0 ? std::nullopt : ramps_[edge.ramp];
-      if (!ramp || height(*floor, ramp->centre) < slop) continue;
-      edge.manifold = {.normal = ramp->normal, .count = 1, .slots = {ramp->point}};
-      edge.kind = Patch::Kind::kFloor;
-      has_new_floor = true;
-    }
-  }
-  std::erase_if(patches_, [](const Patch& patch) { return patch.manifold.count == 0; });
+  if (first.count > 0) pieces.push_back({.cache = first});
+  if (patch.manifold.count > 0) return renew(pair, {&patch.manifold, 1});
+  pair.part();
+  pair.memory.clear_until = pair.a->motion_bound + pair.b->motion_bound + gap;
 }
 
-void NarrowPhase::merge_patches(float slop) {
+void NarrowPhase::collide_pieces(Pair& pair, const Glide& of_a, const Glide& of_b) {
+  const PatchSearch search{margin_of(pair), pair.manifolds, false};
+  Recollection last(pair.memory.pieces);
+  remembered_.clear();
+  PairMemory::Pieces pieces;
+  std::size_t count = 0;
+  matcher_.match_nearest(pair.a->collider(), of_a, pair.b->collider(), of_b, search.margin,
+                         [&](const Traveller& a, const Traveller& b) {
+                           pieces.key = {b.part, a.part, a.triangle};
+                           last.recall(pieces);
+                           const float gap =
+                               find_patch(a, b, search, pieces.cache, patches_[count]);
+                           if (pieces.cache.count > 0) remembered_.push_back(pieces);
+                           if (patches_[count].manifold.count > 0 && ++count == patches_.size())
+                             patches_.emplace_back();
+                           return gap;
+                         });
+  pair.memory.pieces = remembered_;
+  if (count == 0) return pair.part();
+  if (count == 1) return renew(pair, {&patches_[0].manifold, 1});
+
+  const std::span<Patch> patches = std::span(patches_).first(count);
+  for (std::size_t first = 0, end = 1; end <= count && !pair.a->collider().solid; ++end) {
+    if (end < count && patches[end].part_b == patches[first].part_b) continue;
+    drop_hidden_edges(patches.subspan(first, end - first), pair.slop());
+    first = end;
+  }
+  merge_patches(patches, pair.slop(), quad(of_b.move.angular) - quad(of_a.move.angular));
+  renew(pair, fresh_);
+}
+
+void NarrowPhase::merge_patches(std::span<Patch> patches, float slop, Quad spin) {
   // A large body on rough ground touches at many angles. The nearest few hold it.
   constexpr std::size_t kMaxManifolds = 24;
+  nearest_first_.clear();
+  for (int index = 0; const Patch& patch : patches) {
+    if (patch.manifold.count > 0) nearest_first_.emplace_back(patch.manifold.least_gap(), index);
+    ++index;
+  }
+  std::ranges::sort(nearest_first_);
+
   fresh_.clear();
-  std::ranges::stable_sort(patches_, {},
-                           [](const Patch& patch) { return patch.manifold.deepest().gap; });
-  for (auto lead = patches_.begin(); lead != patches_.end(); ++lead) {
-    if (lead->manifold.count == 0 || fresh_.size() == kMaxManifolds) continue;
-    Manifold& merged = fresh_.emplace_back(lead->manifold);
+  for (auto lead = nearest_first_.begin(); lead != nearest_first_.end(); ++lead) {
+    const Manifold& first = patches[lead->second].manifold;
+    if (first.count == 0 || fresh_.size() == kMaxManifolds) continue;
+    Manifold& merged = fresh_.emplace_back(first);
     points_.clear();
-    for (Patch& patch : std::span(lead, patches_.end())) {
-      if (patch.manifold.normal.dot(merged.normal) < kSameNormal) continue;
-      std::ranges::copy(patch.manifold.points(), std::back_inserter(points_));
-      patch.manifold.count = 0;
+    for (const auto& [gap, index] : std::span(lead + 1, nearest_first_.end())) {
+      Manifold& other = patches[index].manifold;
+      if (other.count == 0 || dot(quad(other.normal), quad(merged.normal)) < Manifold::kSameNormal)
+        continue;
+      if (points_.empty()) points_.assign(first.points().begin(), first.points().end());
+      points_.insert(points_.end(), other.points().begin(), other.points().end());
+      other.count = 0;
     }
-    merged.choose_from(points_, slop);
+    if (!points_.empty()) merged.choose_from(points_, slop, spin);
   }
 }
 

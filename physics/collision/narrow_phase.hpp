@@ -1,14 +1,17 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "physics/collision/pair.hpp"
-#include "physics/collision/sweep.hpp"
+#include "physics/collision/patch.hpp"
+#include "physics/collision/piece_matcher.hpp"
 #include "physics/world/filtered_list.hpp"
 
 namespace tickwire::physics {
 
-/// Finds the manifolds of a pair: where its bodies touch, or will as they go on moving.
+/// Finds the manifolds of a pair: where its bodies touch, or will as they go on moving. It holds
+/// only scratch, so each thread can have its own.
 class NarrowPhase {
  public:
   explicit NarrowPhase(float step_seconds) : step_seconds_(step_seconds) {}
@@ -16,41 +19,17 @@ class NarrowPhase {
   void update(std::span<Pair* const> pairs);
 
  private:
-  /// The plane of a triangle that lies ahead.
-  struct Ramp {
-    Vector normal;
-    Vector centre;  // Of the triangle, like an arm on a.
-    ContactPoint point;
-  };
-
-  /// The contact of one piece with another.
-  struct Patch {
-    enum class Kind : std::uint8_t {
-      kPlain,
-      kFloor,  // A triangle's face, above which it holds the whole piece.
-      kEdge,   // A triangle's edge or corner, which may lie within a smooth surface.
-    };
-
-    Manifold manifold;
-    Kind kind = Kind::kPlain;
-    const Convex* piece = nullptr;  // Of body b.
-    int ramp = -1;                  // Its place among the ramps, for an edge that lies ahead.
-  };
-
   void update(Pair& pair);
-  Patch patch_at(const Traveller& a, const Traveller& b, float time, const Separation& separation,
-                 float reach);
-  static std::optional<Ramp> ramp_of(const Traveller& a, const Traveller& b, const Vector& arm_a);
-  /// Returns a gap that the pieces have at least.
-  float add_patch(const Pair& pair, const Traveller& a, const Traveller& b, float margin);
-  void drop_hidden_edges(float slop);
-  void merge_patches(float slop);
+  void collide_convex(Pair& pair, const Glide& of_a, const Glide& of_b);
+  void collide_pieces(Pair& pair, const Glide& of_a, const Glide& of_b);
+  void merge_patches(std::span<Patch> patches, float slop, Quad spin);
 
   float step_seconds_;
   std::array<FilteredList<Pair*>, Pair::kKinds> by_kind_;
   PieceMatcher matcher_;
-  std::vector<Patch> patches_;
-  std::vector<std::optional<Ramp>> ramps_;
+  std::vector<Patch> patches_{1};  // It never shrinks, and has one to spare for the next pieces.
+  std::vector<PairMemory::Pieces> remembered_;
+  std::vector<std::pair<float, int>> nearest_first_;
   std::vector<Manifold> fresh_;
   std::vector<ContactPoint> points_;
 };

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "physics/collision/manifold.hpp"
+#include "physics/collision/pair_memory.hpp"
 #include "physics/world/body.hpp"
 
 namespace tickwire::physics {
@@ -13,21 +13,13 @@ inline float contact_margin(float slop, float fall) { return 6 * slop + fall; }
 
 /// Two bodies whose boxes overlap. If either holds triangles, it is `a`.
 struct Pair {
-  /// How the bodies stood when the manifolds were found.
-  struct Stance {
-    Vector apart;
-    Rotation rotation_a;
-    Rotation rotation_b;
-  };
-
   static constexpr int kKinds = Convex::kKinds * Convex::kKinds;
 
   Body* a = nullptr;
   Body* b = nullptr;
   std::vector<Manifold> manifolds;
-  double clear_until = 0;  // They cannot touch before their motion bounds add up to this.
-  float size = 0;          // The inner radius of the smaller body.
-  std::uint8_t kind = 0;   // Of the first piece of each.
+  float size = 0;         // The inner radius of the smaller body.
+  std::uint8_t kind = 0;  // Of the first piece of each.
   bool is_trigger = false;
   bool is_lopsided = false;  // Both are dynamic, and many like `b` would fit on `a`.
   bool touching = false;     // As last reported by an event.
@@ -35,7 +27,7 @@ struct Pair {
   bool shoved = false;       // By a character, before this step.
   bool is_buried = false;    // One lies deep inside the other.
   float last_force = 0;
-  std::optional<Stance> stance;
+  PairMemory memory;
   std::array<int, 2> edge_places{};  // A static body finds its edge here; the older comes first.
   Vec3 touch_point{0};               // Where it was last touching, for its events.
   Vec3 touch_normal{0};
@@ -46,7 +38,7 @@ struct Pair {
 
   void part() {
     manifolds.clear();
-    stance.reset();
+    memory.stance.reset();
   }
 
   /// A character's mover keeps it off the ground and off walls, with no help from the solver.

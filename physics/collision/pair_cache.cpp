@@ -117,8 +117,7 @@ void PairCache::arrange(Pair& pair) {
     return static_cast<int>(body->collider().parts()[0].piece.convex.kind);
   };
   pair.kind = kind(pair.a) * Convex::kKinds + kind(pair.b);
-  pair.stance.reset();
-  pair.clear_until = 0;
+  pair.memory.forget();
 }
 
 void PairCache::validate(const Body& body) {

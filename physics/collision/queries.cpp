@@ -1,7 +1,7 @@
 #include "physics/collision/queries.hpp"
 
 #include "physics/collision/clipping.hpp"
-#include "physics/collision/sweep.hpp"
+#include "physics/collision/piece_matcher.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -50,17 +50,92 @@ std::optional<Touch> arrival(const Traveller& a, const Traveller& b, const Separ
   return touch;
 }
 
-/// The point of `a` that `b` touches.
-Vector point_of(const Traveller& a, const Traveller& b, const Touch& touch) {
-  const Frame frame = b.glide.frame_at(touch.time);
-  const Separation separation = separate(a.start(), {b.convex, frame});
-  const float reach = separation.gap + slop_between(a.convex, b.convex);
-  const Manifold manifold = clip(a.start(), {b.convex, frame}, separation, reach);
-  if (manifold.count == 0) return a.start().support(separation.normal);
+/// The middle of the area of `a` that is nearest to `b`.
+Vector point_of(const Placed& a, const Placed& b, const Separation& separation) {
+  Manifold manifold;
+  clip(a, b, separation, {separation.gap + slop_between(a.convex, b.convex)}, manifold);
+  if (manifold.count == 0)
+    return separation.witness ? *separation.witness - separation.normal * separation.gap
+                              : a.support(separation.normal);
   Vector sum = zero();
   for (const ContactPoint& point : manifold.points()) sum += point.arm_a;
   return sum / static_cast<float>(manifold.count);
 }
+
+/// Finds where a travelling collider first hits. Its positions count from where that starts.
+class ShapeCast {
+ public:
+  ShapeCast(const Collider& collider, const Frame& from, const Vector& travel)
+      : collider_(collider),
+        from_(from),
+        flying_{seen_from(from, from.getOrigin()), zero(), {travel}} {}
+
+  std::optional<Hit> run(Space& space, const Accepts& accepts) {
+    // The floors are known only after a first pass, which seldom needs them.
+    for (bool knows_floors = false;; knows_floors = true) {
+      nearest_ = Nearest(travel());
+      space.visit(collider_.bounds(from_), travel(), [&](const Body& body) {
+        if (!accepts(body)) return;
+        const Glide still{.frame = seen_from(body.frame(), from_.getOrigin())};
+        matcher_.match(body.collider(), still, collider_, flying_, 0,
+                       [&](const Traveller& a, const Traveller& b) {
+                         if (!knows_floors || !is_under_a_floor(body, a, b))
+                           follow(body, a, b, !knows_floors);
+                       });
+      });
+      if (knows_floors || floors_.empty() || !nearest_.hit()) return nearest_.hit();
+    }
+  }
+
+ private:
+  /// A face that the collider starts sunk in, and moves along or out of.
+  struct Floor {
+    const Body* body;
+    int part_b;
+    Vector normal;
+    float height;
+  };
+
+  [[nodiscard]] const Vector& travel() const { return flying_.move.linear; }
+
+  /// Whether a piece is more of the same floor. Its seam would otherwise count as an edge.
+  [[nodiscard]] bool is_under_a_floor(const Body& body, const Traveller& a,
+                                      const Traveller& b) const {
+    const float slop = slop_between(a.convex, b.convex);
+    return std::ranges::any_of(floors_, [&](const Floor& floor) {
+      const float rise =
+          floor.normal.dot(a.start().support(floor.normal)) + a.convex.rounding - floor.height;
+      return floor.part_b == b.part && rise < slop && (floor.body == &body || rise > -slop);
+    });
+  }
+
+  void follow(const Body& body, const Traveller& a, const Traveller& b, bool notes_floors) {
+    const float slop = slop_between(a.convex, b.convex);
+    const Separation start = separate(a.start(), b.start(), slop);
+    if (notes_floors && start.gap < -slop / 4 && travel().dot(start.normal) > -slop / 2) {
+      floors_.push_back({&body, b.part, start.normal,
+                         start.normal.dot(a.start().support(start.normal)) + a.convex.rounding});
+    }
+    const auto touch = arrival(a, b, start, nearest_.time());
+    if (!touch || touch->time > nearest_.time()) return;
+    // What it would only brush, as it slides along a floor or over a seam, is no hit.
+    const float past_end = 1 + 2 * slop / std::max(travel().length(), slop);
+    if (!first_touch(a, b, start, {std::min(start.gap, 0.F) - slop, slop / 2, past_end})) return;
+    const Frame frame = b.glide.frame_at(touch->time);
+    const Placed there{b.convex, frame};
+    Separation separation = touch->separation;
+    separation.gap = gap_along(a.start(), there, quad(separation.normal));
+    nearest_.offer(body, touch->time, from_.getOrigin() + point_of(a.start(), there, separation),
+                   separation.normal);
+  }
+
+  const Collider& collider_;
+  const Frame& from_;
+  Glide flying_;
+  PieceMatcher matcher_;
+  Nearest nearest_{zero()};
+  std::vector<Floor> floors_;
+};
 
 bool comes_within(float radius, const Vector& offset, const Vector& travel) {
   const float time = std::clamp(offset.dot(travel) / std::max(travel.length2(), 1e-12F), 0.F, 1.F);
@@ -69,30 +144,22 @@ bool comes_within(float radius, const Vector& offset, const Vector& travel) {
 
 void cast_ray_at(const Body& body, const Frame& placed, const Vector& from, const Vector& travel,
                  Nearest& nearest) {
-  const Vector start = placed.invXform(from);
-  const Vector way = travel * placed.getBasis();
-  const auto offer = [&](float time, const Vector& normal) {
-    nearest.offer(body, time, from + travel * time, placed.getBasis() * normal);
-  };
-  body.collider().visit_parts(Bounds{start, start}.swept(way), [&](const Collider::Part& part) {
+  const Quad start = rows_of(placed).dot(quad(from) - origin_of(placed));
+  const Quad way = rows_of(placed).dot(quad(travel));
+  const auto test = [&](const Collider::Part& part) {
     const Frame& frame = part.piece.frame;
-    if (part.surface != nullptr) {
-      const auto hit =
-          part.surface->cast_ray(frame.invXform(start), way * frame.getBasis(), nearest.time());
-      if (hit) offer(hit->time, frame.getBasis() * hit->normal);
-      return;
-    }
-    const Convex point;
-    const Glide still{.frame = frame};
-    const Glide flying{Frame(Matrix::getIdentity(), start), start, {way}};
-    const Traveller target{part.piece.convex, still};
-    const Traveller tip{point, flying};
-    const Separation first = separate(target.start(), tip.start());
-    if (first.gap < 0 || way.dot(first.normal) >= 0) return;
-    if (const auto touch = arrival(target, tip, first, nearest.time())) {
-      offer(touch->time, touch->separation.normal);
-    }
-  });
+    const Quad local_start = rows_of(frame).dot(start - origin_of(frame));
+    const Quad local_way = rows_of(frame).dot(way);
+    const auto hit = part.surface != nullptr
+                         ? part.surface->cast_ray(local_start, local_way, nearest.time())
+                         : cast_ray(part.piece.convex, local_start, local_way);
+    if (hit)
+      nearest.offer(body, hit->time, from + travel * hit->time,
+                    placed.getBasis() * (frame.getBasis() * hit->normal));
+  };
+  const std::span<const Collider::Part> parts = body.collider().parts();
+  if (parts.size() == 1) return test(parts[0]);
+  body.collider().visit_parts(Beam(start, way, Quad{}), [&](int index) { test(parts[index]); });
 }
 
 float gap_between(PieceMatcher& matcher, const Body& body, const Collider& collider,
@@ -148,28 +215,7 @@ std::optional<Hit> cast_ray(const Body& body, const Vector& from, const Vector& 
 
 std::optional<Hit> cast_shape(Space& space, const Collider& collider, const Frame& from,
                               const Vector& travel, const Accepts& accepts) {
-  Nearest nearest(travel);
-  PieceMatcher matcher;
-  const Vector& base = from.getOrigin();
-  const Glide flying{seen_from(from, base), zero(), {travel}};
-  space.visit(collider.bounds(from), travel, [&](const Body& body) {
-    if (!accepts(body)) return;
-    const Glide still{.frame = seen_from(body.frame(), base)};
-    matcher.match(
-        body.collider(), still, collider, flying, 0, [&](const Traveller& a, const Traveller& b) {
-          const Separation start = separate(a.start(), b.start());
-          // What it would only brush, as it slides along a floor or over a seam, is no hit.
-          const float slop = slop_between(a.convex, b.convex);
-          const float past_end = 1 + 2 * slop / std::max(travel.length(), slop);
-          if (!first_touch(a, b, start, {std::min(start.gap, 0.F) - slop, slop / 2, past_end}))
-            return;
-          const auto touch = arrival(a, b, start, nearest.time());
-          if (touch)
-            nearest.offer(body, touch->time, base + point_of(a, b, *touch),
-                          touch->separation.normal);
-        });
-  });
-  return nearest.hit();
+  return ShapeCast(collider, from, travel).run(space, accepts);
 }
 
 void visit_near(Space& space, const Collider& collider, const Frame& frame, float reach,
@@ -186,10 +232,10 @@ void visit_near(Space& space, const Collider& collider, const Frame& frame, floa
                     const Separation separation = separate(a.start(), b.start(), reach);
                     if (separation.gap >= reach) return;
                     Outline side;
-                    find_side(a.start(), separation.normal, side);
-                    const bool is_face = side.normal.dot(separation.normal) > 0.9999F;
-                    visit(body, {base + point_of(a, b, {0, separation}), separation.normal,
-                                 separation.gap, is_face});
+                    find_side(a.start(), quad(separation.normal), side);
+                    const bool is_face = dot(side.normal, quad(separation.normal)) > 0.9999F;
+                    visit(body, {base + point_of(a.start(), b.start(), separation),
+                                 separation.normal, separation.gap, is_face});
                   });
   });
 }

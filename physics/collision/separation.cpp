@@ -48,14 +48,14 @@ Vector offset_from_box(const Vector& half, const Vector& point) {
 }
 
 Vector offset_from_cylinder(const Vector& half, const Vector& point) {
-  const float radial = std::hypot(point.x(), point.z());
+  const float radial = std::sqrt(squared(point.x()) + squared(point.z()));
   const float outside = radial > half.x() ? 1 - half.x() / radial : 0;
   return {point.x() * outside, point.y() - std::clamp(point.y(), -half.y(), half.y()),
           point.z() * outside};
 }
 
 Vector offset_from_triangle(const Convex& triangle, const Vector& point) {
-  const Vector normal = triangle.triangle_normal();
+  const Vector& normal = triangle.normal;
   std::optional<Vector> nearest;
   for (int i = 0; i < 3; ++i) {
     const Vector edge = triangle.triangle[(i + 1) % 3] - triangle.triangle[i];
@@ -105,31 +105,29 @@ std::optional<Separation> box_to_capsule(const Placed& box, const Placed& capsul
                        capsule.centre() + capsule.axis(1) * nearest);
 }
 
-/// For pieces in the order of their kinds.
-Separation separate_ordered(const Placed& a, const Placed& b, float enough) {
+/// The pairs that have a closed form, for pieces in the order of their kinds.
+std::optional<Separation> separate_simple(const Placed& a, const Placed& b) {
   if (a.convex.kind >= Kind::kCapsule) return segment_to_segment(a, b);
-  if (b.convex.is(Kind::kSphere) && !a.convex.is(Kind::kHull)) {
-    if (auto found = solid_to_sphere(a, b)) return *found;
-  } else if (a.convex.is(Kind::kBox)) {
-    if (b.convex.is(Kind::kBox)) return separate_boxes(a, b, enough);
-    if (auto found = box_to_capsule(a, b)) return *found;
-  }
-  if (enough < BT_LARGE_FLOAT) {
-    // Most pieces that the search turns up are plainly apart, along the line to b's centre.
-    const Vector centre = a.frame.invXform(b.centre());
-    const Vector offset =
-        a.convex.is(Kind::kTriangle) ? offset_from_triangle(a.convex, centre) : centre;
-    const Vector normal = a.frame.getBasis() * direction_or(offset, {0, 1, 0});
-    if (const float gap = gap_along(a, b, normal); gap > enough) return {normal, gap};
-  }
-  return separate_any(a, b, enough);
+  if (b.convex.is(Kind::kSphere)) return solid_to_sphere(a, b);
+  return box_to_capsule(a, b);
+}
+
+bool is_simple(Kind first, Kind second) {
+  return first >= Kind::kBox || (second == Kind::kSphere && first != Kind::kHull);
 }
 
 }  // namespace
 
-Separation separate(const Placed& a, const Placed& b, float enough) {
-  return a.convex.kind <= b.convex.kind ? separate_ordered(a, b, enough)
-                                        : separate_ordered(b, a, enough).reversed();
+Separation separate(const Placed& a, const Placed& b, float enough, SeparationCache& cache) {
+  const Kind of_a = a.convex.kind;
+  const Kind of_b = b.convex.kind;
+  if (of_a == Kind::kBox && of_b == Kind::kBox) return separate_boxes(a, b);
+  if (of_a <= of_b && is_simple(of_a, of_b)) {
+    if (const auto found = separate_simple(a, b)) return *found;
+  } else if (of_b < of_a && is_simple(of_b, of_a)) {
+    if (const auto found = separate_simple(b, a)) return found->reversed();
+  }
+  return separate_any(a, b, enough, cache);
 }
 
 }  // namespace tickwire::physics

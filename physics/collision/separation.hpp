@@ -12,22 +12,38 @@ struct Separation {
   float gap = -BT_LARGE_FLOAT;
   /// The nearest point of b's surface. There is none where only flat faces and edges meet.
   std::optional<Vector> witness;
-  bool is_flat = false;  // The normal is that of a polygonal face.
+  bool is_flat = false;   // The normal is that of a polygonal face.
+  bool is_rough = false;  // The search stopped early, so the true gap may be wider.
 
   /// The same separation, with the parts of a and b exchanged.
   [[nodiscard]] Separation reversed() const {
-    Separation other{-normal, gap, witness, is_flat};
+    Separation other{-normal, gap, witness, is_flat, is_rough};
     if (other.witness) *other.witness -= normal * gap;
     return other;
   }
 };
 
-inline float gap_along(const Placed& a, const Placed& b, const Vector& normal) {
-  return (b.support(-normal) - a.support(normal)).dot(normal) - a.convex.rounding -
-         b.convex.rounding;
+/// Where the last search between two pieces ended. The next starts there, and if they have moved
+/// only a little, it has nothing left to do but check.
+struct SeparationCache {
+  Quad normal{};  // It is zero before the first search.
+  int count = 0;
+  std::array<Quad, 3> on_a{};  // These are the simplex's points, each in its own piece's frame.
+  std::array<Quad, 3> on_b{};
+};
+
+inline float gap_along(const Placed& a, const Placed& b, Quad normal) {
+  return dot(origin_of(b.frame) - origin_of(a.frame), normal) -
+         a.convex.extent(a.to_local(normal)) - b.convex.extent(b.to_local(-normal)) -
+         a.convex.rounding - b.convex.rounding;
 }
 
-/// Once the gap is known to exceed `enough`, the result is only a direction that shows as much.
-Separation separate(const Placed& a, const Placed& b, float enough = BT_LARGE_FLOAT);
+/// Once the gap is known to exceed `enough`, the result may be only a direction that shows as much.
+Separation separate(const Placed& a, const Placed& b, float enough, SeparationCache& cache);
+
+inline Separation separate(const Placed& a, const Placed& b, float enough = kFar) {
+  SeparationCache cache;
+  return separate(a, b, enough, cache);
+}
 
 }  // namespace tickwire::physics

@@ -5,7 +5,7 @@
 
 #include "physics/collision/broad_phase.hpp"
 #include "physics/collision/pair_cache.hpp"
-#include "physics/collision/sweep.hpp"
+#include "physics/collision/piece_matcher.hpp"
 
 namespace tickwire::physics {
 

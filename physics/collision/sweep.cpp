@@ -4,47 +4,66 @@ namespace tickwire::physics {
 namespace {
 
 /// The most by which turning can carry a piece along a normal in unit time.
-float turning_bound(const Traveller& mover, const Vector& normal) {
-  const Vector& turn = mover.glide.move.angular;
+float turning_bound(const Traveller& mover, Quad normal) {
+  const Quad turn = quad(mover.glide.move.angular);
+  if ((lanes_of(turn != 0) & 7) == 0) return 0;
   const Convex& convex = mover.convex;
-  const Placed start = mover.start();
-  const float offset2 = start.centre().distance2(mover.glide.centre);
-  if (turn.isZero() || (convex.core_radius == 0 && offset2 == 0)) return 0;
-
-  const float tilt2 = turn.cross(normal).length2();
+  const Quad offset = origin_of(mover.glide.frame) - quad(mover.glide.centre);
+  const Quad tilt = cross(turn, normal);
+  const Quad orbit = cross(turn, offset);
   // Spinning about its own axis does not change where a round piece is.
   const bool has_axis = convex.is(Convex::Kind::kCylinder) || convex.is(Convex::Kind::kCapsule);
-  const float own2 = has_axis ? std::min(tilt2, turn.cross(start.axis(1)).length2()) : tilt2;
-  return std::sqrt(own2) * convex.core_radius + (offset2 > 0 ? std::sqrt(tilt2 * offset2) : 0);
+  const Quad3 all =
+      Quad3::of(tilt, has_axis ? cross(turn, axes_of(mover.glide.frame).y) : tilt, offset, orbit);
+  const Quad lengths = root(all.dot(all));
+  // The piece's own centre sets off along its orbit, and then turns away from that line.
+  return std::min(lengths[0], lengths[1]) * convex.core_radius +
+         std::min(lengths[0] * lengths[2], dot(orbit, normal) + lengths[0] * lengths[3]);
 }
 
 /// The most by which turning accelerates a point of a piece's core.
 float bending_bound(const Traveller& mover) {
-  const float arm = mover.convex.core_radius + mover.start().centre().distance(mover.glide.centre);
-  return mover.glide.move.angular.length2() * arm;
+  const Quad turn = quad(mover.glide.move.angular);
+  const float angle2 = length2(turn);
+  const Quad orbit = cross(turn, origin_of(mover.glide.frame) - quad(mover.glide.centre));
+  return angle2 * mover.convex.core_radius + std::sqrt(angle2 * length2(orbit));
 }
 
 }  // namespace
 
 Frame Glide::frame_at(float time) const {
   if (time == 0) return frame;
-  if (move.angular.isZero()) return Frame(frame.getBasis(), frame.getOrigin() + move.linear * time);
-  const Matrix turned(rotation_by(move.angular * time));
-  return Frame(turned * frame.getBasis(), centre_at(time) + turned * (frame.getOrigin() - centre));
+  const Quad shift = quad(move.linear) * time;
+  if ((lanes_of(quad(move.angular) != 0) & 7) == 0)
+    return frame_from(rows_of(frame), origin_of(frame) + shift);
+
+  const Quad rotation = quad(rotation_by(from_quad(quad(move.angular) * time)));
+  // The lanes hold the three axes, and the way from the centre to the origin.
+  const Quad offset = origin_of(frame) - quad(centre);
+  Quad3 all = rows_of(frame);
+  all.set(3, offset);
+  const Quad3 axis = Quad3::of(rotation);
+  const Quad3 twice = (axis + axis).cross(all);
+  all = all + twice * four(rotation[3]) + axis.cross(twice);
+  constexpr Quad kThree{1, 1, 1, 0};
+  return frame_from(all * kThree, quad(centre) + shift + all[3]);
 }
 
 float closing_bound(const Traveller& a, const Traveller& b, const Vector& normal) {
-  return (a.glide.move.linear - b.glide.move.linear).dot(normal) + turning_bound(a, normal) +
-         turning_bound(b, normal);
+  return dot(quad(a.glide.move.linear) - quad(b.glide.move.linear), quad(normal)) +
+         turning_bound(a, quad(normal)) + turning_bound(b, -quad(normal));
 }
 
 std::optional<Touch> first_touch(const Traveller& a, const Traveller& b, const Separation& start,
-                                 const TouchSearch& search) {
+                                 const TouchSearch& search, const SeparationCache& at_start) {
   // Only a piece that whirls right beside another needs more than a few.
   constexpr int kMaxAdvances = 200;
   Touch touch{0, start};
-  float last_rate = BT_LARGE_FLOAT;  // At which the gap really shrank.
-  std::optional<std::pair<Frame, Frame>> ends;
+  SeparationCache cache;
+  float last_rate = kFar;  // The gap really shrank at this rate.
+  float bending = 0;
+  Frame end_a;
+  Frame end_b;
   for (int advance = 0; advance < kMaxAdvances; ++advance) {
     const float gap = touch.separation.gap;
     const float remaining = gap - search.gap;
@@ -53,47 +72,29 @@ std::optional<Touch> first_touch(const Traveller& a, const Traveller& b, const S
     const float time_left = search.horizon - touch.time;
     float closing = closing_bound(a, b, normal);
     if (closing * time_left < remaining) return std::nullopt;
-    if (const float bending = bending_bound(a) + bending_bound(b); bending > 0) {
+    if (advance == 0 && (bending = bending_bound(a) + bending_bound(b)) > 0) {
+      end_a = a.glide.frame_at(search.horizon);
+      end_b = b.glide.frame_at(search.horizon);
+    }
+    if (bending > 0) {
       // Each point keeps near the chord of its arc, which is a far closer bound for a small turn.
-      if (!ends) ends = {a.glide.frame_at(search.horizon), b.glide.frame_at(search.horizon)};
-      const float last_gap = gap_along({a.convex, ends->first}, {b.convex, ends->second}, normal);
+      const float last_gap = gap_along({a.convex, end_a}, {b.convex, end_b}, quad(normal));
       closing = std::min(closing, (gap - last_gap) / time_left + bending * time_left / 2);
       if (closing * time_left < remaining) return std::nullopt;
+    }
+    if (advance == 0) {
+      cache = at_start;
+      cache.normal = quad(normal);
     }
     const float likely = remaining / std::clamp(last_rate, closing * 1e-3F, closing);
     const float stride = std::min({likely, (remaining + search.slack) / closing, time_left});
     touch.time += stride;
     touch.separation =
         separate({a.convex, a.glide.frame_at(touch.time)}, {b.convex, b.glide.frame_at(touch.time)},
-                 search.gap + search.tolerance + closing * (time_left - stride));
+                 search.gap + search.tolerance + closing * (time_left - stride), cache);
     last_rate = (gap - touch.separation.gap) / stride;
   }
   return touch;
-}
-
-float PieceMatcher::least_gap(const Collider& a, const Frame& frame_a, const Collider& b,
-                              const Frame& frame_b, float enough) {
-  float least = enough;
-  match(a, {.frame = frame_a}, b, {.frame = frame_b}, std::max(enough, 0.F),
-        [&](const Traveller& of_a, const Traveller& of_b) {
-          least = std::min(least, separate(of_a.start(), of_b.start(), least).gap);
-        });
-  return least;
-}
-
-void PieceMatcher::find_near(const Collider& host, const Glide& host_glide, const Bounds& box,
-                             float core_radius, const Glide& guest, float margin,
-                             std::vector<Piece>& pieces) {
-  const Vector travel = guest.move.linear - host_glide.move.linear;
-  const float arm = core_radius + guest.frame.getOrigin().distance(guest.centre);
-  const float host_arm =
-      host.core_radius + host_glide.frame.getOrigin().distance(host_glide.centre);
-  const float meeting_arm =
-      guest.centre.distance(host_glide.centre) + travel.length() + arm + box.half().length();
-  const float slack = swing(guest.move.angular, arm) +
-                      swing(host_glide.move.angular, std::min(host_arm, meeting_arm));
-  pieces.clear();
-  host.find_pieces(box.grown(margin + slack), travel * host_glide.frame.getBasis(), pieces);
 }
 
 }  // namespace tickwire::physics

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "physics/collision/pair.hpp"
-#include "physics/collision/sweep.hpp"
+#include "physics/collision/piece_matcher.hpp"
 #include "physics/world/body_set.hpp"
 
 namespace tickwire::physics {

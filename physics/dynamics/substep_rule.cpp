@@ -36,7 +36,7 @@ void SubstepRule::Demand::add(Pair& pair, const SolverMemories& memories) {
   const Body& a = *pair.a;
   const Body& b = *pair.b;
   ++contacts;
-  sliding_contacts += static_cast<int>(!pair.stance);
+  sliding_contacts += static_cast<int>(!pair.memory.stance);
 
   // A force that lasts one step is an impact, which no number of substeps would have predicted.
   const float force = pair.force();

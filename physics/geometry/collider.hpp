@@ -7,35 +7,28 @@
 #include "physics/api/shape.hpp"
 #include "physics/geometry/convex.hpp"
 #include "physics/geometry/surface.hpp"
-#include "physics/geometry/tree_walk.hpp"
-
-class btCompoundShape;
 
 namespace tickwire::physics {
 
-/// A convex part or one triangle of a collider, in the collider's frame.
+/// A convex part of a collider, in the collider's frame.
 struct Piece {
   Convex convex;
   Frame frame = Frame::getIdentity();
 };
 
-/// What a Shape holds: Bullet's shapes, and what collision and mass need to know about them.
+/// What a Shape holds: its parts, and what collision and mass need to know about them.
 class Collider {
  public:
   struct Part {
     Piece piece;
     Surface* surface = nullptr;  // In place of the piece's convex.
-    btCollisionShape* shape = nullptr;
   };
 
-  Collider(std::unique_ptr<btConvexShape> shape, const Convex& convex,
-           const Distribution& distribution);
+  Collider(const Convex& convex, const Distribution& distribution);
   explicit Collider(std::unique_ptr<Polytope> polytope);
   explicit Collider(std::unique_ptr<Surface> surface);
   explicit Collider(std::span<const Shape::Child> children);
-  ~Collider();
 
-  [[nodiscard]] btCollisionShape* bullet_shape() const;
   [[nodiscard]] std::span<const Part> parts() const { return parts_; }
   [[nodiscard]] bool is_convex() const { return solid && parts_.size() == 1; }
   /// Its only piece, if that sits at its origin. Most colliders have one.
@@ -43,14 +36,12 @@ class Collider {
   [[nodiscard]] Bounds bounds(const Frame& frame) const {
     return core_bounds_.placed(frame).grown(rounding_);
   }
-  /// Calls `visit(part)` for each part that a box, given in the collider's frame, may meet.
-  template <typename Visitor>
-  void visit_parts(const Bounds& box, const Visitor& visit) const {
-    if (parts_.size() == 1) return visit(parts_[0]);
-    visit_leaves(tree_, box, [&](const btDbvtNode& leaf) { visit(parts_[leaf.dataAsInt]); });
+  /// Calls `visit(index)` for each part whose box a probe `meets`, in the collider's frame.
+  template <typename Probe, typename Visitor>
+  void visit_parts(const Probe& probe, const Visitor& visit) const {
+    if (parts_.size() == 1) return visit(0);
+    visit_leaves_met(tree_, probe, [&](WideTree::Branch leaf) { visit(tree_.items(leaf)[0]); });
   }
-  /// Appends the pieces that a box, given in the collider's frame, may meet as it travels.
-  void find_pieces(const Bounds& box, const Vector& travel, std::vector<Piece>& pieces) const;
 
   bool solid = true;
   float radius = 0;        // From the origin.
@@ -64,19 +55,16 @@ class Collider {
 
  private:
   void measure();
-  void build_tree();
 
   std::vector<Part> parts_;
   const Convex* sole_convex_ = nullptr;
-  const btDbvtNode* tree_ = nullptr;
+  WideTree tree_;
   Bounds core_bounds_;
   float rounding_ = 0;
 
-  std::unique_ptr<btConvexShape> convex_shape_;
   std::unique_ptr<Polytope> polytope_;
   std::unique_ptr<Surface> surface_;
   std::vector<Shape> children_;
-  std::unique_ptr<btCompoundShape> compound_;
 };
 
 }  // namespace tickwire::physics

@@ -1,90 +1,88 @@
 #include "physics/geometry/convex.hpp"
 
-#include <numbers>
-
-#include <BulletCollision/CollisionShapes/btConvexShape.h>
-
 namespace tickwire::physics {
 namespace {
 
-void add_box_side(const Placed& box, const Vector& local, Outline& side) {
-  const int axis = local.closestAxis();
+void add_box_side(const Placed& box, Quad local, Outline& side) {
+  const int axis = place_of_greatest(magnitude(local) * Quad{1, 1, 1, 0});
   const float sign = std::copysign(1.F, local[axis]);
-  const int next = (axis + 1) % 3;
-  const int last = (axis + 2) % 3;
-  side.normal = box.axis(axis) * sign;
-  const Vector middle = box.centre() + side.normal * box.convex.half[axis];
-  const Vector across = box.axis(next) * (box.convex.half[next] * sign);
-  const Vector up = box.axis(last) * box.convex.half[last];
+  const Quad3 axes = axes_of(box.frame);
+  const Vector& half = box.convex.half;
+  const Quad x = axes.x * half.x();
+  const Quad y = axes.y * half.y();
+  const Quad z = axes.z * half.z();
+  const std::array spokes{x, y, z, x, y};
+  const Quad middle = origin_of(box.frame) + spokes[axis] * sign;
+  const Quad across = spokes[axis + 1] * sign;
+  const Quad up = spokes[axis + 2];
+  side.normal = rows_of(box.frame)[axis] * sign;
   side.add(middle + across + up);
   side.add(middle - across + up);
   side.add(middle - across - up);
   side.add(middle + across - up);
 }
 
-void add_segment(const Placed& piece, const Vector& offset, Outline& side) {
-  const Vector half(0, piece.convex.half.y(), 0);
-  side.add(piece.frame * (offset - half));
-  side.add(piece.frame * (offset + half));
+void add_segment(const Placed& piece, Quad offset, Outline& side) {
+  const Quad half{0, piece.convex.half.y(), 0, 0};
+  side.add(piece.point(offset - half));
+  side.add(piece.point(offset + half));
 }
 
-void add_cylinder_side(const Placed& cylinder, const Vector& local, Outline& side) {
+void add_cylinder_side(const Placed& cylinder, Quad local, Outline& side) {
   const Vector& half = cylinder.convex.half;
-  const Vector radial(local.x(), 0, local.z());
-  if (radial.length2() > squared(local.y())) {
-    add_segment(cylinder, radial.normalized() * half.x(), side);
-    return;
-  }
+  const Quad radial = local * Quad{1, 0, 1, 0};
+  const float lean = length(radial);
+  if (lean > std::abs(local[1])) return add_segment(cylinder, radial * (half.x() / lean), side);
+
   // A tilted cap starts at its lowest point. While that is within a slop of a fixed corner, the
   // corners keep still: a contact that runs round the rim would keep it rocking for ever.
   const float level = std::min(0.2F, 40 * slop_for(cylinder.convex.inner_radius) / half.x());
-  constexpr int kCorners = 16;
-  const Vector up(0, std::copysign(1.F, local.y()), 0);
-  Vector spoke = radial.length2() > squared(level) ? radial.normalized() : Vector(1, 0, 0);
-  side.normal = cylinder.frame.getBasis() * up;
-  for (int i = 0; i < kCorners; ++i) {
-    constexpr float kAngle = 2 * std::numbers::pi_v<float> / kCorners;
-    side.add(cylinder.frame * (up * half.y() + spoke * half.x()));
-    spoke = spoke * std::cos(kAngle) + up.cross(spoke) * std::sin(kAngle);
+  const Quad3 axes = axes_of(cylinder.frame);
+  side.normal = axes.y * std::copysign(1.F, local[1]);
+  const Quad middle = origin_of(cylinder.frame) + side.normal * half.y();
+  const Quad spoke = (lean > level ? axes.dot(radial) / lean : axes.x) * half.x();
+  const Quad next_spoke = cross(side.normal, spoke);
+  constexpr std::array kCosines{1.F, 0.92387953F, 0.70710678F, 0.38268343F, 0.F};
+  side.count = 16;
+  for (int i = 0; i < 4; ++i) {
+    const Quad first = spoke * kCosines[i] + next_spoke * kCosines[4 - i];
+    const Quad second = next_spoke * kCosines[i] - spoke * kCosines[4 - i];
+    side.corners[i] = middle + first;
+    side.corners[i + 4] = middle + second;
+    side.corners[i + 8] = middle - first;
+    side.corners[i + 12] = middle - second;
   }
 }
 
-void add_hull_side(const Placed& hull, const Vector& local, Outline& side) {
+void add_hull_side(const Placed& hull, Quad local, Outline& side) {
   const Polytope& polytope = *hull.convex.polytope;
-  const Polytope::Face* best = polytope.faces.data();
-  float best_alignment = -1;
-  for (const int index : polytope.faces_at_vertex[polytope.farthest(local)]) {
-    const float alignment = polytope.faces[index].normal.dot(local);
-    if (alignment > best_alignment) {
-      best_alignment = alignment;
-      best = &polytope.faces[index];
-    }
-  }
-  side.normal = hull.frame.getBasis() * best->normal;
-  for (const int corner : best->corners) side.add(hull.frame * polytope.vertices[corner]);
+  const Polytope::Face& face = polytope.face_toward(local);
+  const Quad3 axes = axes_of(hull.frame);
+  const Quad origin = origin_of(hull.frame);
+  side.normal = axes.dot(quad(face.normal));
+  for (const int corner : face.corners)
+    side.add(axes.dot(quad(polytope.vertices[corner])) + origin);
 }
 
-void add_triangle_side(const Placed& triangle, const Vector& local, Outline& side) {
-  const Vector normal = triangle.convex.triangle_normal();
-  const bool front = normal.dot(local) >= 0;
-  side.normal = triangle.frame.getBasis() * (front ? normal : -normal);
+void add_triangle_side(const Placed& triangle, Quad local, Outline& side) {
+  const Quad normal = quad(triangle.convex.normal);
+  const bool front = dot(normal, local) >= 0;
+  const Quad3 axes = axes_of(triangle.frame);
+  const Quad origin = origin_of(triangle.frame);
+  side.normal = axes.dot(front ? normal : -normal);
   for (int i = 0; i < 3; ++i)
-    side.add(triangle.frame * triangle.convex.triangle[front ? i : 2 - i]);
+    side.add(axes.dot(quad(triangle.convex.triangle[front ? i : 2 - i])) + origin);
 }
 
 }  // namespace
 
-Vector Convex::cylinder_support(const Vector& direction) const {
-  return shape->localGetSupportVertexWithoutMarginNonVirtual(direction);
-}
-
-void find_side(const Placed& piece, const Vector& direction, Outline& side) {
-  const Vector local = direction * piece.frame.getBasis();
+void find_side(const Placed& piece, Quad direction, Outline& side) {
+  const Quad local = piece.to_local(direction);
   switch (piece.convex.kind) {
     case Convex::Kind::kSphere:
-      return side.add(piece.centre());
+      return side.add(origin_of(piece.frame));
     case Convex::Kind::kCapsule:
-      return add_segment(piece, zero(), side);
+      return add_segment(piece, Quad{}, side);
     case Convex::Kind::kBox:
       return add_box_side(piece, local, side);
     case Convex::Kind::kCylinder:

@@ -5,8 +5,6 @@
 
 #include "physics/geometry/polytope.hpp"
 
-class btConvexShape;
-
 namespace tickwire::physics {
 
 /// A convex piece around its own origin: a core, grown by `rounding`. A sphere's core is a point
@@ -17,27 +15,36 @@ struct Convex {
 
   Kind kind = Kind::kSphere;
   float rounding = 0;
-  float inner_radius = 0;  // Of the largest ball inside.
-  float core_radius = 0;   // How far the core reaches.
-  Vector half = zero();    // Of the box around the core.
-  const btConvexShape* shape = nullptr;
+  float inner_radius = 0;  // The largest ball inside has this radius.
+  float core_radius = 0;   // The core reaches this far.
+  Vector half = zero();    // This is half of the box around the core.
   const Polytope* polytope = nullptr;
   std::array<Vector, 3> triangle;
+  Vector normal;  // A triangle's corners run anticlockwise about this.
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
-  [[nodiscard]] Vector triangle_normal() const {
-    return (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).normalized();
-  }
+  [[nodiscard]] const Vector& triangle_normal() const { return normal; }
+
   /// The core's farthest point in a direction.
-  [[nodiscard]] Vector support(const Vector& direction) const {
-    if (is(Kind::kHull)) return polytope->vertices[polytope->farthest(direction)];
-    if (is(Kind::kCylinder)) return cylinder_support(direction);
-    if (!is(Kind::kTriangle)) return from_quad(quad(direction) < 0 ? -quad(half) : quad(half));
-    const Vector heights = direction.dot3(triangle[0], triangle[1], triangle[2]);
-    const int higher = static_cast<int>(heights.y() > heights.x());
-    return triangle[heights.z() > heights[higher] ? 2 : higher];
+  [[nodiscard, gnu::always_inline]] Quad support(Quad direction) const {
+    if (is(Kind::kHull)) return quad(polytope->vertices[polytope->support.farthest(direction)]);
+    if (is(Kind::kTriangle)) {
+      const Quad last = quad(triangle[2]);
+      const Quad3 corners = Quad3::of(quad(triangle[0]), quad(triangle[1]), last, last);
+      return quad(triangle[std::min(place_of_greatest(corners.dot(direction)), 2)]);
+    }
+    const Quad corner = direction < 0 ? -quad(half) : quad(half);
+    if (!is(Kind::kCylinder)) return corner;
+    const float radial2 = squared(direction[0]) + squared(direction[2]);
+    const float scale = radial2 > 1e-24F ? half.x() / std::sqrt(radial2) : 0;
+    return QuadMask{0, -1, 0, 0} != 0 ? corner : direction * scale;
   }
-  [[nodiscard]] Vector cylinder_support(const Vector& direction) const;
+
+  /// How far the core reaches in a direction, times that direction's length.
+  [[nodiscard, gnu::always_inline]] float extent(Quad direction) const {
+    return kind >= Kind::kBox ? dot(magnitude(direction), quad(half))
+                              : dot(support(direction), direction);
+  }
 };
 
 /// A convex piece in some frame.
@@ -47,30 +54,30 @@ struct Placed {
 
   [[nodiscard]] const Vector& centre() const { return frame.getOrigin(); }
   [[nodiscard]] Vector axis(int index) const { return frame.getBasis().getColumn(index); }
+  [[nodiscard]] Quad to_local(Quad direction) const { return rows_of(frame).dot(direction); }
+  [[nodiscard]] Quad point(Quad local) const {
+    return axes_of(frame).dot(local) + origin_of(frame);
+  }
   [[nodiscard]] Vector support(const Vector& direction) const {
-    return frame * convex.support(direction * frame.getBasis());
+    return from_quad(point(convex.support(to_local(quad(direction)))));
   }
   [[nodiscard]] Bounds bounds() const {
-    return Bounds::around(centre(),
-                          frame.getBasis().absolute() * convex.half + splat(convex.rounding));
+    const Quad half = axes_of(frame).absolute().dot(quad(convex.half)) + convex.rounding;
+    return Bounds::around(centre(), from_quad(half));
   }
 };
 
 /// A point, a segment, or a polygon that runs anticlockwise about its normal.
 struct Outline {
-  static constexpr int kCapacity = 2 * kMaxFaceCorners;  // Room for one face clipped by another.
-
   int count = 0;
-  Vector normal = zero();
-  std::array<Vector, kCapacity> corners;
+  Quad normal{};
+  std::array<Quad, kMaxFaceCorners + 4> corners;  // Clipping reads them four at a time.
 
-  void add(const Vector& corner) {
-    if (count < kCapacity) corners[count++] = corner;
-  }
+  void add(Quad corner) { corners[count++] = corner; }
 };
 
 /// The side of the core that faces most nearly in a direction.
-void find_side(const Placed& piece, const Vector& direction, Outline& side);
+void find_side(const Placed& piece, Quad direction, Outline& side);
 
 /// The inner radius of the smaller of two pieces, not counting triangles, which have none.
 inline float smaller_size(float a, float b) { return a > 0 && b > 0 ? std::min(a, b) : a + b; }

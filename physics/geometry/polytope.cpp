@@ -1,7 +1,7 @@
 #include "physics/geometry/polytope.hpp"
 
-#include <numeric>
-#include <ranges>
+#include <tuple>
+#include <utility>
 
 #include <LinearMath/btConvexHullComputer.h>
 
@@ -102,9 +102,7 @@ void add_face(Polytope& polytope, const Facet& facet) {
   constexpr float kFlatness = 1e-3F;  // Ten cells of Bullet's grid.
   const Vector normal = facet.area.normalized();
   const auto height = [&](int vertex) { return polytope.vertices[vertex].dot(normal); };
-  float offset = 0;
-  for (const Vector& vertex : polytope.vertices) offset = std::max(offset, vertex.dot(normal));
-  float floor = offset * (1 - kFlatness);
+  float floor = height(polytope.support.farthest(quad(normal))) * (1 - kFlatness);
   for (const int corner : facet.corners) floor = std::min(floor, height(corner));
 
   std::vector<int> members;
@@ -114,7 +112,21 @@ void add_face(Polytope& polytope, const Facet& facet) {
     polytope.faces_at_vertex[vertex].push_back(static_cast<int>(polytope.faces.size()));
   }
   polytope.faces.push_back(
-      {normal, offset, thinned(outline_of(std::move(members), polytope.vertices, normal))});
+      {normal, thinned(outline_of(std::move(members), polytope.vertices, normal))});
+}
+
+void add_planes(Polytope& polytope, std::span<const Facet> facets) {
+  int count = 0;
+  Vector last = zero();
+  for (const Facet& facet : facets) {
+    const Vector normal = direction_or(facet.area, last);
+    if (normal == std::exchange(last, normal)) continue;
+    const float offset = polytope.vertices[polytope.support.farthest(quad(normal))].dot(normal);
+    if (count % 4 == 0) polytope.planes.emplace_back();
+    polytope.planes.back().normals.set(count % 4, quad(normal));
+    polytope.planes.back().offsets[count++ % 4] = offset;
+    polytope.inner_radius = std::min(polytope.inner_radius, offset);
+  }
 }
 
 }  // namespace
@@ -139,11 +151,8 @@ Polytope::Polytope(std::span<const float> points) {
   for (Vector& vertex : vertices) vertex -= distribution.centre;
   distribution.centre += bounds.centre();
 
-  packed_.resize((vertices.size() + 3) /
-                 4);  // Spare lanes hold the centre, which is never farthest.
-  for (std::size_t i = 0; i < vertices.size(); ++i) {
-    for (int axis = 0; axis < 3; ++axis) packed_[i / 4][axis][i % 4] = vertices[i][axis];
-  }
+  support = SupportMap(vertices);
+  add_planes(*this, facets);
   faces_at_vertex.resize(vertices.size());
   for (const Facet& facet : facets) {
     if (facet.area.length2() > 0 && !is_covered(*this, facet)) add_face(*this, facet);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
 #include "physics/geometry/mass.hpp"
+#include "physics/geometry/support_map.hpp"
 
 namespace tickwire::physics {
 
@@ -15,44 +15,38 @@ inline constexpr int kMaxFaceCorners = 32;
 struct Polytope {
   struct Face {
     Vector normal;
-    float offset;
-    std::vector<int> corners;  // Anticlockwise, seen from outside.
+    std::vector<int> corners;  // They run anticlockwise, seen from outside.
+  };
+
+  struct Planes {
+    Quad3 normals;
+    Quad offsets = four(kFar);  // A spare lane has every point far behind it.
   };
 
   /// Throws ShapeError if the points enclose no volume.
   explicit Polytope(std::span<const float> points);
 
-  /// The index of the vertex that lies farthest in a direction.
-  [[nodiscard]] int farthest(const Vector& direction) const;
+  /// Of the faces at the vertex that lies farthest in a direction, the one that faces it best.
+  [[nodiscard]] const Face& face_toward(Quad direction) const;
 
   std::vector<Vector> vertices;
-  std::vector<Face> faces;
+  SupportMap support;
+  std::vector<Face> faces;  // Facets that are almost coplanar count as one.
   std::vector<std::vector<int>> faces_at_vertex;
-  Distribution distribution;  // In the frame of the points as they were given.
-
- private:
-  std::vector<std::array<Quad, 3>> packed_;  // The vertices by coordinate, four at a time.
+  std::vector<Planes> planes;  // These bound the hull exactly, four at a time.
+  float inner_radius = kFar;
+  Distribution distribution;  // It is in the frame of the points as they were given.
 };
 
-inline int Polytope::farthest(const Vector& direction) const {
-  Quad most{};
-  QuadMask best{};
-  QuadMask index{0, 1, 2, 3};
-  for (const auto& [x, y, z] : packed_) {
-    const Quad height = x * direction.x() + y * direction.y() + z * direction.z();
-    best = height > most ? index : best;
-    most = height > most ? height : most;
-    index += 4;
+inline const Polytope::Face& Polytope::face_toward(Quad direction) const {
+  int best = 0;
+  float most = -kFar;
+  for (const int index : faces_at_vertex[support.farthest(direction)]) {
+    const float alignment = dot(quad(faces[index].normal), direction);
+    best = alignment > most ? index : best;
+    most = std::max(most, alignment);
   }
-  const auto fold = [&](Quad other_most, QuadMask other_best) {
-    best = other_most > most ? other_best : best;
-    most = other_most > most ? other_most : most;
-  };
-  fold(__builtin_shufflevector(most, most, 2, 3, 0, 1),
-       __builtin_shufflevector(best, best, 2, 3, 0, 1));
-  fold(__builtin_shufflevector(most, most, 1, 0, 3, 2),
-       __builtin_shufflevector(best, best, 1, 0, 3, 2));
-  return best[0];
+  return faces[best];
 }
 
 }  // namespace tickwire::physics

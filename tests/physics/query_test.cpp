@@ -1,3 +1,4 @@
+#include "tests/physics/dice.hpp"
 #include "tests/physics/lab.hpp"
 
 namespace tickwire::physics {
@@ -55,6 +56,51 @@ TEST(Ray, HitsAMeshFromEitherSideAndOnItsSeams) {
   expect_hit(lab.ray({-3, -4, 0}, {3, 4, 0}), {0, 0, 0}, -kUp, 5);
 }
 
+TEST(Ray, NeverSlipsBetweenSmallTrianglesHoweverLongItIs) {
+  for_seeds(8, [](Dice& dice) {
+    constexpr int kPoints = 9;
+    const float spacing = dice.between(0.02F, 0.2F);
+    std::vector<float> heights(std::size_t{kPoints} * kPoints);
+    for (float& height : heights) height = dice.between(-0.3F, 0.3F) * spacing;
+    for (const Shape& ground : {Shape::heightfield(kPoints, kPoints, heights, spacing),
+                                flat_mesh(8 * spacing, 8, false)}) {
+      Lab lab;
+      lab.spawn({.shape = ground, .properties = kStatic});
+      for (int i = 0; i < 300; ++i) {
+        // The targets lie on the cells' diagonals and sides, and some on their corners.
+        const float along =
+            spacing * (i % 5 == 0 ? static_cast<float>(dice.below(5) - 2) : dice.between(-2, 2));
+        const Vec3 target(along, 0, i % 2 == 0 ? -along : spacing);
+        const Vec3 lean = static_cast<float>(i % 3) * 0.1F * dice.vector();
+        const Vec3 way = dice.between(100, 5000) * (kUp + lean);
+        const Hit hit = lab.ray(target + way, target - way).value_or(Hit{.point = Vec3(9)});
+        ASSERT_LT(glm::distance(hit.point, target), 0.5F * spacing + 0.003F) << i;
+      }
+    }
+  });
+}
+
+TEST(Ray, EntersASolidWhereATinyBallWould) {
+  for_seeds(200, [](Dice& dice) {
+    Lab lab;
+    const Shape shape = dice.solid(1);
+    lab.spawn({.shape = shape, .rotation = dice.rotation()});
+    const Vec3 from = 4.F * glm::normalize(dice.vector());
+    const Vec3 to = 0.4F * dice.vector() - from;
+    const Shape ball = Shape::sphere(0.002F);
+    const auto hit = lab.ray(from, to);
+    const auto swept = lab.sweep(ball, {.position = from}, to);
+    if (hit) {
+      EXPECT_FALSE(lab.overlap(ball, {.position = hit->point}).empty());
+      EXPECT_TRUE(lab.overlap(ball, {.position = hit->point + 0.003F * hit->normal}).empty());
+      EXPECT_LE(swept.value_or(Hit{.distance = 99}).distance, hit->distance);
+    } else if (swept) {
+      EXPECT_LT(std::abs(glm::dot(swept->normal, glm::normalize(to - from))), 0.9)
+          << "it only grazes";
+    }
+  });
+}
+
 TEST(Ray, TakesTheNearestThatItsFilterAllows) {
   Lab lab;
   const BodyId zone =
@@ -85,6 +131,32 @@ TEST(Sweep, StopsWhereTheShapeTouches) {
       const Vec3 resting(-3, -shape.min().y, 0.3F);
       EXPECT_FALSE(lab.sweep(shape, {.position = resting}, resting + Vec3(6, 0, 1))) << name;
       EXPECT_TRUE(lab.sweep(shape, {.position = resting}, resting - kUp)) << name;
+    }
+  }
+}
+
+TEST(Sweep, SlidesAlongAFloorThatItStartsInAndStillHitsWhatRises) {
+  std::vector<float> heights(std::size_t{21} * 21, 0.F);
+  for (std::size_t i = 20; i < heights.size(); i += 21) heights[i] = 3;  // A wall starts at 4.5 m.
+  std::vector<Shape::Child> tiles;
+  tiles.reserve(100);
+  for (int i = 0; i < 100; ++i)
+    tiles.push_back({cube(1), {.position = {i / 10 - 4.5F, -0.5F, i % 10 - 4.5F}}});
+  const Shape walled = Shape::heightfield(21, 21, heights, 0.5F);
+  for (const Shape& floor :
+       {flat_mesh(10, 10), flat_mesh(10, 37, false), Shape::compound(tiles), walled}) {
+    Lab lab;
+    lab.spawn({.shape = floor, .properties = kStatic});
+    for (const auto& [name, shape] : solids(0.8F)) {
+      for (const float depth : {0.0005F, 0.001F, 0.004F, 0.03F}) {
+        SCOPED_TRACE(testing::Message() << name << ", " << depth << " m deep");
+        const Vec3 start(-2.91F, -shape.min().y - depth, 0.83F);
+        EXPECT_FALSE(lab.sweep(shape, {.position = start}, start + Vec3(6, 0, 1)));
+        EXPECT_TRUE(lab.sweep(shape, {.position = start}, start + Vec3(1, -0.1F, 0)));
+        const auto far = lab.sweep(shape, {.position = start}, start + Vec3(9, 0, 0));
+        EXPECT_EQ(far.has_value(), floor == walled);
+        EXPECT_GT(far.value_or(Hit{.distance = 9}).distance, 6.9F);
+      }
     }
   }
 }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "physics/collision/separation.hpp"
+
+namespace tickwire::physics {
+
+/// What the narrow phase remembers of a pair from step to step, apart from its manifolds.
+struct PairMemory {
+  /// How the bodies stood when the manifolds were found.
+  struct Stance {
+    Vector apart;
+    Rotation rotation_a;
+    Rotation rotation_b;
+  };
+
+  struct Pieces {
+    std::array<int, 3> key{};  // It holds b's part, a's part and that part's triangle.
+    SeparationCache cache;
+  };
+
+  void forget() {
+    clear_until = 0;
+    stance.reset();
+    pieces.clear();
+  }
+
+  double clear_until = 0;        // They cannot touch before their motion bounds add up to this.
+  std::optional<Stance> stance;  // Only a slow pair has one.
+  std::vector<Pieces> pieces;    // These needed GJK when they were last near.
+};
+
+}  // namespace tickwire::physics

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "physics/collision/manifold.hpp"
+#include "physics/collision/sweep.hpp"
+
+namespace tickwire::physics {
+
+/// The contact of one piece with another.
+struct Patch {
+  enum class Kind : std::uint8_t {
+    kPlain,
+    kFloor,  // It is on a triangle's face, above which that holds the whole piece.
+    kEdge,   // It is on a triangle's edge or corner, which may lie within a smooth surface.
+  };
+
+  /// The plane of a triangle that lies ahead.
+  struct Ramp {
+    Vector normal;
+    Vector centre;  // The triangle's centre is given like an arm on a.
+    ContactPoint point;
+  };
+
+  Manifold manifold;
+  Kind kind = Kind::kPlain;
+  int part_b = 0;
+  std::optional<Ramp> ramp;  // Only an edge that lies ahead has one.
+};
+
+/// What a pair of bodies tells the search for the patches of its pieces.
+struct PatchSearch {
+  float margin;
+  std::span<const Manifold> last_manifolds;
+  bool is_only_contact;  // Each body is a single piece.
+};
+
+/// Fills in the patch where two pieces touch, or will within the step. It has no points if they
+/// will not. Returns a gap that the pieces have at least.
+float find_patch(const Traveller& a, const Traveller& b, const PatchSearch& search,
+                 SeparationCache& cache, Patch& patch);
+
+/// Takes the points from those patches of one piece that lie on a seam of a smooth surface.
+void drop_hidden_edges(std::span<Patch> patches, float slop);
+
+}  // namespace tickwire::physics
