@@ -179,6 +179,20 @@ TEST_F(Verify, NamesTheFirstTickThatDiffers) {
   EXPECT_THAT(outcome.err, HasSubstr("tick 61 differs"));
 }
 
+// That release made the file, of a ball that falls for 30 ticks. Never write it again.
+TEST_F(Verify, NamesAnotherReleaseWhoseRecordingStillPlays) {
+  const std::string old = source_path("tests/recording/release-0.1.0.rec");
+  const Outcome outcome = verify(old);
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_EQ(Json::parse(outcome.out)["anotherRelease"], true);
+  EXPECT_THAT(outcome.err, HasSubstr(R"(another release, "0.1.0")"));
+
+  RecordingReader reader(old);
+  float height = 0;
+  while (const auto tick = reader.next()) height = tick->snapshot->states.at(0).position.y;
+  EXPECT_NEAR(height, 5 - 9.81 / 2 * 0.5 * 0.5, 0.05);
+}
+
 TEST_F(Verify, AServerThatWasKilledLeavesARunThatVerifies) {
   TestServer live({.arguments = {"--record", file}});
   ASSERT_TRUE(eventually([&] { return read_text(file).size() > 20'000; }));

@@ -208,6 +208,20 @@ TEST(AFullServer, LetsInAdminsHealthChecksAndPlayersWhoComeBack) {
   EXPECT_EQ(welcome_of(lobby.join(R"("resume": ")" + token + '"')).player(), 1);
 }
 
+TEST(Rooms, AreAttendedByWatchersButNotByHealthChecksOrBots) {
+  VirtualLobby lobby;
+  lobby.room().command(R"({"join": {}})");
+  lobby.join(R"("encoding": "NO_FRAMES")");
+  lobby.run(kSecond);
+  EXPECT_FALSE(lobby.room().attended);
+  const VirtualClient& watcher = lobby.join();
+  lobby.run(kSecond);
+  EXPECT_TRUE(lobby.room().attended);
+  lobby.hang_up(watcher);
+  lobby.run(kSecond);
+  EXPECT_FALSE(lobby.room().attended);
+}
+
 TEST(Rooms, AreBoundedAndAnEmptyOneMakesWay) {
   VirtualLobby lobby({.max_rooms = 2});
   const VirtualClient& first = lobby.join(R"("room": "a")");

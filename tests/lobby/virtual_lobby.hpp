@@ -18,6 +18,7 @@ struct TestRoom : TickSource {
   pb::Result apply(const pb::Command& command) override { return room.apply(command); }
   void feed(PlayerId player, const PlainInput& input) override { room.feed(player, input); }
   [[nodiscard]] std::map<PlayerId, pb::Ticket> tickets() const override { return room.tickets(); }
+  void set_attended(bool now) override { attended = now; }
   std::shared_ptr<const Snapshot> step() override;
 
   /// Fails the test if it is refused.
@@ -25,6 +26,7 @@ struct TestRoom : TickSource {
 
   Room room;
   bool breaks = false;
+  bool attended = false;
 };
 
 /// A lobby of real rooms in virtual time. Its scenes are "pitch", with 6 seats, "duel", with 2,
