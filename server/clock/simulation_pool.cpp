@@ -27,14 +27,14 @@ SimulationPool::~SimulationPool() {
   idle.swap(schedule_);
 }
 
-void SimulationPool::add(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) {
+void SimulationPool::add(std::shared_ptr<TickLoop> simulation, std::function<void()> on_output) {
   const TimePoint due = simulation->next_due();
   const std::lock_guard lock(mutex_);
   schedule_.emplace(due, Job{std::move(simulation), std::move(on_output)});
   alarm_.notify_one();
 }
 
-void SimulationPool::remove(const Simulation& simulation) {
+void SimulationPool::remove(const TickLoop& simulation) {
   std::unique_lock lock(mutex_);
   leaving_.insert(&simulation);
   turn_ended_.wait(lock, [&] {
@@ -72,7 +72,7 @@ void SimulationPool::work() {
 
 void SimulationPool::run_first(std::unique_lock<std::mutex>& lock) {
   Schedule::node_type turn = schedule_.extract(schedule_.begin());
-  Simulation& simulation = *turn.mapped().simulation;
+  TickLoop& simulation = *turn.mapped().simulation;
   const TimePoint start = Clock::now();
   running_.push_back({&simulation, start});
   if (first_is_unwatched()) alarm_.notify_one();

@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-#include "clock/simulation.hpp"
+#include "clock/tick_loop.hpp"
 
 namespace tickwire {
 
@@ -23,25 +23,25 @@ class SimulationPool {
   ~SimulationPool();
 
   /// `on_output` runs on the pool's threads and must not block.
-  void add(std::shared_ptr<Simulation> simulation, std::function<void()> on_output);
+  void add(std::shared_ptr<TickLoop> simulation, std::function<void()> on_output);
   /// Waits for its tick, if one is under way, or until the pool stops.
-  void remove(const Simulation& simulation);
+  void remove(const TickLoop& simulation);
   /// Runs no more ticks, and waits a while for those under way. Returns whether they ended.
   bool stop(std::chrono::milliseconds patience);
   /// How long the slowest tick under way has taken so far.
   [[nodiscard]] std::chrono::nanoseconds longest_tick();
 
  private:
-  using TimePoint = Simulation::TimePoint;
+  using TimePoint = TickLoop::TimePoint;
 
   struct Job {
-    std::shared_ptr<Simulation> simulation;
+    std::shared_ptr<TickLoop> simulation;
     std::function<void()> on_output;
   };
   using Schedule = std::multimap<TimePoint, Job>;
 
   struct Turn {
-    const Simulation* simulation;
+    const TickLoop* simulation;
     TimePoint start;
   };
 
@@ -55,7 +55,7 @@ class SimulationPool {
   std::condition_variable turn_ended_;
   Schedule schedule_;                     // A job leaves it for its turn.
   std::vector<Turn> running_;             // Oldest first.
-  std::set<const Simulation*> leaving_;   // They are running, and are not to come back.
+  std::set<const TickLoop*> leaving_;     // They are running, and are not to come back.
   TimePoint watched_ = TimePoint::max();  // When the one thread that has an alarm set will wake.
   bool stopping_ = false;
   std::vector<std::jthread> threads_;

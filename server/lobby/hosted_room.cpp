@@ -54,7 +54,7 @@ bool only_asks(const pb::Hello& hello) {
   return hello.role() == pb::SPECTATOR && !wants_seat(hello) && hello.encoding() == pb::NO_FRAMES;
 }
 
-RoomWorld::RoomWorld(std::shared_ptr<TickSource> world, int tick_rate, Simulation::TimePoint origin,
+RoomWorld::RoomWorld(std::shared_ptr<TickSource> world, int tick_rate, TickLoop::TimePoint origin,
                      const Workers& workers)
     : source(std::move(world)),
       stream(*source->first(), tick_rate),
@@ -116,7 +116,7 @@ class HostedRoom::Member final : public Membership {
   bool welcomed = false;
 
  private:
-  Simulation& simulation() { return room_.world_->simulation; }
+  TickLoop& simulation() { return room_.world_->simulation; }
 
   HostedRoom& room_;
 };

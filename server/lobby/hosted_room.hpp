@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "clock/simulation.hpp"
+#include "clock/tick_loop.hpp"
 #include "lobby/gate.hpp"
 #include "lobby/workers.hpp"
 #include "stream/connection/connection.hpp"
@@ -27,7 +27,7 @@ struct SceneOffer {
 
 /// The parts of a room that are slow to build and to destroy.
 struct RoomWorld {
-  RoomWorld(std::shared_ptr<TickSource> world, int tick_rate, Simulation::TimePoint origin,
+  RoomWorld(std::shared_ptr<TickSource> world, int tick_rate, TickLoop::TimePoint origin,
             const Workers& workers);
   RoomWorld(const RoomWorld&) = delete;
   /// Those who cannot come back leave first, so that the rules hear of it before the last save.
@@ -35,7 +35,7 @@ struct RoomWorld {
 
   std::shared_ptr<TickSource> source;
   Stream stream;
-  Simulation simulation;
+  TickLoop simulation;
   bool keeps_seats = false;  // Whether players may resume in the world that is restored from it.
 };
 

@@ -65,7 +65,7 @@ class Lobby final : public Host {
   [[nodiscard]] Census census() const;
 
  private:
-  using TimePoint = Simulation::TimePoint;
+  using TimePoint = TickLoop::TimePoint;
 
   void make_place(const pb::Hello& hello);
   HostedRoom& room_for(const pb::Hello& hello);

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "clock/simulation.hpp"
+#include "clock/tick_loop.hpp"
 
 namespace tickwire {
 
@@ -13,15 +13,15 @@ class Workers {
   virtual ~Workers() = default;
 
   /// From any thread.
-  [[nodiscard]] virtual Simulation::TimePoint now() const = 0;
+  [[nodiscard]] virtual TickLoop::TimePoint now() const = 0;
 
   /// Runs slow `work` elsewhere, destroys it there, and then calls `then` on the lobby's thread.
   virtual void offload(std::function<void()> work, std::function<void()> then) = 0;
 
   /// Keeps it ticking, and calls `on_output` on the lobby's thread when it has any.
-  virtual void start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) = 0;
+  virtual void start(std::shared_ptr<TickLoop> simulation, std::function<void()> on_output) = 0;
   /// It may wait for a tick, so call it from offloaded work.
-  virtual void stop(const Simulation& simulation) = 0;
+  virtual void stop(const TickLoop& simulation) = 0;
 };
 
 }  // namespace tickwire

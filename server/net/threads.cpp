@@ -20,7 +20,7 @@ Threads::Threads(boost::asio::io_context& io, std::size_t simulation_threads,
       simulations_(simulation_threads),
       background_(kBackgroundThreads) {}
 
-Simulation::TimePoint Threads::now() const { return std::chrono::steady_clock::now(); }
+TickLoop::TimePoint Threads::now() const { return std::chrono::steady_clock::now(); }
 
 void Threads::offload(std::function<void()> work, std::function<void()> then) {
   boost::asio::post(background_, [this, work = std::move(work), then = std::move(then)]() mutable {
@@ -32,7 +32,7 @@ void Threads::offload(std::function<void()> work, std::function<void()> then) {
   });
 }
 
-void Threads::start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) {
+void Threads::start(std::shared_ptr<TickLoop> simulation, std::function<void()> on_output) {
   struct Call {
     std::function<void()> function;
     std::atomic<bool> is_queued = false;

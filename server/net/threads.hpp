@@ -18,10 +18,10 @@ class Threads final : public Workers {
   Threads(boost::asio::io_context& io, std::size_t simulation_threads,
           std::function<void()> after_callback);
 
-  [[nodiscard]] Simulation::TimePoint now() const override;
+  [[nodiscard]] TickLoop::TimePoint now() const override;
   void offload(std::function<void()> work, std::function<void()> then) override;
-  void start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) override;
-  void stop(const Simulation& simulation) override { simulations_.remove(simulation); }
+  void start(std::shared_ptr<TickLoop> simulation, std::function<void()> on_output) override;
+  void stop(const TickLoop& simulation) override { simulations_.remove(simulation); }
 
   [[nodiscard]] std::chrono::nanoseconds longest_tick() { return simulations_.longest_tick(); }
 

@@ -1,6 +1,7 @@
 #include "tests/client/virtual_network.hpp"
 
 #include <array>
+#include <deque>
 
 #include <gtest/gtest.h>
 
@@ -36,13 +37,17 @@ struct RoomSource : TickSource {
 
 struct VirtualNetwork::Wire {
   /// What the client's own thread would do.
-  void receive(TimePoint now) {
+  void receive(TimePoint now, std::vector<Seconds>& input_delays) {
     if (inbox.status.closed) return;
     try {
       const std::string all = is_silent(now) ? "" : down.pop(now);
       inbox.status.bytes_received += all.size();
       std::string_view bytes = all;
       while (pb::ServerMessage* message = session.next(bytes, now)) {
+        for (; !inputs.empty() && inputs.front().first <= message->header().last_input();
+             inputs.pop_front()) {
+          input_delays.emplace_back(now - inputs.front().second);
+        }
         if (auto update = assembler.add(*message, now)) inbox.add(std::move(*update));
         inbox.add(*message);
       }
@@ -66,14 +71,19 @@ struct VirtualNetwork::Wire {
   client::Assembler assembler;
   client::Inbox inbox;
   std::unique_ptr<Connection> connection;
+  std::deque<std::pair<std::uint32_t, TimePoint>> inputs;  // These have yet to show.
 };
 
 class VirtualNetwork::ClientEnd : public client::Link {
  public:
-  explicit ClientEnd(std::shared_ptr<Wire> wire) : wire_(std::move(wire)) {}
+  ClientEnd(std::shared_ptr<Wire> wire, const Network& network)
+      : wire_(std::move(wire)), network_(network) {}
   ~ClientEnd() override { wire_->hung_up = true; }
 
-  void send(pb::ClientMessage message) override { wire_->session.send(message); }
+  void send(pb::ClientMessage message) override {
+    if (message.has_input()) wire_->inputs.emplace_back(message.input().sequence(), network_.now());
+    wire_->session.send(message);
+  }
   client::Inbox take() override {
     return std::exchange(wire_->inbox, {.status = wire_->inbox.status});
   }
@@ -81,6 +91,7 @@ class VirtualNetwork::ClientEnd : public client::Link {
 
  private:
   std::shared_ptr<Wire> wire_;
+  const Network& network_;
 };
 
 VirtualNetwork::VirtualNetwork(const std::string& scene, const cli::LinkConditions& link,
@@ -98,7 +109,7 @@ std::unique_ptr<client::Link> VirtualNetwork::dial(const client::Options& option
   wires_.push_back(std::make_shared<Wire>(Wire{cli::Lane(link_, start_, random_()),
                                                cli::Lane(link_, start_, random_() / 2),
                                                client::Session(options, at), at, options.name}));
-  return std::make_unique<ClientEnd>(wires_.back());
+  return std::make_unique<ClientEnd>(wires_.back(), *this);
 }
 
 void VirtualNetwork::pass(Seconds time) {
@@ -138,7 +149,7 @@ void VirtualNetwork::serve(Wire& wire) {
     wire.down.push(bytes, now_);
     if (wire.hung_up && !wire.up.next_arrival()) wire.connection.reset();
   }
-  wire.receive(now_);
+  wire.receive(now_, input_delays);
 }
 
 void VirtualNetwork::run(Seconds time, double fps, const std::function<void()>& frame) {
@@ -183,6 +194,13 @@ void VirtualNetwork::reset(const std::string& client) {
   for (Wire* wire : wires_of(client)) {
     wire->connection.reset();
     if (!wire->inbox.status.closed) wire->inbox.status.closed = Closed::lost("the link was reset");
+  }
+}
+
+void VirtualNetwork::change_link(const std::string& client, const cli::LinkConditions& link) {
+  for (Wire* wire : wires_of(client)) {
+    wire->up.set_conditions(link);
+    wire->down.set_conditions(link);
   }
 }
 
@@ -232,12 +250,11 @@ void VirtualNetwork::offload(std::function<void()> work, std::function<void()> t
   offloaded_.push_back(std::move(then));
 }
 
-void VirtualNetwork::start(std::shared_ptr<Simulation> simulation,
-                           std::function<void()> on_output) {
+void VirtualNetwork::start(std::shared_ptr<TickLoop> simulation, std::function<void()> on_output) {
   running_.emplace_back(std::move(simulation), std::move(on_output));
 }
 
-void VirtualNetwork::stop(const Simulation& simulation) {
+void VirtualNetwork::stop(const TickLoop& simulation) {
   running_.remove_if([&](const auto& entry) { return entry.first.get() == &simulation; });
 }
 

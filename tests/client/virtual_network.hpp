@@ -52,6 +52,7 @@ class VirtualNetwork final : public client::Network, Workers {
   void cut(const std::string& client);
   void stall(const std::string& client, Seconds time);
   void reset(const std::string& client);
+  void change_link(const std::string& client, const cli::LinkConditions& link);
   /// Sends these bytes as if the client had.
   void inject(const std::string& client, std::string_view bytes);
 
@@ -65,15 +66,16 @@ class VirtualNetwork final : public client::Network, Workers {
 
   std::chrono::milliseconds step{1};  // Longer ones are quicker, and less exact.
   int dials = 0;
-  bool reachable = true;  // If not, a new link is cut from the start.
+  std::vector<Seconds> input_delays;  // Each is from an input to the snapshot that shows it.
+  bool reachable = true;              // If not, a new link is cut from the start.
 
  private:
   struct Wire;
   class ClientEnd;
 
   void offload(std::function<void()> work, std::function<void()> then) override;
-  void start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) override;
-  void stop(const Simulation& simulation) override;
+  void start(std::shared_ptr<TickLoop> simulation, std::function<void()> on_output) override;
+  void stop(const TickLoop& simulation) override;
   void serve(Wire& wire);
   std::vector<Wire*> wires_of(const std::string& client);
 
@@ -86,7 +88,7 @@ class VirtualNetwork final : public client::Network, Workers {
   std::minstd_rand random_;
   std::map<std::string, Room*> rooms_;
   std::list<std::function<void()>> offloaded_;
-  std::list<std::pair<std::shared_ptr<Simulation>, std::function<void()>>> running_;
+  std::list<std::pair<std::shared_ptr<TickLoop>, std::function<void()>>> running_;
   std::unique_ptr<Lobby> lobby_;
   std::list<std::shared_ptr<Wire>> wires_;
 };

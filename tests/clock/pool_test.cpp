@@ -31,7 +31,7 @@ struct Ticker : FakeWorld {
 
   std::function<void()> work = [] {};
   std::atomic<int> steps = 0;
-  std::shared_ptr<Simulation> simulation = std::make_shared<Simulation>(*this, 200, Clock::now());
+  std::shared_ptr<TickLoop> simulation = std::make_shared<TickLoop>(*this, 200, Clock::now());
 };
 
 TEST(SimulationPool, TimesATickThatHangsAndStopsWithoutIt) {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "clock/simulation.hpp"
+#include "clock/tick_loop.hpp"
 #include "proto/json/json.hpp"
 #include "room/room.hpp"
 
@@ -40,10 +40,10 @@ std::vector<std::uint64_t> hashes_at(int wake_ups_a_second) {
             *drop.mutable_command());
 
   HashedRoom source(scene);
-  Simulation::TimePoint now;
-  Simulation simulation(source, 60, now, [&] { return now; });
+  TickLoop::TimePoint now;
+  TickLoop simulation(source, 60, now, [&] { return now; });
   for (int wake_up = 1; wake_up <= 4 * wake_ups_a_second; ++wake_up) {
-    now = Simulation::TimePoint() + wake_up * 1'000'000'000ns / wake_ups_a_second;
+    now = TickLoop::TimePoint() + wake_up * 1'000'000'000ns / wake_ups_a_second;
     while (simulation.run_due()) {
       simulation.take_outputs();
       pb::Request request = drop;
@@ -53,7 +53,7 @@ std::vector<std::uint64_t> hashes_at(int wake_ups_a_second) {
   return source.hashes;
 }
 
-TEST(Simulation, GivesTheSameHashAtEveryTickHoweverOftenItIsWoken) {
+TEST(TickLoop, GivesTheSameHashAtEveryTickHoweverOftenItIsWoken) {
   const auto expected = hashes_at(60);
   ASSERT_EQ(expected.size(), 240);
   EXPECT_NE(expected[100], expected[101]);

@@ -48,18 +48,18 @@ class Server : Workers {
   }
 
  private:
-  [[nodiscard]] Simulation::TimePoint now() const override { return now_; }
+  [[nodiscard]] TickLoop::TimePoint now() const override { return now_; }
 
   void offload(std::function<void()> work, std::function<void()> then) override {
     background_.push_back(std::move(work));
     background_.push_back(std::move(then));
   }
 
-  void start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) override {
+  void start(std::shared_ptr<TickLoop> simulation, std::function<void()> on_output) override {
     running_.emplace_back(std::move(simulation), std::move(on_output));
   }
 
-  void stop(const Simulation& simulation) override {
+  void stop(const TickLoop& simulation) override {
     running_.remove_if([&](const auto& entry) { return entry.first.get() == &simulation; });
   }
 
@@ -76,9 +76,9 @@ class Server : Workers {
     return std::make_shared<RoomSource>(scene);
   }
 
-  Simulation::TimePoint now_;
+  TickLoop::TimePoint now_;
   std::deque<std::function<void()>> background_;
-  std::list<std::pair<std::shared_ptr<Simulation>, std::function<void()>>> running_;
+  std::list<std::pair<std::shared_ptr<TickLoop>, std::function<void()>>> running_;
   Lobby lobby_{{.scenes = {{"ball", 4, open}, {"large", 4, open_large}}, .max_rooms = 3}, *this};
   std::list<Connection> connections_;
 };

@@ -86,9 +86,9 @@ std::vector<std::string> VirtualLobby::listing() const {
   return lines;
 }
 
-Simulation::TimePoint VirtualLobby::now() const {
+TickLoop::TimePoint VirtualLobby::now() const {
   using Ticks = std::chrono::duration<std::int64_t, std::ratio<1, kSecond>>;
-  return Simulation::TimePoint(std::chrono::ceil<std::chrono::nanoseconds>(Ticks(ticks_)));
+  return TickLoop::TimePoint(std::chrono::ceil<std::chrono::nanoseconds>(Ticks(ticks_)));
 }
 
 void VirtualLobby::offload(std::function<void()> work, std::function<void()> then) {
@@ -96,11 +96,11 @@ void VirtualLobby::offload(std::function<void()> work, std::function<void()> the
   background_.push_back(std::move(then));
 }
 
-void VirtualLobby::start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) {
+void VirtualLobby::start(std::shared_ptr<TickLoop> simulation, std::function<void()> on_output) {
   running_.emplace_back(std::move(simulation), std::move(on_output));
 }
 
-void VirtualLobby::stop(const Simulation& simulation) {
+void VirtualLobby::stop(const TickLoop& simulation) {
   running_.remove_if([&](const auto& entry) { return entry.first.get() == &simulation; });
 }
 

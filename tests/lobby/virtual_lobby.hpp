@@ -58,16 +58,16 @@ class VirtualLobby : Workers {
   bool background_is_busy = false;
 
  private:
-  [[nodiscard]] Simulation::TimePoint now() const override;
+  [[nodiscard]] TickLoop::TimePoint now() const override;
   void offload(std::function<void()> work, std::function<void()> then) override;
-  void start(std::shared_ptr<Simulation> simulation, std::function<void()> on_output) override;
-  void stop(const Simulation& simulation) override;
+  void start(std::shared_ptr<TickLoop> simulation, std::function<void()> on_output) override;
+  void stop(const TickLoop& simulation) override;
   LobbyOptions with_scenes(LobbyOptions options);
   SceneOffer offer(const std::string& name, std::uint32_t seats, const std::string& avatar);
 
   std::int64_t ticks_ = 0;
   std::deque<std::function<void()>> background_;
-  std::list<std::pair<std::shared_ptr<Simulation>, std::function<void()>>> running_;
+  std::list<std::pair<std::shared_ptr<TickLoop>, std::function<void()>>> running_;
   std::map<std::string, std::weak_ptr<TestRoom>> rooms_;
   Lobby lobby_;
   std::list<VirtualClient> clients_;

@@ -12,11 +12,13 @@
 #include <vector>
 
 #include "clock/accumulator.hpp"
-#include "clock/player_queue.hpp"
 #include "clock/tick_source.hpp"
 #include "proto/wire.pb.h"
 
 namespace tickwire {
+
+/// Whom a result is for. The loop only hands it back.
+enum class Sender : std::uint64_t {};
 
 struct TickTiming {
   std::chrono::nanoseconds lateness{};  // From when the tick was due until it started.
@@ -35,14 +37,14 @@ struct TickOutput {
 
 /// Steps a source at a fixed rate, between bounded queues of commands and one of finished ticks.
 /// One thread at a time calls the first three; one other may call the rest. It never sleeps.
-class Simulation {
+class TickLoop {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
 
   /// Ticks fall a whole number of steps after `origin`, from the first that is after `now()`.
-  /// Simulations with one origin tick together, which saves waking up for each.
-  Simulation(TickSource& source, int tick_rate, TimePoint origin,
-             std::function<TimePoint()> now = std::chrono::steady_clock::now);
+  /// Loops with one origin tick together, which saves waking up for each.
+  TickLoop(TickSource& source, int tick_rate, TimePoint origin,
+           std::function<TimePoint()> now = std::chrono::steady_clock::now);
 
   /// Runs the next tick if it is due. Returns whether there is a new output.
   bool run_due();
@@ -59,12 +61,21 @@ class Simulation {
   std::vector<TickOutput> take_outputs();
 
  private:
+  /// A player's input, or else a command with its sender.
+  struct Deed {
+    PlayerId player{};
+    PlainInput input;
+    Sender sender{};
+    std::unique_ptr<pb::Command> command;
+  };
+
   struct Queued {
     Sender sender;
     pb::Request request;
     std::size_t cost;
   };
 
+  void push(Deed deed, std::size_t bytes, bool may_drop);
   bool outputs_are_full();
   std::vector<Queued> take_one_ticks_requests();
   void apply_what_players_did(TickOutput& output);
@@ -77,9 +88,11 @@ class Simulation {
   std::size_t max_outputs_;
   std::int64_t dropped_ticks_ = 0;
   bool failed_ = false;
-  PlayerQueue from_players_;
+  std::vector<Deed> applying_;  // It changes places with `deeds_`, so that input allocates nothing.
 
   std::mutex mutex_;  // Held only to move things in and out of the queues below.
+  std::vector<Deed> deeds_;
+  std::size_t deeds_size_ = 0;
   std::deque<Queued> requests_;
   std::size_t queued_cost_ = 0;
   std::vector<TickOutput> outputs_;

@@ -1,4 +1,4 @@
-#include "clock/simulation.hpp"
+#include "clock/tick_loop.hpp"
 
 #include <gtest/gtest.h>
 
@@ -33,11 +33,11 @@ struct Rig : FakeWorld {
 
   int inputs = 0;
   std::chrono::nanoseconds step_time{};
-  Simulation::TimePoint now;
-  Simulation simulation{*this, 60, now, [this] { return now; }};
+  TickLoop::TimePoint now;
+  TickLoop simulation{*this, 60, now, [this] { return now; }};
 };
 
-TEST(Simulation, RunsNothingBeforeItIsDue) {
+TEST(TickLoop, RunsNothingBeforeItIsDue) {
   Rig rig;
   rig.now += 16ms;
   EXPECT_FALSE(rig.simulation.run_due());
@@ -47,7 +47,7 @@ TEST(Simulation, RunsNothingBeforeItIsDue) {
   EXPECT_EQ(output.timing.lateness, 333'333ns);
 }
 
-TEST(Simulation, AppliesCommandsJustBeforeTheStepAndHandsBackTheirReplies) {
+TEST(TickLoop, AppliesCommandsJustBeforeTheStepAndHandsBackTheirReplies) {
   Rig rig;
   rig.submit(7);
   EXPECT_TRUE(rig.bodies().empty());
@@ -58,7 +58,7 @@ TEST(Simulation, AppliesCommandsJustBeforeTheStepAndHandsBackTheirReplies) {
   EXPECT_EQ(output.replies[0].second.ShortDebugString(), "id: 7 result { tick: 1 id: 1 }");
 }
 
-TEST(Simulation, RunsSlowButKeepsEverythingFlowingWhenEachStepOverruns) {
+TEST(TickLoop, RunsSlowButKeepsEverythingFlowingWhenEachStepOverruns) {
   Rig rig;
   rig.step_time = 50ms;
   std::int64_t dropped = 0;
@@ -74,7 +74,7 @@ TEST(Simulation, RunsSlowButKeepsEverythingFlowingWhenEachStepOverruns) {
   EXPECT_EQ(dropped, 598 - 200 - 14);
 }
 
-TEST(Simulation, BoundsItsQueueAndSpreadsItOverTicksInOrder) {
+TEST(TickLoop, BoundsItsQueueAndSpreadsItOverTicksInOrder) {
   Rig rig;
   std::uint32_t accepted = 0;
   while (accepted < 100'000 && rig.submit(accepted)) ++accepted;
@@ -88,7 +88,7 @@ TEST(Simulation, BoundsItsQueueAndSpreadsItOverTicksInOrder) {
   EXPECT_GT(rig.tick(), 1);
 }
 
-TEST(Simulation, TakesOneCommandThatIsLargerThanItsQueue) {
+TEST(TickLoop, TakesOneCommandThatIsLargerThanItsQueue) {
   Rig rig;
   EXPECT_TRUE(rig.submit(1, 1 << 20));
   EXPECT_FALSE(rig.submit(2));
@@ -96,7 +96,7 @@ TEST(Simulation, TakesOneCommandThatIsLargerThanItsQueue) {
   EXPECT_TRUE(rig.submit(2));
 }
 
-TEST(Simulation, DropsTimeAndNoTickWhenNobodyTakesItsOutput) {
+TEST(TickLoop, DropsTimeAndNoTickWhenNobodyTakesItsOutput) {
   Rig rig;
   for (int i = 0; i < 100; ++i) {
     rig.now = rig.simulation.next_due();
@@ -108,14 +108,14 @@ TEST(Simulation, DropsTimeAndNoTickWhenNobodyTakesItsOutput) {
   EXPECT_EQ(output.timing.dropped_ticks, 40);
 }
 
-TEST(Simulation, StartsOnTheNextTickOfItsOrigin) {
+TEST(TickLoop, StartsOnTheNextTickOfItsOrigin) {
   FakeWorld world;
-  const Simulation::TimePoint origin;
-  const Simulation late(world, 50, origin, [&] { return origin + 1h + 5ms; });
+  const TickLoop::TimePoint origin;
+  const TickLoop late(world, 50, origin, [&] { return origin + 1h + 5ms; });
   EXPECT_EQ(late.next_due(), origin + 1h + 20ms);
 }
 
-TEST(Simulation, SeatsAPlayerAheadOfWaitingRequestsAndFloodsOfInput) {
+TEST(TickLoop, SeatsAPlayerAheadOfWaitingRequestsAndFloodsOfInput) {
   Rig rig;
   while (rig.submit(1)) continue;
   for (int i = 0; i < 200'000; ++i) rig.simulation.feed(PlayerId{1}, {});
@@ -124,7 +124,7 @@ TEST(Simulation, SeatsAPlayerAheadOfWaitingRequestsAndFloodsOfInput) {
   rig.simulation.tell(Sender{9}, join);
   EXPECT_EQ(rig.next_tick().results.at(0).first, Sender{9});
   EXPECT_GT(rig.inputs, 10'000);
-  EXPECT_LT(rig.inputs, (8 << 20) / sizeof(PlayerQueue::Entry));
+  EXPECT_LT(rig.inputs, 160'000);
 }
 
 }  // namespace

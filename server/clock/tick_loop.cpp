@@ -1,4 +1,4 @@
-#include "clock/simulation.hpp"
+#include "clock/tick_loop.hpp"
 
 #include <utility>
 
@@ -9,11 +9,13 @@ namespace {
 constexpr std::size_t kBaseCost = 64;
 constexpr std::size_t kCostPerTick = 64 << 10;  // Some 700 small commands.
 constexpr std::size_t kMaxQueuedCost = 4 * kCostPerTick;
+// Only a room that has all but stopped gets so many bytes behind its players.
+constexpr std::size_t kMaxDeeds = 8 << 20;
 
 }  // namespace
 
-Simulation::Simulation(TickSource& source, int tick_rate, TimePoint origin,
-                       std::function<TimePoint()> now)
+TickLoop::TickLoop(TickSource& source, int tick_rate, TimePoint origin,
+                   std::function<TimePoint()> now)
     : source_(source),
       now_(std::move(now)),
       start_(origin),
@@ -23,7 +25,7 @@ Simulation::Simulation(TickSource& source, int tick_rate, TimePoint origin,
   while (accumulator_.take_step()) continue;
 }
 
-bool Simulation::run_due() {
+bool TickLoop::run_due() {
   if (failed_) return false;
   const TimePoint started = now_();
   const TimePoint due = next_due();
@@ -44,7 +46,7 @@ bool Simulation::run_due() {
   return true;
 }
 
-TickOutput Simulation::tick() try {
+TickOutput TickLoop::tick() try {
   TickOutput output;
   apply_what_players_did(output);
   for (const Queued& queued : take_one_ticks_requests()) {
@@ -60,26 +62,41 @@ TickOutput Simulation::tick() try {
   return {.failure = error.what()};
 }
 
-void Simulation::apply_what_players_did(TickOutput& output) {
-  from_players_.drain([&](const PlayerQueue::Entry& entry) {
-    if (entry.command) {
-      output.results.emplace_back(entry.sender, source_.apply(*entry.command));
+void TickLoop::apply_what_players_did(TickOutput& output) {
+  {
+    const std::lock_guard lock(mutex_);
+    applying_.swap(deeds_);
+    deeds_size_ = 0;
+  }
+  for (const Deed& deed : applying_) {
+    if (deed.command) {
+      output.results.emplace_back(deed.sender, source_.apply(*deed.command));
     } else {
-      source_.feed(entry.player, entry.input);
+      source_.feed(deed.player, deed.input);
     }
-  });
+  }
+  applying_.clear();
 }
 
-void Simulation::feed(PlayerId player, const PlainInput& input) {
-  if (!from_players_.full()) from_players_.push(player, input);
+void TickLoop::feed(PlayerId player, const PlainInput& input) {
+  push({.player = player, .input = input}, 0, /*may_drop=*/true);
 }
 
-void Simulation::tell(Sender sender, pb::Command command) {
-  if (command.has_player_message() && from_players_.full()) return;
-  from_players_.push(sender, std::move(command));
+void TickLoop::tell(Sender sender, pb::Command command) {
+  const std::size_t bytes = command.SpaceUsedLong();
+  const bool may_drop = command.has_player_message();
+  push({.sender = sender, .command = std::make_unique<pb::Command>(std::move(command))}, bytes,
+       may_drop);
 }
 
-bool Simulation::submit(Sender sender, pb::Request& request) {
+void TickLoop::push(Deed deed, std::size_t bytes, bool may_drop) {
+  const std::lock_guard lock(mutex_);
+  if (may_drop && deeds_size_ >= kMaxDeeds) return;
+  deeds_size_ += sizeof(Deed) + bytes;
+  deeds_.push_back(std::move(deed));
+}
+
+bool TickLoop::submit(Sender sender, pb::Request& request) {
   const std::size_t cost = kBaseCost + request.ByteSizeLong();
   const std::lock_guard lock(mutex_);
   if (queued_cost_ >= kMaxQueuedCost) return false;
@@ -88,7 +105,7 @@ bool Simulation::submit(Sender sender, pb::Request& request) {
   return true;
 }
 
-std::vector<Simulation::Queued> Simulation::take_one_ticks_requests() {
+std::vector<TickLoop::Queued> TickLoop::take_one_ticks_requests() {
   std::vector<Queued> taken;
   std::size_t cost = 0;
   const std::lock_guard lock(mutex_);
@@ -100,12 +117,12 @@ std::vector<Simulation::Queued> Simulation::take_one_ticks_requests() {
   return taken;
 }
 
-bool Simulation::outputs_are_full() {
+bool TickLoop::outputs_are_full() {
   const std::lock_guard lock(mutex_);
   return outputs_.size() >= max_outputs_;
 }
 
-std::vector<TickOutput> Simulation::take_outputs() {
+std::vector<TickOutput> TickLoop::take_outputs() {
   const std::lock_guard lock(mutex_);
   return std::exchange(outputs_, {});
 }
