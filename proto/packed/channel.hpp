@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "proto/packed/grid.hpp"
+#include "proto/packed/quantizer.hpp"
 #include "proto/packed/rans.hpp"
 
 namespace tickwire::packed {

@@ -100,9 +100,10 @@ void read_moves(Reader& source, std::span<Track> tracks) {
   source = in;
 }
 
-void append_state(std::vector<BodyState>& states, const Placement& body, const Grid& grid) {
+void append_state(std::vector<BodyState>& states, const Placement& body,
+                  const Quantizer& quantizer) {
   states.push_back({.id = body.id,
-                    .position = grid.position(body.point),
+                    .position = quantizer.position(body.point),
                     .rotation = rotation(body.point),
                     .teleports = body.teleports,
                     .asleep = body.asleep});
@@ -148,8 +149,8 @@ struct PackedDecoder::State {
   }
 
   void list_states(std::span<const Placement> placed) {
-    const Grid awake(block.coarseness, false);
-    const Grid asleep(block.coarseness, true);
+    const Quantizer awake(block.coarseness, false);
+    const Quantizer asleep(block.coarseness, true);
     block.states.clear();
     for (const Track& track : tracks) append_state(block.states, track.body, awake);
     for (const Placement& body : placed) {

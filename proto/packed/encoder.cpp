@@ -162,8 +162,8 @@ struct PackedEncoder::State {
   }
 
   int coarseness;
-  Grid awake;
-  Grid asleep;
+  Quantizer awake;
+  Quantizer asleep;
   std::uint32_t spacing = 1;
   std::vector<Track> tracks;
   std::vector<Placement> before_junction;  // Which rounds the tracks.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "proto/packed/channel.hpp"
-#include "proto/packed/grid.hpp"
+#include "proto/packed/quantizer.hpp"
 
 // What the encoder and the decoder both know, and must change alike.
 namespace tickwire::packed {

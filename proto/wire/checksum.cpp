@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "proto/packed/grid.hpp"
+#include "proto/packed/quantizer.hpp"
 
 namespace tickwire {
 
@@ -31,9 +31,9 @@ std::uint64_t checksum(const BodyState& state) {
 }
 
 BodyState as_packed(BodyState state, int coarseness) {
-  const packed::Grid grid(coarseness, state.asleep);
-  const packed::Point point = grid.snap(state);
-  state.position = grid.position(point);
+  const packed::Quantizer quantizer(coarseness, state.asleep);
+  const packed::Point point = quantizer.snap(state);
+  state.position = quantizer.position(point);
   state.rotation = packed::rotation(point);
   return state;
 }

@@ -1,4 +1,4 @@
-#include "proto/packed/grid.hpp"
+#include "proto/packed/quantizer.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -23,13 +23,13 @@ std::int32_t nearest(double steps) {
 
 }  // namespace
 
-Grid::Grid(int coarseness, bool asleep)
+Quantizer::Quantizer(int coarseness, bool asleep)
     : coarseness_(asleep ? 0 : coarseness),
       metres_per_step_((1 << coarseness_) / kStepsPerMetre),
       steps_per_unit_(asleep ? kStepsPerUnitAsleep : kStepsPerUnitAwake) {}
 
 // By way of the finest grid, so that a decoder that has a fine point can find the coarse one.
-Point Grid::snap(const BodyState& state) const {
+Point Quantizer::snap(const BodyState& state) const {
   const Vec3& p = state.position;
   const Quat& q = state.rotation;
   const Point fine{nearest(p.x * kStepsPerMetre),  nearest(p.y * kStepsPerMetre),
@@ -39,7 +39,7 @@ Point Grid::snap(const BodyState& state) const {
   return coarseness_ == 0 ? fine : rescaled(fine, 0, coarseness_);
 }
 
-Vec3 Grid::position(const Point& point) const {
+Vec3 Quantizer::position(const Point& point) const {
   return glm::dvec3(point[0], point[1], point[2]) * metres_per_step_;
 }
 

@@ -14,11 +14,11 @@ inline constexpr std::size_t kChannels = 7;
 /// A position's x, y and z, then a rotation's x, y, z and w.
 using Point = std::array<std::int32_t, kChannels>;
 
-class Grid {
+class Quantizer {
  public:
   /// A sleeper's rotation is sent once, and may be that of a whole level, so its grid is finer.
   /// It is never coarse.
-  Grid(int coarseness, bool asleep);
+  Quantizer(int coarseness, bool asleep);
 
   [[nodiscard]] Point snap(const BodyState& state) const;
   [[nodiscard]] Vec3 position(const Point& point) const;
