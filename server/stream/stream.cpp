@@ -6,36 +6,33 @@
 #include <utility>
 
 #include "proto/wire/checksum.hpp"
+#include "stream/interest/view.hpp"
 
 namespace tickwire {
 namespace {
 
-// For clients that are adrift, in bytes a second. Writing a tick's share takes about a millisecond.
+// Clients that need a keyframe get so many bytes a second. A tick's share takes about 1 ms to
+// write.
 constexpr std::ptrdiff_t kBudget = 64 << 20;
 
-// What an awake body usually takes of a frame at the full rate.
+// An awake body usually takes so many bytes of a frame at the full rate,
 constexpr double kPackedBytesABody = 1.2;
 constexpr double kPlainBytesABody = 65;
-// And a frame or a part, beside its bodies.
+// and a frame or a part so many beside its bodies.
 constexpr double kBytesAPart = 12;
 
 std::size_t index_of(Format format) { return format.encoding + (format.coarse ? 1 : 0); }
-
-void send_events(const TickEvents& events, const Cursor& cursor, Outbox& outbox) {
-  outbox.push(events.for_all);
-  if (cursor.view) cursor.view->send_events(events, outbox);
-  outbox.push(events.private_to(cursor.audience));
-}
 
 }  // namespace
 
 Stream::Stream(const Snapshot& first, int tick_rate)
     : tick_rate_(tick_rate),
       chains_((slowest_tier(tick_rate) + 1) * kFormats),
-      event_log_(tick_rate) {
+      event_log_(tick_rate),
+      budget_(kBudget / tick_rate) {
   mirror_.apply(first);
-  if (first.view_radius > 0) views_.emplace(first, tick_rate, mirror_);
-  renew_budget();
+  interest_ =
+      first.view_radius > 0 ? region_interest(mirror_, first, tick_rate) : whole_world(mirror_);
 }
 
 void Stream::publish(const Snapshot& snapshot) {
@@ -44,29 +41,26 @@ void Stream::publish(const Snapshot& snapshot) {
     if (chain) chain->gather(snapshot);
   }
   mirror_.apply(snapshot);
-  if (views_) views_->apply(snapshot);
+  for (const pb::Event& event : snapshot.events) {
+    if (event.has_left()) seats_.erase(PlayerId{event.left().player().id()});
+  }
+  interest_->advance(&snapshot);
   headers_.encode(snapshot.players);
-  game_state_.reset();
-  const EventLog::Entry events = event_log_.add(snapshot, regions());
+  summary_.reset();
+  const EventLog::Entry events = event_log_.add(snapshot, interest_->regions());
 
   for (std::optional<Chain>& chain : chains_) {
     if (chain) chain->extend(snapshot, events);
   }
-  renew_budget();
+  budget_ = kBudget / tick_rate_;
 }
 
 void Stream::stand_still() {
-  if (views_) views_->close_unused();
+  interest_->advance(nullptr);
   for (std::optional<Chain>& chain : chains_) {
     if (chain) chain->flush();
   }
-  renew_budget();
-}
-
-void Stream::renew_budget() { budget_ = kBudget / tick_rate_; }
-
-std::vector<BodyState> Stream::states(const Cursor& cursor) const {
-  return cursor.view ? cursor.view->states(*regions()) : mirror_.states();
+  budget_ = kBudget / tick_rate_;
 }
 
 std::optional<pb::Checksum> Stream::checksum(const Cursor& cursor) {
@@ -76,7 +70,7 @@ std::optional<pb::Checksum> Stream::checksum(const Cursor& cursor) {
   if (kept && kept->tick() == tick() && !cursor.view) return kept;
   const bool packed = format.encoding == pb::PACKED;
   std::uint64_t sum = 0;
-  for (const BodyState& state : states(cursor)) {
+  for (const BodyState& state : interest_->states(cursor)) {
     sum += tickwire::checksum(packed ? as_packed(state, format.coarseness()) : state);
   }
   kept.emplace().set_tick(tick());
@@ -86,38 +80,61 @@ std::optional<pb::Checksum> Stream::checksum(const Cursor& cursor) {
 
 double Stream::full_bandwidth(const Cursor& cursor) const {
   double bytes = kBytesAPart;
+  const Regions* const regions = interest_->regions();
   std::set<RegionId> busy;
-  for (const BodyState& state : states(cursor)) {
+  for (const BodyState& state : interest_->states(cursor)) {
     if (state.asleep) continue;
     bytes += cursor.encoding == pb::PACKED ? kPackedBytesABody : kPlainBytesABody;
-    if (views_ && busy.insert(regions()->region_of(state.id)).second) bytes += kBytesAPart;
+    if (regions != nullptr) busy.insert(regions->region_of(state.id));
   }
-  return bytes * tick_rate_;
+  return (bytes + kBytesAPart * static_cast<double>(busy.size())) * tick_rate_;
 }
 
-Cursor Stream::start(Audience audience, pb::Encoding encoding, Vec3 camera, float view_radius) {
-  const bool joined_on_this_tick = audience.player != PlayerId{} && tick() > 0;
-  return {.audience = audience,
-          .encoding = encoding,
-          .view = views_ ? views_->open(audience.player, camera, view_radius) : nullptr,
-          .events = joined_on_this_tick ? tick() - 1 : tick()};
+std::shared_ptr<SeatProgress> Stream::seat_of(PlayerId player) {
+  auto fresh = std::make_shared<SeatProgress>(SeatProgress{tick(), std::max<Tick>(tick(), 1) - 1});
+  if (!game().players().contains(player)) return fresh;  // It has joined and left in one tick.
+  return seats_.try_emplace(player, std::move(fresh)).first->second;
+}
+
+Cursor Stream::start(Audience audience, const Wishes& wishes, SeatProgress* seat) {
+  Cursor cursor{.audience = audience, .encoding = wishes.encoding, .events = tick()};
+  if (seat != nullptr) {
+    // The rules greet a player on the very tick that it joins.
+    cursor.events = wishes.last_frame ? seat->received : std::max<Tick>(tick(), 1) - 1;
+    cursor.view = seat->view;
+  }
+  if (const Tick last = wishes.last_frame.value_or(0); last != 0 && last <= tick()) {
+    cursor.events = last;
+    cursor.needs_summary =
+        !event_log_.has_all_after(last) || (seat != nullptr && last < seat->seated_at);
+  }
+  if (wishes.last_frame) cursor.received = cursor.events;
+  if (!interest_->admit(cursor, wishes)) cursor.needs_summary = true;
+  if (seat != nullptr) seat->view = cursor.view;
+  return cursor;
+}
+
+bool Stream::lost_events(const Cursor& cursor) const {
+  if (cursor.needs_summary) return false;
+  return !event_log_.has_all_after(cursor.events) ||
+         (cursor.view && !cursor.view->remembers(cursor.events));
 }
 
 Chain& Stream::use_chain(Tier tier, const Cursor& cursor) {
   const Format format = cursor.format_at(tier);
   std::optional<Chain>& chain = chains_.at(tier * kFormats + index_of(format));
-  if (!chain) chain.emplace(format, spacing_of(tier), tick_rate_, mirror_, regions());
+  if (!chain) chain.emplace(interest_->make_encoder(format), spacing_of(tier), tick_rate_, mirror_);
   chain->mark_used();
   return *chain;
 }
 
 void Stream::follow(Tier tier, Cursor& cursor, Outbox& outbox) {
-  while (cursor.frame && !cursor.adrift && !outbox.full()) {
+  while (cursor.frame && !cursor.needs_keyframe && !outbox.full()) {
     const Tick frame = *cursor.frame;
     const Chain& chain = use_chain(cursor.tier, cursor);
     if (tier != cursor.tier) {
       Chain& wanted = use_chain(tier, cursor);
-      if (const auto* link = wanted.link_after(frame); link != nullptr && link->junction) {
+      if (const auto* delta = wanted.delta_after(frame); delta != nullptr && delta->junction) {
         cursor.tier = tier;
         continue;
       }
@@ -128,35 +145,17 @@ void Stream::follow(Tier tier, Cursor& cursor, Outbox& outbox) {
       }
     }
     if (frame == chain.tick()) return;
-    const Chain::Link* const link = chain.link_after(frame);
-    cursor.adrift = link == nullptr;
-    if (link != nullptr) send(*link, cursor, outbox);
+    const Delta* const delta = chain.delta_after(frame);
+    cursor.needs_keyframe = delta == nullptr;
+    if (delta != nullptr) send(*delta, cursor, outbox);
   }
 }
 
-void Stream::send(const Chain::Link& link, Cursor& cursor, Outbox& outbox) const {
-  if (!cursor.view) outbox.push(link.bytes, {0, link.frame_start});
-  for (const EventLog::Entry& events : link.events) send_events(*events, cursor, outbox);
-  if (cursor.view) cursor.view->send_parts(link, outbox);
-  if (link.tick == tick()) headers_.push(cursor.audience.player, outbox);
-  outbox.push(link.bytes, {link.frame_start, link.bytes->size()});
-  cursor.frame = cursor.events = link.tick;
-  cursor.definitions = link.definitions;
-}
-
-bool Stream::define(Cursor& cursor, Outbox& outbox) {
-  if (cursor.view) return cursor.frame || cursor.view->send_definitions(*regions(), tick(), outbox);
-  if (cursor.definitions == 0 && mirror_.definitions().joined()) {
-    outbox.push(mirror_.definitions().joined());
-    cursor.definitions = mirror_.definitions().revision();
-  }
-  const auto& definitions = mirror_.definitions().messages();
-  for (auto next = definitions.upper_bound(cursor.definitions); next != definitions.end(); ++next) {
-    if (outbox.full()) return false;
-    outbox.push(next->second);
-    cursor.definitions = next->first;
-  }
-  return true;
+void Stream::send(const Delta& delta, Cursor& cursor, Outbox& outbox) const {
+  interest_->lead_up_to(delta, cursor, outbox);
+  if (delta.tick == tick()) headers_.push(cursor.audience.player, outbox);
+  outbox.push(delta.bytes, {delta.frame_start, delta.bytes->size()});
+  cursor.frame = cursor.events = delta.tick;
 }
 
 // A large world takes many pulls and moves on meanwhile, so the keyframe is chosen last.
@@ -164,39 +163,38 @@ void Stream::restart(Tier tier, Cursor& cursor, Outbox& outbox) {
   Chain& chain = use_chain(tier, cursor);
   if (!define(cursor, outbox)) return;
   if (chain.tick() != tick()) return;  // A slower chain is between two frames.
-  if (!cursor.frame) introduce(cursor, outbox);
+  if (cursor.needs_summary) send_summary(cursor, outbox);
   for (const EventLog::Entry& missed : event_log_.after(cursor.events)) {
     if (outbox.full()) return;
-    send_events(*missed, cursor, outbox);
+    interest_->send_events(*missed, cursor, outbox);
     cursor.events = missed->tick;
   }
 
-  if (cursor.view) cursor.view->send_keyframes(*regions(), chain, cursor.frame, outbox);
+  interest_->lead_up_to_keyframe(chain, cursor, outbox);
   headers_.push(cursor.audience.player, outbox);
-  outbox.push(chain.keyframe());
+  outbox.push(chain.keyframe(cursor.format_at(tier).has_bare_keyframes()));
   cursor.frame = cursor.keyframe = cursor.events = tick();
-  cursor.definitions = mirror_.definitions().revision();
   cursor.tier = tier;
-  cursor.adrift = false;
+  cursor.needs_keyframe = false;
 }
 
-// The state as it stands sums up what a newcomer has missed, except for the game's messages: the
-// rules greet a player on the very tick that it joins.
-void Stream::introduce(Cursor& cursor, Outbox& outbox) {
-  if (!game_state_) {
+// The state as it stands sums up what a newcomer has missed, except for the game's messages.
+void Stream::send_summary(Cursor& cursor, Outbox& outbox) {
+  if (!summary_) {
     std::string bytes;
     for (const pb::Event& event : game().as_events()) {
       // In a view, a body's values come with the body.
-      if (!views_ || !event.state().has_body()) append_event(bytes, event);
+      if (!cursor.view || !event.state().has_body()) append_event(bytes, event);
     }
-    game_state_ = share(std::move(bytes));
+    summary_ = share(std::move(bytes));
   }
-  outbox.push(game_state_);
+  outbox.push(summary_);
   for (const EventLog::Entry& missed : event_log_.after(cursor.events)) {
     outbox.push(missed->messages);
     outbox.push(missed->private_to(cursor.audience));
   }
   cursor.events = tick();
+  cursor.needs_summary = false;
 }
 
 }  // namespace tickwire

@@ -2,43 +2,23 @@
 
 #include <array>
 #include <cstddef>
-#include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include "proto/wire/snapshot.hpp"
-#include "stream/connection/outbox.hpp"
-#include "stream/frames/chain.hpp"
-#include "stream/frames/event_log.hpp"
 #include "stream/frames/headers.hpp"
-#include "stream/frames/mirror.hpp"
-#include "stream/interest/views.hpp"
-#include "stream/pacing/pacer.hpp"
+#include "stream/interest/interest.hpp"
 
 namespace tickwire {
 
-/// How far along the stream a client has been sent. It is all that the stream knows of a client.
-struct Cursor {
-  Audience audience;
-  pb::Encoding encoding = pb::PLAIN;  // Or PACKED.
-  std::shared_ptr<View> view;         // Null in a world without a view radius.
-  std::optional<Tick> frame;          // The newest one.
-  Tick keyframe = 0;                  // The newest one.
-  Tick events = 0;                    // Those up to this tick.
-  Definitions::Revision definitions = 0;
-  Tier tier = 0;                                         // Of the chain that it follows.
-  Tier first_coarse = std::numeric_limits<Tier>::max();  // Packed frames are, from this tier on.
-  bool adrift = true;                                    // It follows none, and needs a keyframe.
-
-  [[nodiscard]] Format format_at(Tier at) const {
-    return {.encoding = encoding, .coarse = encoding == pb::PACKED && at >= first_coarse};
-  }
-};
-
-/// One world's ticks, encoded once for every encoding and rate in use. Nothing is queued for a
-/// client: it pulls what follows its cursor when it has room, and gets a keyframe if that is too
-/// long ago.
+/// One world's ticks, encoded once for every encoding and rate in use.
+///
+/// Each pair of format and rate has a Chain: a run of frames, each a Delta against the one before.
+/// Nothing is queued for a client. It has a Cursor, and pulls what follows that when it has room.
+/// It gets onto a chain with a keyframe, and changes chains at a junction, which is a delta that
+/// can follow any chain's frame of the same tick. The Mirror holds the present for keyframes, and
+/// the EventLog holds the events that a keyframe would skip.
 class Stream {
  public:
   /// `first` defines every body.
@@ -46,35 +26,33 @@ class Stream {
   Stream(const Stream&) = delete;
 
   void publish(const Snapshot& snapshot);
-  /// For a tick's time that passes without a snapshot. Slower chains come up to the present.
+  /// A tick's time has passed without a snapshot. Slower chains come up to the present.
   void stand_still();
 
-  /// For a client that comes in now. The camera and the radius are as in its hello.
-  [[nodiscard]] Cursor start(Audience audience, pb::Encoding encoding, Vec3 camera = Vec3(0),
-                             float view_radius = 0);
+  /// The stream keeps it for as long as the player is in the world.
+  std::shared_ptr<SeatProgress> seat_of(PlayerId player);
+  /// Returns the cursor of a client that comes in now. The seat is null for a spectator.
+  [[nodiscard]] Cursor start(Audience audience, const Wishes& wishes, SeatProgress* seat = nullptr);
   /// Adds what follows the cursor to the outbox, until that is full, and moves the cursor on. It
-  /// changes to `tier` at the first junction, and is left adrift if its chain has gone on too far.
-  /// The cursor must not have lost events.
+  /// changes to `tier` at the first junction, and needs a keyframe if its chain has gone on too
+  /// far. The cursor must not have lost events.
   void follow(Tier tier, Cursor& cursor, Outbox& outbox);
-  /// Likewise for a cursor that is adrift, up to a keyframe. That may take several calls.
+  /// Brings a cursor that needs a keyframe to one. That may take several calls.
   void restart(Tier tier, Cursor& cursor, Outbox& outbox);
-  /// The start of that: the definitions. Returns whether they are all sent.
-  bool define(Cursor& cursor, Outbox& outbox);
+  /// Does the first step of that alone. Returns whether all the definitions have been sent.
+  bool define(Cursor& cursor, Outbox& out) { return interest_->send_definitions(cursor, out); }
   /// Whether events that the cursor has yet to pass are no longer kept.
-  [[nodiscard]] bool lost_events(const Cursor& cursor) const {
-    return cursor.frame &&
-           (!event_log_.has_all_after(cursor.events) || (cursor.view && cursor.view->overflowed()));
-  }
+  [[nodiscard]] bool lost_events(const Cursor& cursor) const;
 
-  /// Each tick has a budget of bytes for clients that are adrift, so that a crowd of newcomers does
-  /// not hold up the frames of the rest.
+  /// Each tick has a budget of bytes for clients that need a keyframe, so that a crowd of newcomers
+  /// does not hold up the frames of the rest.
   [[nodiscard]] bool has_budget() const { return budget_ > 0; }
   void spend(std::size_t bytes) { budget_ -= static_cast<std::ptrdiff_t>(bytes); }
 
-  /// Of the cursor's newest frame. It takes a pass over every body, so there is one only while that
-  /// frame is the present, on the few ticks a second that all chains share.
+  /// Sums up the cursor's newest frame. That takes a pass over every body, so it is done only while
+  /// that frame is the present, on the few ticks a second that all chains share.
   std::optional<pb::Checksum> checksum(const Cursor& cursor);
-  /// Roughly what the client needs at the full rate, in bytes a second. It takes such a pass too.
+  /// Estimates what the client needs at the full rate, in bytes a second, in such a pass too.
   [[nodiscard]] double full_bandwidth(const Cursor& cursor) const;
 
   [[nodiscard]] Tick tick() const { return mirror_.tick(); }
@@ -87,21 +65,19 @@ class Stream {
   static constexpr std::size_t kFormats = 3;
 
   Chain& use_chain(Tier tier, const Cursor& cursor);
-  void send(const Chain::Link& link, Cursor& cursor, Outbox& outbox) const;
-  void renew_budget();
-  void introduce(Cursor& cursor, Outbox& outbox);
-  [[nodiscard]] std::vector<BodyState> states(const Cursor& cursor) const;
-  [[nodiscard]] const Regions* regions() const { return views_ ? &views_->regions() : nullptr; }
+  void send(const Delta& delta, Cursor& cursor, Outbox& outbox) const;
+  void send_summary(Cursor& cursor, Outbox& outbox);
 
   int tick_rate_;
   Mirror mirror_;
-  std::optional<Views> views_;                // In a world with a view radius.
-  std::vector<std::optional<Chain>> chains_;  // By tier, then format. Only those in use.
-  std::array<std::optional<pb::Checksum>, kFormats> checksums_;  // Of the whole world.
+  std::unique_ptr<Interest> interest_;
+  std::vector<std::optional<Chain>> chains_;  // They go by tier, then format, and exist if in use.
+  std::array<std::optional<pb::Checksum>, kFormats> checksums_;  // Each is the newest one made.
   EventLog event_log_;
   Headers headers_;
-  SharedBytes game_state_;  // Of the newest tick, once a newcomer has needed it.
-  std::ptrdiff_t budget_ = 0;
+  std::map<PlayerId, std::shared_ptr<SeatProgress>> seats_;
+  SharedBytes summary_;  // It is the newest tick's, once a newcomer has needed it.
+  std::ptrdiff_t budget_;
 };
 
 }  // namespace tickwire

@@ -7,6 +7,7 @@
 #include "proto/wire/checksum.hpp"
 #include "proto/wire/framing.hpp"
 #include "proto/wire/shared_shape.hpp"
+#include "stream/interest/view.hpp"
 #include "stream/stream.hpp"
 #include "tickwire/assembler.hpp"
 #include "tickwire/replica.hpp"
@@ -98,7 +99,8 @@ class RestlessWorld {
 };
 
 struct Follower {
-  Follower(Stream& stream, pb::Encoding encoding) : cursor(stream.start({}, encoding)) {
+  Follower(Stream& stream, pb::Encoding encoding)
+      : cursor(stream.start({}, {.encoding = encoding})) {
     cursor.first_coarse = 2;
     pb::ServerMessage message;
     message.mutable_welcome()->set_tick_rate(60);
@@ -112,7 +114,7 @@ struct Follower {
     for (bool more = true; more;) {
       Outbox outbox;
       stream.follow(wanted, cursor, outbox);
-      if (cursor.adrift) stream.restart(wanted, cursor, outbox);
+      if (cursor.needs_keyframe) stream.restart(wanted, cursor, outbox);
       more = !outbox.empty();
       for (std::array<std::string_view, 1> views; !outbox.empty();
            outbox.consume(views[0].size())) {

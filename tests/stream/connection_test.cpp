@@ -182,6 +182,21 @@ TEST(Connection, LagsWhileItsSocketIsFullOrItsAcknowledgementsAreLate) {
   EXPECT_FALSE(full.connection.lags() || silent.connection.lags());
 }
 
+TEST(Connection, TakesALinkForDeadAfterTenSecondsThatTheServerWasRunning) {
+  VirtualServer server;
+  const VirtualClient& never_speaks = server.join();
+  VirtualClient& dead = server.join();
+  server.run(1);
+  dead.send(ack(1));
+  server.run(2 * kSecond);
+  server.now += std::chrono::minutes(2);
+  server.run(8 * kSecond);
+  EXPECT_FALSE(dead.viewer.close);
+  server.run(2 * kSecond);
+  expect_closed(dead, pb::Close::TOO_SLOW, "nothing has come from the client for 10 s");
+  EXPECT_FALSE(never_speaks.viewer.close);
+}
+
 TEST(Connection, ClosesAfterAMinuteOfStall) {
   VirtualServer server;
   VirtualClient& full = server.join();
@@ -189,8 +204,11 @@ TEST(Connection, ClosesAfterAMinuteOfStall) {
   server.run(1);
   silent.send(ack(1));
   full.bytes_a_tick = 0;
-  server.run(59 * kSecond);
-  full.connection.receive(ping(1));  // Talking is no excuse for not reading.
+  for (int second = 0; second < 59; ++second) {
+    server.run(kSecond);
+    full.connection.receive(ping(1));  // Talking is no excuse for not reading.
+    silent.connection.receive(ack(1));
+  }
   EXPECT_FALSE(full.connection.close_reason() || silent.connection.close_reason());
   server.run(4 * kSecond);
   expect_closed(silent, pb::Close::TOO_SLOW, "acknowledged nothing for 60 s");

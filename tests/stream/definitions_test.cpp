@@ -24,7 +24,7 @@ std::shared_ptr<const pb::Body> body(std::uint32_t id, std::shared_ptr<const pb:
 /// What a newcomer is sent, in short.
 std::string listed(const Definitions& definitions) {
   std::string text;
-  for (const auto& [revision, framed] : definitions.messages()) {
+  for (const auto& [revision, framed] : definitions.after(0)) {
     std::string_view bytes = *framed;
     MessageReader reader(kMaxServerMessage);
     pb::ServerMessage message;

@@ -1,3 +1,4 @@
+#include <deque>
 #include <random>
 #include <set>
 #include <utility>
@@ -101,27 +102,31 @@ TEST(Rates, SpareAThinLinkALoopOfKeyframesThatEachTakeSeconds) {
   }
 }
 
-TEST(Pacer, SparesAFullLinkItsTrialsUntilFramesGetQuicker) {
-  Pacer pacer(kSecond, 0);
-  pacer.start(0.6, 0);
+// It passes each frame at once until its bucket is empty, so a slowed rate shows nothing of it.
+TEST(Pacer, TriesALinkThatLimitsOnlyTheAverageEverLessOften) {
+  Pacer pacer(kSecond, 0, /*packed=*/false);
+  pacer.expect_acknowledgements();
+  std::deque<Tick> queue;
+  double bucket = 0;
+  int stale = 0;
   Tick now = 0;
-  Tick arrival = 0;
-  Tier last = pacer.tier();
-  // Returns the fastest tier. A frame takes `age` ticks to arrive, and a junction takes
-  // `first_age`.
-  const auto run = [&](int seconds, Tick age, Tick first_age) {
-    Tier fastest = last;
-    for (const Tick end = now + Tick{kSecond} * seconds; now < end; now += spacing_of(last)) {
-      const bool is_junction = std::exchange(last, pacer.tier()) != pacer.tier();
-      pacer.sent(now, last);
-      arrival = std::max(arrival, now + (is_junction ? first_age : age));
-      pacer.delivered(now, arrival);
-      fastest = std::min(fastest, last);
+  const auto run = [&](int seconds, double frames_a_tick) {
+    for (const Tick end = now + Tick{kSecond} * seconds; now < end; ++now) {
+      pacer.review(now);
+      if (now % spacing_of(pacer.tier()) == 0) pacer.sent(queue.emplace_back(now), pacer.tier());
+      bucket = std::min(bucket + frames_a_tick, 4.0);
+      for (; !queue.empty() && bucket >= 1; queue.pop_front(), --bucket) {
+        pacer.delivered(queue.front(), now);
+      }
+      stale += !queue.empty() && now - queue.front() > kSecond / 5;
     }
-    return fastest;
   };
-  EXPECT_EQ(run(100, 9, 17), 2);
-  EXPECT_EQ(run(6, 6, 6), 0);
+  run(120, 0.3);
+  stale = 0;
+  run(300, 0.3);
+  EXPECT_LT(stale, 300 * kSecond / 20);
+  run(35, 2);
+  EXPECT_EQ(pacer.tier(), 0);
 }
 
 TEST(Junctions, LeadFromAnyChainToAnyOtherWhateverTheWorldDoes) {
@@ -145,7 +150,7 @@ TEST(Junctions, LeadFromAnyChainToAnyOtherWhateverTheWorldDoes) {
     for (int tick = 0; tick < 60 * kSecond; ++tick) {
       for (auto& [cursor, wanted, viewer] : followers) {
         Outbox outbox;
-        if (cursor.adrift) stream.restart(wanted, cursor, outbox);
+        if (cursor.needs_keyframe) stream.restart(wanted, cursor, outbox);
         if (one_in(100)) wanted = static_cast<Tier>(random() % 5);
         const Tier before = cursor.tier;
         stream.follow(wanted, cursor, outbox);

@@ -87,6 +87,7 @@ TEST_P(Streaming, BringsAStalledClientToThePresentWithEveryEvent) {
     server.world.sleep(BodyId{id + 100});
     server.world.spawn("new");
     server.world.emit(3);
+    buffered.connection.receive(ping(id));  // Its link is alive.
     server.run(12);
   }
   full.bytes_a_tick = VirtualClient::kUnlimited;

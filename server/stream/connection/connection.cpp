@@ -17,17 +17,21 @@ using Message = pb::ServerMessage;
 
 constexpr auto kHelloTimeout = 10s;
 constexpr auto kStallTimeout = 60s;
+constexpr auto kDeadLinkTimeout = 10s;
 constexpr auto kCloseTimeout = 2s;
+// A longer time between two calls of `expire` was the server's own pause.
+constexpr auto kLongestInterval = 1s;
 
-// For each expiry interval. That is 160 kB/s, where input at 60 Hz takes under 5.
+// A client may send so many bytes in each expiry interval. That is 160 kB/s, where input at 60 Hz
+// takes under 5.
 constexpr std::ptrdiff_t kReadAllowance = 16 << 10;
-// Added to each message's size, since parsing even an empty one takes time.
+// This is added to each message's size, since parsing even an empty one takes time.
 constexpr std::ptrdiff_t kMessageCost = 32;
 // Rules run for each of a game's messages, and a room list takes a pass over every room. These
 // costs allow some 150 and 20 of them a second.
 constexpr std::ptrdiff_t kGameMessageCost = 1 << 10;
 constexpr std::ptrdiff_t kRoomListCost = 8 << 10;
-// Replies and pongs that a client has not read.
+// A client may leave so many bytes of replies and pongs unread.
 constexpr std::size_t kMaxAnswers = 256 << 10;
 constexpr std::size_t kMaxAdminAnswers = 64 << 20;
 
@@ -36,7 +40,7 @@ std::string in_words(std::chrono::seconds time) { return std::to_string(time.cou
 }  // namespace
 
 Connection::Connection(Host& host, TimePoint now, std::function<void()> on_news)
-    : host_(host), on_news_(std::move(on_news)), allowance_(kReadAllowance), last_progress_(now) {}
+    : host_(host), on_news_(std::move(on_news)), allowance_(kReadAllowance), expired_at_(now) {}
 
 std::size_t Connection::read_allowance() const {
   if (awaits_welcome() || !early_.empty() || !requests_.empty()) return 0;
@@ -45,6 +49,7 @@ std::size_t Connection::read_allowance() const {
 
 void Connection::receive(std::string_view bytes, std::size_t overhead) {
   allowance_ -= static_cast<std::ptrdiff_t>(bytes.size() + overhead);
+  if (!bytes.empty()) silent_ = {};
   parse(bytes);
 }
 
@@ -103,6 +108,8 @@ void Connection::on_hello(const pb::Hello& hello) {
              .answers_probes = hello.answers_probes(),
              .camera = to_vec3(hello.camera()),
              .view_radius = hello.view_radius()};
+  if (hello.has_last_frame()) wishes_.last_frame = hello.last_frame().tick();
+  last_epoch_ = hello.last_frame().epoch();
   if (role_ == pb::ADMIN) reader_.set_limit(kMaxAdminMessage);
   progressed_ = true;
   membership_ = host_.admit(*this, hello);
@@ -111,11 +118,14 @@ void Connection::on_hello(const pb::Hello& hello) {
 
 void Connection::welcome(pb::Welcome welcome, Stream& stream) {
   stream_ = &stream;
-  has_seat_ = welcome.player() != 0;
+  const PlayerId player{welcome.player()};
+  if (player != PlayerId{}) seat_ = stream.seat_of(player);
+  if (wishes_.last_frame && last_epoch_ != welcome.epoch()) wishes_.last_frame = 0;
   if (wishes_.encoding != pb::NO_FRAMES) {
-    const Audience audience{.player = PlayerId{welcome.player()}, .admin = role_ == pb::ADMIN};
-    frames_.emplace(stream, audience, wishes_, host_.counts.resyncs);
+    frames_.emplace(stream, Audience{player, role_ == pb::ADMIN}, wishes_, seat_,
+                    host_.counts.resyncs);
     welcome.set_view_radius(frames_->view_radius());
+    welcome.set_continues(frames_->continues());
     ++host_.counts.viewers;
   }
 
@@ -124,6 +134,7 @@ void Connection::welcome(pb::Welcome welcome, Stream& stream) {
   welcome.set_role(role_.value_or(pb::SPECTATOR));
   welcome.set_encoding(wishes_.encoding);
   welcome.set_tick(stream.tick());
+  if (seat_) welcome.set_messages_taken(seat_->messages_taken);
   if (host_.trouble) welcome.set_trouble(host_.trouble());
   std::string bytes;
   append_server_message(bytes, Message::kWelcomeFieldNumber, welcome);
@@ -133,7 +144,7 @@ void Connection::welcome(pb::Welcome welcome, Stream& stream) {
 }
 
 bool Connection::require_seat() {
-  if (has_seat_) return true;
+  if (seat_) return true;
   fail(pb::Close::UNAUTHORIZED,
        role_ == pb::ADMIN ? "input and messages need a seat: set `play` in the hello"
                           : "a spectator cannot send input or messages: join as a player");
@@ -152,11 +163,13 @@ void Connection::on_input(const pb::Input& message) {
 
 void Connection::on_message(const pb::GameMessage& message) {
   allowance_ -= kGameMessageCost;
-  if (require_seat()) membership_->tell(message);
+  if (!require_seat()) return;
+  ++seat_->messages_taken;
+  membership_->tell(message);
 }
 
 void Connection::on_leave() {
-  if (has_seat_) membership_->leave();
+  if (seat_) membership_->leave();
   fail(pb::Close::LEFT, "the client asked to leave");
 }
 
@@ -166,6 +179,7 @@ void Connection::on_ping(const pb::Ping& ping) {
   pong.set_step_seconds(membership_->step_seconds());
   pong.set_paused(stream_->game().paused());
   pong.set_tick(stream_->tick());
+  if (seat_) pong.set_messages_taken(seat_->messages_taken);
   answer(Message::kPongFieldNumber, pong);
   if (ping.checksum() && frames_) frames_->ask_for_checksum();
 }
@@ -244,19 +258,25 @@ void Connection::close_if_events_were_lost() {
 
 void Connection::expire(TimePoint now) {
   allowance_ = std::min(allowance_ + kReadAllowance, kReadAllowance);
+  const auto passed =
+      std::min<std::chrono::nanoseconds>(now - std::exchange(expired_at_, now), kLongestInterval);
+  const bool progressed = std::exchange(progressed_, false);
   const bool awaits_client = frames_ && frames_->awaits_client();
   const bool has_nothing_to_do = stream_ != nullptr && !awaits_client && outbox_.empty();
-  if (std::exchange(progressed_, false) || has_nothing_to_do) last_progress_ = now;
-  const auto waited = now - last_progress_;
+  const bool listens = frames_ && frames_->is_owed_answer() && read_allowance() > 0;
+  waited_ = progressed || has_nothing_to_do ? 0s : waited_ + passed;
+  silent_ = progressed || !listens ? 0s : silent_ + passed;
 
   if (close_) {
     // A stalled client will read its reason only when it wakes.
-    finished_ = waited >= (close_->code() == pb::Close::TOO_SLOW ? kStallTimeout : kCloseTimeout);
-  } else if (!role_ && waited >= kHelloTimeout) {
+    finished_ = waited_ >= (close_->code() == pb::Close::TOO_SLOW ? kStallTimeout : kCloseTimeout);
+  } else if (!role_ && waited_ >= kHelloTimeout) {
     fail(pb::Close::TIMED_OUT, "no hello came within " + in_words(kHelloTimeout));
-  } else if (awaits_welcome() && waited >= kStallTimeout) {
+  } else if (awaits_welcome() && waited_ >= kStallTimeout) {
     fail(pb::Close::ROOM_FAILED, "the room did not answer within " + in_words(kStallTimeout));
-  } else if (waited >= kStallTimeout) {
+  } else if (silent_ >= kDeadLinkTimeout) {
+    fail(pb::Close::TOO_SLOW, "nothing has come from the client for " + in_words(kDeadLinkTimeout));
+  } else if (waited_ >= kStallTimeout) {
     fail(pb::Close::TOO_SLOW, std::string("the client has ") +
                                   (awaits_client ? "acknowledged" : "read") + " nothing for " +
                                   in_words(kStallTimeout));
@@ -282,6 +302,7 @@ void Connection::close(pb::Close reason) {
   requests_.clear();
   stream_ = nullptr;
   frames_.reset();
+  seat_.reset();
   membership_.reset();
   progressed_ = true;
   notify();

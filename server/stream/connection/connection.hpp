@@ -44,12 +44,12 @@ class Connection {
   [[nodiscard]] std::span<std::string_view> output(std::span<std::string_view> views);
   void wrote(std::size_t bytes);
 
-  /// For the host, which gives the epoch, the room and the seat. The stream must last until this
-  /// is closed.
+  /// The host calls the next four. It gives the epoch, the room and the seat. The stream must last
+  /// until this is closed.
   void welcome(pb::Welcome welcome, Stream& stream);
-  /// For the host: the stream has a new tick.
+  /// The stream has a new tick.
   void notify() { on_news_(); }
-  /// For the host: closes it, after the newest tick.
+  /// Closes the connection after the newest tick.
   void dismiss(pb::Close reason);
   void reply(const pb::Reply& reply);
 
@@ -88,22 +88,26 @@ class Connection {
   std::function<void()> on_news_;
   MessageReader reader_{kMaxClientMessage};
   std::ptrdiff_t allowance_;      // Below zero, it is a debt.
-  std::optional<pb::Role> role_;  // Once it has said hello.
-  Subscription::Wishes wishes_;
+  std::optional<pb::Role> role_;  // It is empty until the hello.
+  Wishes wishes_;
+  std::uint64_t last_epoch_ = 0;  // The hello's last frame was of this epoch.
   std::unique_ptr<Membership> membership_;
-  std::string early_;                // What followed the hello, until the welcome.
-  std::list<pb::Request> requests_;  // Oldest first. Nothing is read while any wait.
+  std::string early_;                // What follows the hello waits here for the welcome.
+  std::list<pb::Request> requests_;  // Nothing is read while any of these wait.
 
-  // From the welcome to the close.
+  // These are set from the welcome to the close.
   Stream* stream_ = nullptr;
-  std::optional<Subscription> frames_;  // Unless it has asked for none.
-  bool has_seat_ = false;
+  std::optional<Subscription> frames_;  // It is empty if the client wants no frames.
+  std::shared_ptr<SeatProgress> seat_;  // It is null without a seat.
 
   Outbox outbox_;
-  std::string answers_;  // This client's own messages, which join the next batch.
+  std::string answers_;  // This client's own messages wait here for the next batch.
 
-  TimePoint last_progress_;
-  bool progressed_ = false;  // Since `expire`, which spares the steady path from reading a clock.
+  // Both count only time in which the server was running, and start again when it sees progress.
+  std::chrono::nanoseconds waited_{0};
+  std::chrono::nanoseconds silent_{0};  // Any word from the client ends this one too.
+  TimePoint expired_at_;
+  bool progressed_ = false;  // Noting it for `expire` spares the steady path a clock.
   std::optional<pb::Close> close_;
   bool finished_ = false;
 };

@@ -10,13 +10,13 @@ namespace tickwire {
 
 pb::Close make_close(pb::Close::Code code, std::string reason);
 
-/// Why a camera cannot be there, if it cannot.
+/// Says why a camera cannot be there, if it cannot.
 std::optional<std::string> camera_problem(const Floats& position);
 
 /// Whether the client asks to be a player.
 bool wants_seat(const pb::Hello& hello);
 
-/// Why a hello is refused, if it is. Without an admin token, nobody is let in as an admin.
+/// Says why a hello is refused, if it is. Without an admin token, nobody is let in as an admin.
 std::optional<pb::Close> refusal(const pb::Hello& hello,
                                  const std::optional<std::string>& admin_token);
 

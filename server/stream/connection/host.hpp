@@ -46,7 +46,7 @@ class Host {
   [[nodiscard]] virtual pb::RoomList list_rooms(bool for_admin) const = 0;
 
   std::optional<std::string> admin_token;
-  std::function<std::string()> trouble;  // For the welcome. It is optional.
+  std::function<std::string()> trouble;  // It is optional, and fills in the welcome.
   StreamCounts counts;
 };
 

@@ -1,46 +1,67 @@
 #include "stream/connection/subscription.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
+#include <utility>
+
+#include "stream/interest/view.hpp"
 
 namespace tickwire {
 namespace {
 
 using namespace std::chrono_literals;
 
-// Unacknowledged time at which frames are held back, and at which they flow again. The first
+// Frames are held back once so much time is unacknowledged, and flow again at the second. The first
 // covers a round trip of a second, the wait for an acknowledgement and a burst of catch-up ticks.
 constexpr auto kHoldAt = 1500ms;
 constexpr auto kResumeAt = 500ms;
+// Each probe is a packet of its own on a link that has little room.
+constexpr Tick kMostProbesASecond = 8;
 
 }  // namespace
 
 Subscription::Subscription(Stream& stream, Audience audience, const Wishes& wishes,
-                           std::uint64_t& resyncs)
+                           std::shared_ptr<SeatProgress> seat, std::uint64_t& resyncs)
     : stream_(stream),
       resyncs_(resyncs),
-      cursor_(stream.start(audience, wishes.encoding, wishes.camera, wishes.view_radius)),
+      cursor_(stream.start(audience, wishes, seat.get())),
+      seat_(std::move(seat)),
       probe_(wishes.answers_probes),
-      pacer_(stream.tick_rate(), wishes.max_rate) {
+      pacer_(stream.tick_rate(), wishes.max_rate, wishes.encoding == pb::PACKED) {
   cursor_.first_coarse = pacer_.first_coarse();
 }
 
+Subscription::~Subscription() {
+  if (seat_ && cursor_.received) seat_->received = *cursor_.received;
+}
+
 void Subscription::pull(Outbox& outbox) {
+  pacer_.review(stream_.tick());
   held_ = outruns_acks();
   if (held_) return;
-  if (!cursor_.adrift) follow(outbox);
-  if (cursor_.adrift) catch_up(outbox);
-  if (!cursor_.adrift) pacer_.sent(newest_frame(), cursor_.tier);
+  if (!cursor_.needs_keyframe) follow(outbox);
+  if (cursor_.needs_keyframe) catch_up(outbox);
+  if (!cursor_.needs_keyframe) pacer_.sent(newest_frame(), cursor_.tier);
 }
 
 void Subscription::follow(Outbox& outbox) {
   const Tick now = stream_.tick();
+  const Tick before = newest_frame();
   // Without acknowledgements, the only sign of lag is a socket that was slow to take the last.
-  if (!acked_ && newest_frame() < now) pacer_.delivered(newest_frame(), now);
+  if (const Tick due = before + spacing_of(cursor_.tier); !acked_ && due <= now) {
+    pacer_.delivered(due, now);
+  }
   stream_.follow(pacer_.tier(), cursor_, outbox);
-  if (!cursor_.adrift) return;
-  pacer_.fell_behind(now);
-  ++resyncs_;
+  if (cursor_.needs_keyframe) {
+    pacer_.fell_behind(now);
+    ++resyncs_;
+  } else if (newest_frame() != before) {
+    probe_.end_pair(outbox);
+  } else if (pacer_.slowed() && cursor_.tier > 0) {
+    const Tick period = std::bit_ceil(stream_.tick_rate() / kMostProbesASecond);
+    if ((now + 1) % std::max(period, spacing_of(cursor_.tier)) == 0) probe_.begin_pair(outbox);
+  }
 }
 
 void Subscription::catch_up(Outbox& outbox) {
@@ -66,17 +87,20 @@ bool Subscription::outruns_acks() const {
 
 bool Subscription::acknowledge(Tick tick) {
   if (tick <= acked_) return false;
-  if (!acked_) pacer_.remeasure();
-  acked_ = tick;
+  if (!acked_) pacer_.expect_acknowledgements();
+  cursor_.received = acked_ = tick;
   pacer_.delivered(tick, stream_.tick());
   return true;
 }
 
 void Subscription::take_receipt(const pb::Receipt& receipt) {
-  if (const std::optional<double> bandwidth = probe_.finish(receipt)) {
-    pacer_.start(*bandwidth / stream_.full_bandwidth(cursor_), stream_.tick());
+  if (!probe_.holds_frames() && receipt.seconds() >= 0) pacer_.probed(receipt.seconds());
+  if (const std::optional<double> bandwidth = probe_.take_receipt(receipt)) {
+    pacer_.start(stream_.full_bandwidth(cursor_) / std::max(*bandwidth, 1.0), stream_.tick());
   }
 }
+
+float Subscription::view_radius() const { return cursor_.view ? cursor_.view->radius() : 0; }
 
 void Subscription::set_camera(Vec3 position) {
   if (cursor_.view) cursor_.view->set_camera(position);

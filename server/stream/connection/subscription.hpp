@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
-#include "proto/wire.pb.h"
-#include "stream/connection/outbox.hpp"
-#include "stream/pacing/pacer.hpp"
-#include "stream/pacing/probe.hpp"
+#include "stream/pacing/bandwidth_probe.hpp"
 #include "stream/stream.hpp"
 
 namespace tickwire {
@@ -14,18 +12,12 @@ namespace tickwire {
 /// One client's way through a stream: what it is sent next, at which rate, and when it must wait.
 class Subscription {
  public:
-  /// What a hello asks of the stream.
-  struct Wishes {
-    pb::Encoding encoding = pb::NO_FRAMES;
-    std::uint32_t max_rate = 0;
-    bool answers_probes = false;
-    Vec3 camera{0};
-    float view_radius = 0;
-  };
-
-  /// The encoding is PLAIN or PACKED. The stream must outlive this, and so must `resyncs`, which
-  /// counts the times that a client falls too far behind to go on without a keyframe.
-  Subscription(Stream& stream, Audience audience, const Wishes& wishes, std::uint64_t& resyncs);
+  /// The encoding is PLAIN or PACKED, and the seat is null for a spectator. The stream must outlive
+  /// this, and so must `resyncs`, which counts the times that a client needs another keyframe.
+  Subscription(Stream& stream, Audience audience, const Wishes& wishes,
+               std::shared_ptr<SeatProgress> seat, std::uint64_t& resyncs);
+  Subscription(const Subscription&) = delete;
+  ~Subscription();
 
   /// Adds what is due. It must not have lost events.
   void pull(Outbox& outbox);
@@ -37,17 +29,23 @@ class Subscription {
   void take_receipt(const pb::Receipt& receipt);
   void set_camera(Vec3 position);
   void ask_for_checksum() { owes_checksum_ = true; }
-  /// The one that was asked for, once the newest frame sent has one.
+  /// Returns the one that was asked for, once the newest frame sent has one.
   std::optional<pb::Checksum> take_checksum();
 
-  /// Of those sent, or zero.
+  /// Returns the tick of the newest frame sent, or zero.
   [[nodiscard]] Tick newest_frame() const { return cursor_.frame.value_or(0); }
-  /// Zero if it is sent the whole world.
-  [[nodiscard]] float view_radius() const { return cursor_.view ? cursor_.view->radius() : 0; }
+  /// Returns zero if the client is sent the whole world.
+  [[nodiscard]] float view_radius() const;
+  /// Whether the client gets every event since its hello's last frame.
+  [[nodiscard]] bool continues() const { return !cursor_.needs_summary; }
   [[nodiscard]] bool lost_events() const { return stream_.lost_events(cursor_); }
   [[nodiscard]] bool awaits_receipt() const { return probe_.awaits_receipt(); }
   /// Whether frames are held back until the client says what it has.
-  [[nodiscard]] bool awaits_client() const { return held_ || awaits_receipt(); }
+  [[nodiscard]] bool awaits_client() const { return held_ || probe_.holds_frames(); }
+  /// Whether the protocol obliges the client to say something soon.
+  [[nodiscard]] bool is_owed_answer() const {
+    return awaits_receipt() || (acked_ && *acked_ < newest_frame());
+  }
   /// Whether it is too far behind to be sent every frame.
   [[nodiscard]] bool lags() const;
 
@@ -59,12 +57,13 @@ class Subscription {
   Stream& stream_;
   std::uint64_t& resyncs_;
   Cursor cursor_;
-  Probe probe_;
+  std::shared_ptr<SeatProgress> seat_;
+  BandwidthProbe probe_;
   Pacer pacer_;
   std::optional<Tick> acked_;
   bool held_ = false;
   bool owes_checksum_ = false;
-  std::optional<Tick> checksum_tick_;  // Of the last one taken.
+  std::optional<Tick> checksum_tick_;  // The last checksum taken was for this tick.
 };
 
 }  // namespace tickwire

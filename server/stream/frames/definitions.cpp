@@ -9,7 +9,7 @@
 namespace tickwire {
 namespace {
 
-// In bytes. Boxes, spheres and the like stay with their bodies.
+// These are in bytes. Boxes, spheres and the like stay with their bodies.
 constexpr std::size_t kLargeShape = 128;
 constexpr std::size_t kMaxJoined = 256 << 10;
 

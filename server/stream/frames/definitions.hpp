@@ -20,31 +20,35 @@ class Definitions {
   /// Messages are numbered as they are made, so one number says which of them a client has.
   using Revision = std::uint64_t;
 
-  /// A large shape.
+  /// A large shape, which is sent once for all the bodies that have it.
   struct Slot {
     std::uint32_t number = 0;
     Revision revision = 0;
     SharedBytes message;
-    std::shared_ptr<const pb::Shape> shape;  // So that no other shape gets its address.
+    std::shared_ptr<const pb::Shape> shape;  // While it is held, no other shape gets its address.
     Box box;
   };
 
   struct Body {
     Revision revision = 0;
     SharedBytes message;
-    std::shared_ptr<const Slot> slot;  // Null if the message holds the shape.
+    std::shared_ptr<const Slot> slot;  // It is null if the message holds the shape.
   };
 
   void define(const std::shared_ptr<const pb::Body>& body);
   void remove(BodyId id);
 
   [[nodiscard]] const Body& of(BodyId id) const { return bodies_.at(id); }
-  /// Of all the messages, in bytes.
+  /// Returns the bytes of all the messages.
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] Revision revision() const { return revision_; }
-  [[nodiscard]] const std::map<Revision, SharedBytes>& messages() const { return messages_; }
-  /// All of those as one, which spares a crowd of newcomers a pass over every body each. Null if
-  /// that would be too much for a stalled client to hold on to.
+  /// Returns the messages that are newer than this revision, each with its own.
+  [[nodiscard]] Range<std::map<Revision, SharedBytes>::const_iterator> after(
+      Revision revision) const {
+    return {messages_.upper_bound(revision), messages_.end()};
+  }
+  /// Returns all the messages as one, which spares each newcomer a pass over every body. That is
+  /// null if it would be too much for a stalled client to hold on to.
   [[nodiscard]] const SharedBytes& joined() const;
 
  private:
@@ -53,7 +57,7 @@ class Definitions {
     std::size_t users = 0;
   };
 
-  /// It gets the next revision.
+  /// The message gets the next revision.
   SharedBytes add(std::string message);
   void erase(Revision revision);
   /// Returns the slot of the body's shape, or null for one that is too small to be worth it.
@@ -63,7 +67,7 @@ class Definitions {
   Revision revision_ = 0;
   std::map<Revision, SharedBytes> messages_;
   std::size_t size_ = 0;
-  mutable SharedBytes joined_;  // Once somebody has needed it.
+  mutable SharedBytes joined_;  // It is made when somebody first needs it.
   std::unordered_map<BodyId, Body> bodies_;
   std::unordered_map<const pb::Shape*, Shape> shapes_;
   std::vector<std::uint32_t> free_slots_;  // Reusing them bounds what a client must keep.

@@ -7,7 +7,7 @@
 namespace tickwire {
 namespace {
 
-constexpr std::size_t kListOverhead = 128;  // The memory of one list, beyond its bytes.
+constexpr std::size_t kListOverhead = 128;  // One list takes so much memory beyond its bytes.
 
 void append_destroyed(std::map<RegionId, std::string>& local, const Snapshot& snapshot,
                       const Regions& regions) {
@@ -80,7 +80,7 @@ EventLog::Entry EventLog::add(const Snapshot& snapshot, const Regions* regions) 
   return entries_.back();
 }
 
-EventLog::Entries EventLog::after(Tick tick) const {
+Range<std::deque<EventLog::Entry>::const_iterator> EventLog::after(Tick tick) const {
   return {std::ranges::upper_bound(entries_, tick, {}, &TickEvents::tick), entries_.end()};
 }
 

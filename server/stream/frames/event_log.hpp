@@ -13,7 +13,7 @@ namespace tickwire {
 
 /// Who a client is, for what not everyone may see.
 struct Audience {
-  PlayerId player{};  // Zero without a seat.
+  PlayerId player{};  // It is zero without a seat.
   bool admin = false;
 };
 
@@ -26,10 +26,11 @@ struct TickEvents {
 
   Tick tick;
   SharedBytes for_all;
-  SharedBytes messages;  // The game's own, out of those.
+  SharedBytes messages;  // This repeats the game's own messages out of those.
   SharedBytes for_admins;
   std::map<PlayerId, SharedBytes> for_players;
-  std::map<RegionId, SharedBytes> local;  // For a region's watchers, with its bodies that are gone.
+  std::map<RegionId, SharedBytes>
+      local;  // A region's watchers get these, and hear of its removals.
   std::size_t memory = 0;
 };
 
@@ -38,23 +39,17 @@ class EventLog {
  public:
   using Entry = std::shared_ptr<const TickEvents>;
 
-  /// Some 60,000 contacts: how many events a stalled client can miss and still be given them all.
+  /// A client can be away for so many bytes of events, some 60,000 contacts, and still get them.
   static constexpr std::size_t kMaxMemory = 4 << 20;
-  /// Twice as long as a client may stall.
+  /// This is twice as long as a client may stall.
   static constexpr Tick kMaxSeconds = 120;
-
-  struct Entries {
-    std::deque<Entry>::const_iterator first, last;
-    [[nodiscard]] auto begin() const { return first; }
-    [[nodiscard]] auto end() const { return last; }
-  };
 
   explicit EventLog(int tick_rate) : max_age_(kMaxSeconds * tick_rate) {}
 
   /// Returns null for a tick without events.
   Entry add(const Snapshot& snapshot, const Regions* regions);
 
-  [[nodiscard]] Entries after(Tick tick) const;
+  [[nodiscard]] Range<std::deque<Entry>::const_iterator> after(Tick tick) const;
   [[nodiscard]] bool has_all_after(Tick tick) const { return tick >= newest_lost_; }
 
  private:

@@ -10,19 +10,12 @@
 namespace tickwire {
 namespace {
 
-void append(std::string& out, pb::Frame& frame, std::uint64_t region = 0) {
+void append(std::string& out, pb::Frame& frame, std::uint64_t region) {
   using Message = pb::ServerMessage;
   frame.set_region(region);
   if (region != 0) frame.clear_tick();
   append_server_message(out, region == 0 ? Message::kFrameFieldNumber : Message::kPartFieldNumber,
                         frame);
-}
-
-pb::Frame keyframe_at(Tick tick) {
-  pb::Frame frame;
-  frame.set_tick(tick);
-  frame.set_keyframe(true);
-  return frame;
 }
 
 void add_states(pb::Frame& frame, std::span<const BodyState> states) {
@@ -104,15 +97,11 @@ std::unique_ptr<FrameEncoder> make_frame_encoder(Format format, Subject subject)
   return std::make_unique<PackedFrames>(format.coarseness(), subject);
 }
 
-void append_closing_frame(std::string& out, Format format, Tick after, Tick tick) {
+pb::Frame keyframe_at(Tick tick) {
   pb::Frame frame;
-  if (format.encoding == pb::PLAIN || tick != after + 1) frame.set_tick(tick);
-  append(out, frame);
-}
-
-void append_closing_keyframe(std::string& out, Tick tick) {
-  pb::Frame frame = keyframe_at(tick);
-  append(out, frame);
+  frame.set_tick(tick);
+  frame.set_keyframe(true);
+  return frame;
 }
 
 }  // namespace tickwire

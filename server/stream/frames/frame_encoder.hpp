@@ -13,8 +13,8 @@
 namespace tickwire {
 
 struct Format {
-  pb::Encoding encoding = pb::PLAIN;  // Or PACKED.
-  bool coarse = false;                // For thin links, and only if packed.
+  pb::Encoding encoding = pb::PLAIN;  // It is PLAIN or PACKED.
+  bool coarse = false;                // Only packed frames on thin links are coarse.
 
   /// A thin link gets a keyframe sooner without the motion in it, and a junction next.
   [[nodiscard]] bool has_bare_keyframes() const { return coarse; }
@@ -24,7 +24,7 @@ struct Format {
 /// The bodies that an encoder follows: the world's, or one region's.
 struct Subject {
   Tick tick = 0;
-  std::function<std::vector<BodyState>()> states;  // Of them all as they now are, sorted by id.
+  std::function<std::vector<BodyState>()> states;  // It gives them all as they now are, by id.
   std::uint64_t region = 0;
 };
 
@@ -42,14 +42,13 @@ class FrameEncoder {
 
   /// A junction can follow any encoder's frame of the tick that this one's last frame had.
   virtual void append_frame(std::string& out, const Changes& changes, bool junction) = 0;
-  /// Every body. They must be as the last frame left them. Only a junction can follow a bare one.
+  /// The bodies must be as the last frame left them. Only a junction can follow a bare keyframe.
   virtual void append_keyframe(std::string& out, bool bare) = 0;
 };
 
 std::unique_ptr<FrameEncoder> make_frame_encoder(Format format, Subject subject);
 
-/// The frame that follows the parts of a tick, and holds no bodies itself.
-void append_closing_frame(std::string& out, Format format, Tick after, Tick tick);
-void append_closing_keyframe(std::string& out, Tick tick);
+/// Returns a keyframe without bodies.
+pb::Frame keyframe_at(Tick tick);
 
 }  // namespace tickwire

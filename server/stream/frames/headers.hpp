@@ -23,7 +23,7 @@ class Headers {
   };
 
   SharedBytes bytes_;
-  std::vector<Entry> entries_;  // By player.
+  std::vector<Entry> entries_;  // These are sorted by player.
   pb::Header header_;
 };
 

@@ -18,6 +18,14 @@ struct Slice {
   std::size_t end = 0;
 };
 
+/// A part of a container, for a loop to run over.
+template <class Iterator>
+struct Range {
+  Iterator first, last;
+  [[nodiscard]] Iterator begin() const { return first; }
+  [[nodiscard]] Iterator end() const { return last; }
+};
+
 inline SharedBytes share(std::string bytes) {
   return std::make_shared<const std::string>(std::move(bytes));
 }

@@ -19,9 +19,9 @@ class Mirror {
   [[nodiscard]] Tick tick() const { return tick_; }
   [[nodiscard]] std::size_t body_count() const { return bodies_.size(); }
   [[nodiscard]] bool has(BodyId id) const { return bodies_.contains(id); }
-  /// Null if there is none.
+  /// Returns null if there is none.
   [[nodiscard]] const BodyState* find(BodyId id) const;
-  /// Of every body, sorted by id.
+  /// Returns every body, sorted by id.
   [[nodiscard]] std::vector<BodyState> states() const;
   [[nodiscard]] const GameState& game() const { return game_; }
   [[nodiscard]] const Definitions& definitions() const { return definitions_; }

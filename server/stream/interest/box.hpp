@@ -11,7 +11,7 @@ namespace pb {
 class Shape;
 }
 
-/// Along the axes.
+/// An axis-aligned bounding box.
 struct Box {
   Vec3 min{0};
   Vec3 max{0};
@@ -28,11 +28,11 @@ struct Box {
     const Vec3 gap = point - glm::clamp(point, min, max);
     return glm::dot(gap, gap) <= distance * distance;
   }
-  /// One that holds this box when it is turned and moved.
+  /// Returns a box that holds this one when it is turned and moved.
   [[nodiscard]] Box at(Vec3 position, Quat rotation) const;
 };
 
-/// In the shape's own frame.
+/// The result is in the shape's own frame.
 Box box_around(const pb::Shape& shape);
 
 }  // namespace tickwire

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "stream/frames/mirror.hpp"
-#include "stream/interest/grid.hpp"
+#include "stream/interest/cell_grid.hpp"
 
 namespace tickwire {
 
@@ -19,7 +19,7 @@ enum class RegionId : std::uint64_t {};
 
 /// What a client must be told of some bodies before their states.
 struct Introduction {
-  std::vector<std::shared_ptr<const Definitions::Slot>> shapes;  // Unless it has them already.
+  std::vector<std::shared_ptr<const Definitions::Slot>> shapes;  // It may have these already.
   SharedBytes definitions;
   SharedBytes values;
 };
@@ -30,12 +30,12 @@ struct Region {
   std::optional<Cell> cell;
   Box box;  // It holds every member, and never shrinks.
   std::set<BodyId> members;
-  Tick changed = 0;  // When a member last came, or got a new definition or value.
+  Tick changed = 0;  // A member last came then, or got a new definition or value.
 
   int watchers = 0;
-  Tick entered = 0;                                  // When the newest watcher came.
-  SharedBytes farewell;                              // The part that ends it, once watched.
-  std::shared_ptr<const Introduction> introduction;  // Of all members, once somebody has needed it.
+  Tick entered = 0;                                  // The newest watcher came then.
+  SharedBytes farewell;                              // This is the part that ends it for a client.
+  std::shared_ptr<const Introduction> introduction;  // It is kept until a member changes.
 };
 
 /// Sorts a world's bodies into regions. Its work follows the bodies that are awake.
@@ -46,7 +46,7 @@ class Regions {
   /// A body that the last snapshot added, removed, redefined or took to another region.
   struct Change {
     BodyId body;
-    RegionId from;  // Zero if it is new.
+    RegionId from;  // It is zero if the body is new.
     bool redefined;
   };
 
@@ -55,17 +55,17 @@ class Regions {
   /// Give it each snapshot after the mirror.
   void apply(const Snapshot& snapshot);
   [[nodiscard]] std::span<const Change> changes() const { return changes_; }
-  /// Those whose box the last snapshot made or grew.
+  /// Returns the regions whose box the last snapshot made or grew.
   [[nodiscard]] std::span<const Pointer> grown() const { return grown_; }
 
   [[nodiscard]] float view_radius() const { return view_radius_; }
   [[nodiscard]] const Pointer& always_visible() const { return always_visible_; }
   /// Adds the regions whose boxes are within the distance.
   void find(Vec3 point, float distance, std::vector<Pointer>& found) const;
-  /// Zero if there is no such body.
+  /// Returns zero if there is no such body.
   [[nodiscard]] RegionId region_of(BodyId body) const;
-  /// The region whose watchers are told of an event of the last snapshot, or that a body is gone.
-  /// Zero for an event that is for everyone.
+  /// These give the region whose watchers are told of an event of the last snapshot, or that a body
+  /// is gone. That is zero for an event that is for everyone.
   [[nodiscard]] RegionId place_of(const pb::Event& event) const;
   [[nodiscard]] RegionId place_of(BodyId removed) const;
 
@@ -73,11 +73,11 @@ class Regions {
   void unwatch(Region& region);
   [[nodiscard]] const std::map<RegionId, Region*>& watched() const { return watched_; }
 
-  /// Sorted by id.
+  /// The result is sorted by id.
   [[nodiscard]] std::vector<BodyState> states(const Region& region) const;
   [[nodiscard]] Introduction introduce(std::span<const BodyId> bodies) const;
   const std::shared_ptr<const Introduction>& introduce(Region& region) const;
-  /// Only of the members that have come or changed after the tick.
+  /// Introduces only the members that have come or changed after the tick.
   [[nodiscard]] Introduction introduce(const Region& region, Tick after) const;
 
  private:
@@ -100,16 +100,16 @@ class Regions {
   [[nodiscard]] RegionId place_of(const pb::Ref& a, const pb::Ref& b) const;
 
   float view_radius_;
-  Grid grid_;
+  CellGrid grid_;
   const Mirror& mirror_;
   std::uint64_t last_id_ = 0;
   Pointer always_visible_;
   std::unordered_map<Cell, Pointer, Cell::Hash> cells_;
-  std::set<int> levels_;  // That have ever had a region.
+  std::set<int> levels_;  // Each of these has had a region at some time.
   std::map<RegionId, Region*> watched_;
   std::unordered_map<BodyId, Resident> residents_;
 
-  // Of the last snapshot.
+  // These are about the last snapshot.
   std::map<BodyId, Resident> departed_;
   std::vector<Change> changes_;
   std::vector<Pointer> grown_;

@@ -7,67 +7,68 @@
 namespace tickwire {
 namespace {
 
-// Of the radius. The view looks around again once its middle has moved by the first.
+// These are shares of the radius. The view looks around again once it has moved by a stride.
 constexpr float kStride = 1.F / 32;
 constexpr float kEnterAt = 1 + kStride;
 constexpr float kLeaveAt = kEnterAt + 1.F / 8;
 
-// Regions that have come and gone unseen. A stalled player leaves behind a few a second.
+// So many regions may come and go unseen. A stalled player leaves behind a few a second.
 constexpr std::size_t kMaxEnded = 4096;
 
 }  // namespace
 
-View::View(PlayerId player, Vec3 focus, float radius)
-    : player_(player), radius_(radius), camera_(focus) {}
-
-void View::update(Regions& regions, Tick tick, std::optional<Vec3> avatar, bool may_pan) {
+void View::update(Tick tick, std::optional<Vec3> avatar, bool may_pan) {
   if (avatar) camera_ = *avatar;
-  if (!anchor_) enter(regions, regions.always_visible(), tick);
+  if (!anchor_) enter(regions_.always_visible(), tick);
   if (!anchor_ || ((avatar || may_pan) && glm::distance(camera_, *anchor_) > kStride * radius_)) {
     anchor_ = camera_;
-    return look_around(regions, tick);
+    return look_around(tick);
   }
-  for (const Regions::Pointer& region : regions.grown()) {
-    if (region->box.is_within(kEnterAt * radius_, *anchor_)) enter(regions, region, tick);
+  for (const Regions::Pointer& region : regions_.grown()) {
+    if (region->box.is_within(kEnterAt * radius_, *anchor_)) enter(region, tick);
   }
 }
 
-void View::look_around(Regions& regions, Tick tick) {
+void View::look_around(Tick tick) {
   for (Watch& watch : watches_) {
     if (watch.open() && watch.region->cell &&
         !watch.region->box.is_within(kLeaveAt * radius_, camera_)) {
-      leave(regions, watch, tick);
+      leave(watch, tick);
     }
   }
-  if (ended_ > kMaxEnded) {
-    overflowed_ = true;
-    forget_up_to(tick);
-  }
-  regions.find(camera_, kEnterAt * radius_, found_);
-  for (const Regions::Pointer& region : found_) enter(regions, region, tick);
+  if (ended_ > kMaxEnded) forget_up_to(tick);
+  regions_.find(camera_, kEnterAt * radius_, found_);
+  for (const Regions::Pointer& region : found_) enter(region, tick);
   found_.clear();
 }
 
-void View::enter(Regions& regions, const Regions::Pointer& region, Tick tick) {
+void View::enter(const Regions::Pointer& region, Tick tick) {
   const auto next = std::ranges::upper_bound(watches_, region->id, {}, &Watch::id);
   if (next != watches_.begin() && next[-1].id == region->id && next[-1].open()) return;
   watches_.insert(next, {.id = region->id, .from = tick, .region = region});
-  regions.watch(*region);
+  regions_.watch(*region);
 }
 
-void View::leave(Regions& regions, Watch& watch, Tick tick) {
+void View::leave(Watch& watch, Tick tick) {
   watch.until = tick;
   ++ended_;
-  regions.unwatch(*watch.region);
+  regions_.unwatch(*watch.region);
 }
 
-void View::close(Regions& regions, Tick tick) {
+void View::close(Tick tick) {
   for (Watch& watch : watches_) {
-    if (watch.open()) leave(regions, watch, tick);
+    if (watch.open()) leave(watch, tick);
   }
 }
 
+void View::reconnect(Vec3 camera) {
+  if (camera != Vec3(0)) camera_ = camera;
+  shapes_.clear();
+  for (Watch& watch : watches_) watch.introduced.reset();
+}
+
 void View::forget_up_to(Tick tick) {
+  forgotten_ = std::max(forgotten_, tick);
   if (ended_ == 0) return;
   ended_ -= std::erase_if(watches_, [&](const Watch& watch) { return watch.until <= tick; });
 }
@@ -78,10 +79,10 @@ bool View::holds(RegionId region, Tick from, Tick to) const {
                      [&](const Watch& watch) { return watch.covers(from) && watch.covers(to); });
 }
 
-std::vector<BodyState> View::states(const Regions& regions) const {
+std::vector<BodyState> View::states() const {
   std::vector<BodyState> all;
   for (const Watch& watch : watches_) {
-    if (watch.open()) std::ranges::copy(regions.states(*watch.region), std::back_inserter(all));
+    if (watch.open()) std::ranges::copy(regions_.states(*watch.region), std::back_inserter(all));
   }
   return all;
 }
@@ -106,42 +107,39 @@ void View::send_events(const TickEvents& events, Outbox& outbox) const {
   }
 }
 
-void View::send_parts(const Chain::Link& link, Outbox& outbox) {
-  auto part = link.parts.begin();
+void View::send_parts(const Delta& delta, Outbox& outbox) {
+  auto part = delta.parts.begin();
   for (const Watch& watch : watches_) {
-    const bool had = watch.covers(link.after);
-    if (!watch.covers(link.tick)) {
+    const bool had = watch.covers(delta.after);
+    if (!watch.covers(delta.tick)) {
       if (had) outbox.push(watch.region->farewell);
       continue;
     }
-    part = std::ranges::lower_bound(part, link.parts.end(), watch.id, {}, &Part::region);
-    if (part == link.parts.end() || part->region != watch.id) continue;
+    part = std::ranges::lower_bound(part, delta.parts.end(), watch.id, {}, &Part::region);
+    if (part == delta.parts.end() || part->region != watch.id) continue;
     if (!had) send(*part->residents, outbox);
     for (const Part::Arrival& arrival : part->arrivals) {
-      if (!holds(arrival.from, link.after, link.after)) {
+      if (!holds(arrival.from, delta.after, delta.after)) {
         send(arrival.introduction, outbox);
-      } else if (!had || !holds(arrival.from, link.after, link.tick)) {
+      } else if (!had || !holds(arrival.from, delta.after, delta.tick)) {
         outbox.push(arrival.introduction.values);  // It may have been out of view between frames.
       }
     }
-    outbox.push(link.bytes, had && !part->starts_over ? part->delta : part->keyframe);
+    outbox.push(delta.bytes, had && !part->starts_over ? part->delta : part->keyframe);
   }
-  forget_up_to(link.tick);
 }
 
-bool View::send_definitions(const Regions& regions, Tick now, Outbox& outbox) {
-  forget_up_to(now);
+bool View::send_definitions(Tick now, Outbox& outbox) {
   for (Watch& watch : watches_) {
-    if (watch.introduced) continue;
+    if (watch.introduced || !watch.open()) continue;
     if (outbox.full()) return false;
-    send(*regions.introduce(*watch.region), outbox);
+    send(*regions_.introduce(*watch.region), outbox);
     watch.introduced = now;
   }
   return true;
 }
 
-void View::send_keyframes(const Regions& regions, Chain& chain, std::optional<Tick> frame,
-                          Outbox& outbox) {
+void View::send_keyframes(RegionEncoder& encoder, std::optional<Tick> frame, Outbox& outbox) {
   for (const Watch& watch : watches_) {
     const bool had = frame && watch.covers(*frame);
     if (!watch.open()) {
@@ -149,13 +147,12 @@ void View::send_keyframes(const Regions& regions, Chain& chain, std::optional<Ti
       continue;
     }
     if (const std::optional<Tick> known = had ? frame : watch.introduced) {
-      send(regions.introduce(*watch.region, *known), outbox);
+      send(regions_.introduce(*watch.region, *known), outbox);
     } else {
-      send(*regions.introduce(*watch.region), outbox);
+      send(*regions_.introduce(*watch.region), outbox);
     }
-    outbox.push(chain.keyframe(*watch.region));
+    outbox.push(encoder.keyframe(*watch.region));
   }
-  forget_up_to(chain.tick());
 }
 
 }  // namespace tickwire

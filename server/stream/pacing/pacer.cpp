@@ -7,47 +7,26 @@
 namespace tickwire {
 namespace {
 
+// These are in frames a second. Below the second, blending errs by more than coarse poses do.
 constexpr double kSlowestRate = 3.75;
-// Below this rate, blending between frames errs by more than coarse poses do.
 constexpr double kCoarseBelow = 20;
-// A link with less than this share of what the full rate needs starts slowly.
-constexpr double kAmpleShare = 1.2;
-constexpr double kHopelessShare = 0.8;
-// The weight of each frame in the usual age and the jitter, and in the usual age on a new tier.
-constexpr double kAgeWeight = 0.05;
-constexpr double kSettlingWeight = 0.1;
-// Jitter alone spreads the ages over less than this many times their mean change.
-constexpr double kJitterSpread = 5;
+// Half as many frames take these shares of the bytes, and coarse poses this share of the rest. The
+// last two are set low, so that a link must have room to spare before it gets the full rate back.
+constexpr double kPackedHalvingCost = 0.77;
+constexpr double kPlainHalvingCost = 0.43;
+constexpr double kCoarseCost = 0.33;
+// A client starts at its full rate below this load, and drains a queue at a tier within the second.
+constexpr double kAmple = 0.85;
+constexpr double kDraining = 0.3;
+// A queue adds this to the load that probes show, and that doubt fades as they go on.
+constexpr double kFirstDoubt = 2;
+constexpr double kProbeWeight = 0.06;
 
-// The rest are in seconds.
-// A longer delay is taken for a queue, until the slowest tier has failed to shorten it.
-constexpr double kLongestLikelyDelay = 0.4;
-constexpr double kFirstJitter = 0.04;
-// Less than this is no queue. One must last, since a stall or a burst of ticks passes by itself.
-constexpr double kQueue = 0.1;
-constexpr double kLasting = 0.15;
-constexpr double kLastingWhenSlow = 1;
-// A queue that shrinks by less than this each second is not going away.
-constexpr double kDraining = 0.1;
-
-// A step up begins with no more of a queue than this.
-constexpr double kDrained = 0.02;
-constexpr double kCalmBeforeAStep = 1.5;
-constexpr double kTrial = 8;
-constexpr double kFirstWait = 4;
-constexpr double kLongestWait = 64;
-// A link is nearly full if frames usually take this much longer than its delay,
-constexpr double kBusy = 0.05;
-// or if a junction, which is large, took this much longer than they do,
-constexpr double kLaboured = 0.1;
-// and they have not got this much quicker since they settled.
-constexpr double kQuicker = 0.02;
-constexpr double kSettling = 4;
-constexpr double kWaitWhenFull = 180;
-// A tier that has held this long has its failures forgotten.
-constexpr double kProven = 30;
-// Two falls this close together are a link that is too thin, and not two stalls.
-constexpr double kRelapse = 5;
+// The rest are in seconds. A faster rate is on trial for this long,
+constexpr double kTrial = 9;
+// and since each that fails leaves the picture stale for a moment, the wait for the next grows.
+constexpr double kFirstPatience = 8;
+constexpr double kMostPatience = 32;
 
 }  // namespace
 
@@ -57,135 +36,114 @@ Tier slowest_tier(int tick_rate) {
   return tier;
 }
 
-Pacer::Pacer(int tick_rate, std::uint32_t max_rate)
-    : tick_rate_(tick_rate),
-      slowest_(slowest_tier(tick_rate)),
-      link_delay_(kLongestLikelyDelay),
-      jitter_(kFirstJitter),
-      backoffs_(slowest_ + 1) {
+Pacer::Pacer(int tick_rate, std::uint32_t max_rate, bool packed)
+    : tick_rate_(tick_rate), packed_(packed), slowest_(slowest_tier(tick_rate)) {
   while (max_rate != 0 && fastest_ < slowest_ &&
          std::cmp_greater(tick_rate, max_rate * spacing_of(fastest_))) {
     ++fastest_;
   }
   tier_ = fastest_;
+  first_coarse_ = fastest_ + 1;
+  while (seconds(spacing_of(first_coarse_)) * kCoarseBelow <= 1) ++first_coarse_;
 }
 
-Tier Pacer::first_coarse() const {
-  Tier tier = fastest_ + 1;
-  while (tick_rate_ >= kCoarseBelow * static_cast<double>(spacing_of(tier))) ++tier;
+// The result is a share of the full rate's bytes.
+double Pacer::cost_of(Tier tier) const {
+  if (!packed_) return std::pow(kPlainHalvingCost, tier);
+  return std::pow(kPackedHalvingCost, tier) * (tier >= first_coarse_ ? kCoarseCost : 1);
+}
+
+// A slowed client skips tier 1, whose frames are too close together for a probe to time them.
+Tier Pacer::slower_than(Tier tier) const { return std::min(std::max(tier + 1, 2), slowest_); }
+
+Tier Pacer::fastest_within(double share, double load, Tier tier) const {
+  while (tier < slowest_ && cost_of(tier) * load > share) tier = slower_than(tier);
   return tier;
 }
 
-void Pacer::start(double share, Tick now) {
-  if (share >= kAmpleShare) return;
-  choose(std::max(refuge(), fastest_));
-  // Fewer frames save little until they are coarse too.
-  for (Tier tier = 0; share < kHopelessShare && tier < std::min(first_coarse(), slowest_); ++tier) {
-    backoffs_[tier] = {.wait = 4 * kFirstWait, .since = seconds(now)};
-  }
+bool Pacer::on_trial(Tick now) const { return sped_up_at_ && seconds(now - *sped_up_at_) < kTrial; }
+
+void Pacer::start(double load, Tick now) {
+  if (cost_of(tier_) * load > kAmple) slow_down(load, now);
 }
 
 void Pacer::sent(Tick frame, Tier tier) {
-  if (begun_ || tier != tier_) return;
-  begun_ = frame;
-  queue_.reset();
-  calm_since_.reset();
+  if (!begun_ && tier == tier_) begun_ = frame;
 }
 
 void Pacer::delivered(Tick frame, Tick now) {
-  const double age = seconds(now - frame);
-  link_delay_ = std::min(link_delay_, age);
-  if (!begun_ || frame < *begun_) return;
-  if (stepped_up_ && !first_age_) first_age_ = age;
-  usual_age_ += (settled_age_ ? kAgeWeight : kSettlingWeight) * (age - usual_age_);
-  // All that is sure is that the next frame had not arrived.
-  const double queue = age - seconds(spacing_of(tier_)) - link_delay_;
-  const double change = std::abs(age - std::exchange(last_age_, age));
-  if (queue > std::max(kQueue, kJitterSpread * jitter_)) {
-    on_queue(queue, now);
-  } else {
-    jitter_ += kAgeWeight * (std::min(change, kQueue) - jitter_);
-    on_calm(queue, now);
+  if (begun_ && frame >= *begun_) detector_.add(seconds(now - frame), seconds(now));
+}
+
+// The first probe goes a tick before the frame, so it cannot see the link busy during that tick.
+void Pacer::probed(double gap) {
+  const auto spacing = static_cast<double>(spacing_of(tier_));
+  if (tier_ == 0 || !begun_) return;
+  probed_load_ = std::min(gap * tick_rate_ - 1, spacing) / (spacing - 1) / cost_of(tier_);
+}
+
+void Pacer::expect_acknowledgements() {
+  acknowledged_ = true;
+  kept_up_ = false;
+  detector_ = {};
+}
+
+// Distance does not hold up a socket, and a trial is the likeliest cause of any rise.
+void Pacer::review(Tick now) {
+  const bool wary = !acknowledged_ || on_trial(now);
+  const auto verdict = detector_.review(seconds(now), seconds(spacing_of(tier_)), wary);
+  if (!verdict) return;
+  if (verdict->delivery_rate) return slow_down(1 / (*verdict->delivery_rate * cost_of(tier_)), now);
+  kept_up_ = kept_up_ || verdict->calm;
+  if (!slowed() || !begun_) return;
+
+  // Probes are the more exact the further apart the frames are.
+  const double weight = std::min(kProbeWeight * static_cast<double>(spacing_of(tier_)) / 4, 1.0);
+  load_ = std::max(load_ + weight * (probed_load_ - load_), 0.0);
+  doubt_ -= weight * doubt_;
+  if (verdict->calm && seconds(now - *begun_) >= 1) speed_up(now);  // The queue has drained.
+}
+
+void Pacer::speed_up(Tick now) {
+  // Some links pass bursts at full speed and limit only the average, so probes can be too hopeful.
+  const bool widened = load_ < hoped_load_ - 0.5;
+  const bool waits = !widened && seconds(now - failed_at_) < patience_;
+  const Tier wanted =
+      fastest_within(1, load_ + doubt_, waits ? slower_than(failed_tier_) : fastest_);
+  if (wanted >= tier_) return;
+  choose(wanted);
+  if (waits) return;
+  sped_up_at_ = now;
+  hoped_load_ = load_;
+}
+
+void Pacer::slow_down(double load, Tick now) {
+  if (on_trial(now)) {
+    patience_ = patience_ == 0 ? kFirstPatience : kMostPatience;
+  } else if (sped_up_at_) {
+    patience_ = 0;
   }
+  sped_up_at_.reset();
+  failed_tier_ = tier_;
+  failed_at_ = now;
+  doubt_ = kFirstDoubt;
+  choose(fastest_within(kDraining, load, slower_than(tier_)));
 }
 
-void Pacer::remeasure() {
-  link_delay_ = kLongestLikelyDelay;
-  jitter_ = kFirstJitter;
-  ever_calm_ = false;
-  queue_.reset();
-  settled_age_.reset();
-}
-
-void Pacer::on_calm(double queue, Tick now) {
-  queue_.reset();
-  ever_calm_ = true;
-  if (!calm_since_) calm_since_ = now;
-  const double calm = seconds(now - *calm_since_);
-  if (calm >= kSettling && !settled_age_) settled_age_ = usual_age_;
-  if (calm >= kTrial) on_trial_ = false;
-  if (calm >= kProven) backoffs_[tier_] = {};
-  if (!slowed() || calm < kCalmBeforeAStep || queue > kDrained) return;
-  if (!may_step_up(now)) return;
-  choose(tier_ - 1);
-  stepped_up_ = true;
-  on_trial_ = tier_ < refuge();
-}
-
-bool Pacer::nearly_full() const {
-  if (usual_age_ - link_delay_ > kBusy) return true;
-  const double settled = settled_age_.value_or(usual_age_);
-  return first_age_ > settled + kLaboured && usual_age_ > settled - kQuicker;
-}
-
-// A trial that fails leaves the picture stale for a moment, so hopeless ones are rare.
-bool Pacer::may_step_up(Tick now) const {
-  const Backoff& backoff = backoffs_[tier_ - 1];
-  const bool hopeless = backoff.wait > 0 && tier_ <= refuge() && nearly_full();
-  return seconds(now) - backoff.since >= (hopeless ? kWaitWhenFull : backoff.wait);
-}
-
-void Pacer::on_queue(double length, Tick now) {
-  calm_since_.reset();
-  if (on_trial_) return slow_down(now);
-  if (!queue_) queue_ = {now, length};
-  const double lasted = seconds(now - queue_->since);
-  if (lasted < (tier_ < refuge() ? kLasting : kLastingWhenSlow)) return;
-
-  const bool drains = queue_->length - length > kDraining * lasted;
-  queue_ = {now, length};
-  if (drains) return;
-  if (tier_ == slowest_) {
-    link_delay_ += length / 2;
-  } else {
-    slow_down(now);
-  }
-}
-
-void Pacer::slow_down(Tick now) {
-  on_trial_ = false;
-  Backoff& backoff = backoffs_[tier_];
-  backoff.wait = std::clamp(4 * backoff.wait, kFirstWait, kLongestWait);
-  backoff.since = seconds(now);
-  // Half the frames are far more than half the bytes, and there is a queue to drain.
-  choose(tier_ < refuge() ? refuge() : slowest_);
-}
-
+// One fall is a stall. A client that falls again, or has never kept up, has too thin a link.
 void Pacer::fell_behind(Tick now) {
-  const bool relapsed = last_fall_ && seconds(now - *last_fall_) < kRelapse;
-  last_fall_ = now;
-  if (on_trial_) slow_down(now);
-  if (relapsed || !ever_calm_) choose(slowest_);
-  ever_calm_ = false;
-  begun_.reset();
+  const bool relapsed = fell_at_ && seconds(now - *fell_at_) < kTrial;
+  const bool too_thin = relapsed || !kept_up_ || on_trial(now) || detector_.suspects();
+  if (too_thin) slow_down(1 / cost_of(slowest_), now);
+  choose(tier_);
+  fell_at_ = now;
+  kept_up_ = false;
 }
 
 void Pacer::choose(Tier tier) {
   tier_ = tier;
   begun_.reset();
-  stepped_up_ = false;
-  first_age_.reset();
-  settled_age_.reset();
+  detector_.restart();
 }
 
 }  // namespace tickwire

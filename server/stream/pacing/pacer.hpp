@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "common/body_state.hpp"
+#include "stream/pacing/queue_detector.hpp"
 
 namespace tickwire {
 
@@ -12,77 +12,72 @@ namespace tickwire {
 using Tier = int;
 
 constexpr Tick spacing_of(Tier tier) { return Tick{1} << tier; }
-/// The last one with at least 3.75 frames a second.
+/// Returns the last tier with at least 3.75 frames a second.
 Tier slowest_tier(int tick_rate);
 
-/// Chooses one client's tier from how long its frames take to arrive. Ticks are its only clock.
+/// Chooses one client's tier: the fastest that fits its link. Ticks are its only clock.
 ///
-/// The least time seen is taken for the link's own delay, and any more for a queue. A queue that
-/// lasts slows the client down. A calm link is tried one tier faster, ever less often if it fails.
+/// It estimates one number, the load: the share of the link's capacity that the full rate takes.
+/// A queue shows that by its delivery rate. At a slowed rate there is no queue to tell, so the load
+/// comes from probes, which show how long each frame occupies the link.
 class Pacer {
  public:
   /// `max_rate` is as in the hello.
-  Pacer(int tick_rate, std::uint32_t max_rate);
+  Pacer(int tick_rate, std::uint32_t max_rate, bool packed);
 
   [[nodiscard]] Tier tier() const { return tier_; }
-  /// Whether that is slower than the client asked for.
+  /// Whether the tier is slower than the client asked for.
   [[nodiscard]] bool slowed() const { return tier_ > fastest_; }
-
   /// From this tier on, precision is given up for bytes. A rate that was asked for keeps it.
-  [[nodiscard]] Tier first_coarse() const;
+  [[nodiscard]] Tier first_coarse() const { return first_coarse_; }
 
-  /// Before the first frame: the link has about this share of what the full rate needs.
-  void start(double share, Tick now);
+  /// The load has been measured before the first frame.
+  void start(double load, Tick now);
   /// The client has been sent this frame, and those after it are of this tier.
   void sent(Tick frame, Tier tier);
-  /// The newest frame that the client is known to have.
+  /// The client is now known to have this frame.
   void delivered(Tick frame, Tick now);
-  /// Forgets the delay measured so far, which was measured in another way.
-  void remeasure();
+  /// So many seconds passed at the client between a probe and the frame of the tick after it.
+  void probed(double gap);
+  /// From now on a frame is delivered when the client says so, and not when the socket takes it.
+  void expect_acknowledgements();
   /// The client is so far behind that it needs a keyframe.
   void fell_behind(Tick now);
+  /// Acts on what has been measured. Call it on each tick.
+  void review(Tick now);
 
  private:
-  struct Queue {
-    Tick since;
-    double length;  // In seconds, as it was then.
-  };
-
-  /// In seconds.
-  struct Backoff {
-    double wait = 0;
-    double since = 0;
-  };
-
   [[nodiscard]] double seconds(Tick ticks) const { return static_cast<double>(ticks) / tick_rate_; }
-  /// Where a client goes to drain a queue. The slowest tier itself is a last resort.
-  [[nodiscard]] Tier refuge() const { return slowest_ - 1; }
-  [[nodiscard]] bool nearly_full() const;
-  [[nodiscard]] bool may_step_up(Tick now) const;
-  void on_calm(double queue, Tick now);
-  void on_queue(double length, Tick now);
-  void slow_down(Tick now);
+  [[nodiscard]] bool on_trial(Tick now) const;
+  [[nodiscard]] double cost_of(Tier tier) const;
+  [[nodiscard]] Tier slower_than(Tier tier) const;
+  /// Returns the first tier from this one on that takes at most this share of the link.
+  [[nodiscard]] Tier fastest_within(double share, double load, Tier tier) const;
+  void speed_up(Tick now);
+  void slow_down(double load, Tick now);
   void choose(Tier tier);
 
   int tick_rate_;
+  bool packed_;
   Tier fastest_ = 0;
+  Tier first_coarse_ = 0;
   Tier slowest_;
   Tier tier_ = 0;
-  std::optional<Tick> begun_;  // Nothing until the stream has moved the client to `tier_`.
-  bool on_trial_ = false;      // It has lately moved up.
+  std::optional<Tick> begun_;  // The first frame of `tier_` had this tick.
 
-  double link_delay_ = 0;  // In seconds, there and back.
-  double usual_age_ = 0;   // A running mean, in seconds.
-  double last_age_ = 0;
-  bool stepped_up_ = false;            // To this tier.
-  std::optional<double> first_age_;    // Of that step's junction,
-  std::optional<double> settled_age_;  // and the usual age a few seconds later.
-  double jitter_ = 0;                  // The mean change of age from one calm frame to the next.
-  std::optional<Queue> queue_;
-  std::optional<Tick> calm_since_;
-  bool ever_calm_ = false;
-  std::optional<Tick> last_fall_;
-  std::vector<Backoff> backoffs_;  // By tier.
+  bool acknowledged_ = false;
+  QueueDetector detector_;
+  bool kept_up_ = false;  // The delay has been near the distance since the last fall.
+  std::optional<Tick> fell_at_;
+
+  double load_ = 0;  // This is a running mean of what probes show.
+  double doubt_ = 0;
+  double probed_load_ = 0;  // The newest probe showed this. Without probes, a link seems empty.
+  std::optional<Tick> sped_up_at_;
+  double hoped_load_ = 0;  // The load seemed to be this then.
+  Tier failed_tier_ = 0;   // The last queue formed at this tier,
+  Tick failed_at_ = 0;
+  double patience_ = 0;  // which is not tried again for so many seconds.
 };
 
 }  // namespace tickwire

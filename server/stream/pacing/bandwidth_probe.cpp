@@ -1,4 +1,4 @@
-#include "stream/pacing/probe.hpp"
+#include "stream/pacing/bandwidth_probe.hpp"
 
 #include <string>
 #include <utility>
@@ -8,35 +8,50 @@ namespace {
 
 // Definitions that fit a packet or so arrive all at once, and are not worth a round trip.
 constexpr std::size_t kLeastWorthProbing = 1600;
-// In seconds. Jitter can hold up the last few bytes for a while, but it seldom parts packets that
-// were sent together.
+// These are in seconds. Jitter can hold up the last few bytes for a while, but it seldom parts
+// packets that were sent together.
 constexpr float kLongEnough = 0.06F;
 constexpr float kLongEnoughForAPacket = 0.002F;
 constexpr std::size_t kSmallPacket = 512;
 
-SharedBytes probe_message(bool last) {
+}  // namespace
+
+void BandwidthProbe::send(bool last, Outbox& outbox) {
   pb::Probe probe;
   probe.set_last(last);
   std::string bytes;
   append_server_message(bytes, pb::ServerMessage::kProbeFieldNumber, probe);
-  return share(std::move(bytes));
+  outbox.push(share(std::move(bytes)));
+  if (last) ++unanswered_;
 }
 
-}  // namespace
-
-bool Probe::advance(Stream& stream, Cursor& cursor, Outbox& outbox) {
+bool BandwidthProbe::advance(Stream& stream, Cursor& cursor, Outbox& outbox) {
   if (step_ == Step::kDue) {
     step_ = stream.definitions_size() < kLeastWorthProbing ? Step::kOver : Step::kSending;
-    if (step_ == Step::kSending) outbox.push(probe_message(false));
+    if (step_ == Step::kSending) send(/*last=*/false, outbox);
   }
   if (step_ == Step::kSending && stream.define(cursor, outbox)) {
     step_ = Step::kSent;
-    outbox.push(probe_message(true));
+    send(/*last=*/true, outbox);
   }
-  return step_ == Step::kOver;
+  return step_ != Step::kSending && step_ != Step::kSent;
 }
 
-std::optional<double> Probe::finish(const pb::Receipt& receipt) {
+void BandwidthProbe::begin_pair(Outbox& outbox) {
+  if (step_ != Step::kOver) return;
+  step_ = Step::kInPair;
+  send(/*last=*/false, outbox);
+}
+
+void BandwidthProbe::end_pair(Outbox& outbox) {
+  if (step_ != Step::kInPair) return;
+  step_ = Step::kOver;
+  send(/*last=*/true, outbox);
+}
+
+std::optional<double> BandwidthProbe::take_receipt(const pb::Receipt& receipt) {
+  --unanswered_;
+  if (step_ != Step::kSent) return std::nullopt;
   step_ = Step::kOver;
   const float least = receipt.bytes() >= kSmallPacket ? kLongEnoughForAPacket : kLongEnough;
   if (spoiled_ || !(receipt.seconds() >= least)) return std::nullopt;

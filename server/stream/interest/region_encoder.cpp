@@ -1,4 +1,4 @@
-#include "stream/interest/region_frames.hpp"
+#include "stream/interest/region_encoder.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -6,12 +6,15 @@
 
 namespace tickwire {
 
-RegionFrames::RegionFrames(Format format, const Regions& regions, Tick tick)
+// A body takes about so many bytes of a region's keyframe.
+constexpr std::size_t kBytesAPlacement = 16;
+
+RegionEncoder::RegionEncoder(Format format, const Regions& regions, Tick tick)
     : format_(format), regions_(regions), tick_(tick) {
   for (const auto& [id, region] : regions_.watched()) feed_for(*region);
 }
 
-RegionFrames::Feed& RegionFrames::feed_for(const Region& region) {
+RegionEncoder::Feed& RegionEncoder::feed_for(const Region& region) {
   Feed& feed = feeds_[region.id];
   if (!feed.encoder) {
     feed.encoder = make_frame_encoder(
@@ -23,20 +26,20 @@ RegionFrames::Feed& RegionFrames::feed_for(const Region& region) {
   return feed;
 }
 
-RegionFrames::Feed* RegionFrames::find_feed(RegionId region) {
+RegionEncoder::Feed* RegionEncoder::find_feed(RegionId region) {
   const auto found = feeds_.find(region);
   return found == feeds_.end() ? nullptr : &found->second;
 }
 
 // A body that changes twice between two frames may have had new values while out of some view.
-void RegionFrames::gather() {
+void RegionEncoder::gather() {
   for (const auto& [body, from, redefined] : regions_.changes()) {
     const auto [journey, is_new] = journeys_.try_emplace(body, Journey{from, redefined});
     if (!is_new) journey->second.reintroduce = true;
   }
 }
 
-std::map<RegionId, std::vector<Part::Arrival>> RegionFrames::sort_into_feeds(
+std::map<RegionId, std::vector<Part::Arrival>> RegionEncoder::sort_into_feeds(
     std::span<const BodyState> states) {
   for (const BodyState& state : states) {
     if (Feed* const feed = find_feed(regions_.region_of(state.id))) feed->states.push_back(state);
@@ -55,28 +58,34 @@ std::map<RegionId, std::vector<Part::Arrival>> RegionFrames::sort_into_feeds(
   return arrivals;
 }
 
-std::vector<Part> RegionFrames::append_parts(std::string& out, const Changes& changes,
-                                             bool junction) {
-  const Tick after = std::exchange(tick_, changes.tick);
+void RegionEncoder::append_delta(std::string& out, const Changes& changes, Delta& delta) {
+  tick_ = changes.tick;
   std::erase_if(feeds_, [&](const auto& feed) { return !regions_.watched().contains(feed.first); });
   auto arrivals = sort_into_feeds(changes.states);
 
-  std::vector<Part> parts;
-  body_count_ = 0;
+  keyframe_size = 0;
   for (const auto& [id, region] : regions_.watched()) {
-    body_count_ += region->members.size();
+    keyframe_size += kBytesAPlacement * region->members.size();
     Part part{.region = id};
     if (auto arrived = arrivals.extract(id)) part.arrivals = std::move(arrived.mapped());
     Feed* const feed = find_feed(id);
     part.starts_over = feed == nullptr;
-    if (feed != nullptr) append_delta(out, *feed, junction, part);
-    if (part.starts_over || region->entered > after) append_keyframe(out, *region, part);
-    if (part.residents || part.delta.end > part.delta.start) parts.push_back(std::move(part));
+    if (feed != nullptr) append_delta_part(out, *feed, delta.junction, part);
+    if (part.starts_over || region->entered > delta.after) append_keyframe_part(out, *region, part);
+    if (part.residents || part.delta.end > part.delta.start) delta.parts.push_back(std::move(part));
   }
-  return parts;
+  delta.frame_start = out.size();
+  pb::Frame frame;
+  if (format_.encoding == pb::PLAIN || tick_ != delta.after + 1) frame.set_tick(tick_);
+  append_server_message(out, pb::ServerMessage::kFrameFieldNumber, frame);
 }
 
-void RegionFrames::append_delta(std::string& out, Feed& feed, bool junction, Part& part) const {
+void RegionEncoder::append_keyframe(std::string& out, bool /*bare*/) {
+  append_server_message(out, pb::ServerMessage::kFrameFieldNumber, keyframe_at(tick_));
+}
+
+void RegionEncoder::append_delta_part(std::string& out, Feed& feed, bool junction,
+                                      Part& part) const {
   if (!junction && feed.states.empty() && feed.removed.empty()) return;
   part.delta.start = out.size();
   feed.encoder->append_frame(out, {tick_, feed.states, feed.removed}, junction);
@@ -86,7 +95,7 @@ void RegionFrames::append_delta(std::string& out, Feed& feed, bool junction, Par
   feed.keyframe.reset();
 }
 
-void RegionFrames::append_keyframe(std::string& out, Region& region, Part& part) {
+void RegionEncoder::append_keyframe_part(std::string& out, Region& region, Part& part) {
   if (part.arrivals.empty()) {
     part.residents = regions_.introduce(region);
   } else {
@@ -101,7 +110,7 @@ void RegionFrames::append_keyframe(std::string& out, Region& region, Part& part)
   part.keyframe.end = out.size();
 }
 
-const SharedBytes& RegionFrames::keyframe(const Region& region) {
+const SharedBytes& RegionEncoder::keyframe(const Region& region) {
   Feed& feed = feed_for(region);
   if (!feed.keyframe) {
     std::string bytes;

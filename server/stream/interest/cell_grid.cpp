@@ -1,21 +1,23 @@
-#include "stream/interest/grid.hpp"
+#include "stream/interest/cell_grid.hpp"
 
 #include <cstdint>
 
 namespace tickwire {
 namespace {
 
-// Of the view radius. Wider cells send more that is out of range, and narrower ones more parts.
+// This is a share of the view radius. Wider cells send more that is out of range, and narrower ones
+// more parts.
 constexpr float kFirstWidth = 2.F / 3;
 
-// Of a cell's width.
+// These are shares of a cell's width.
 constexpr float kStraying = 1.F / 16;
 constexpr float kPadding = 1.F / 32;
 
 constexpr int kTopLevel = 30;
 constexpr float kLargestIndex = 1 << 30;
 
-// Of a body from its middle, in widths. Most bodies are of level 0, whose regions are kept tight.
+// A body may reach so many widths from its middle. Most bodies are of level 0, whose regions are
+// kept tight.
 float largest_reach(int level) { return level == 0 ? 0.25F : 1; }
 
 }  // namespace
@@ -28,11 +30,11 @@ std::size_t Cell::Hash::operator()(const Cell& cell) const {
   return hash;
 }
 
-Grid::Grid(float view_radius) : first_width_(view_radius * kFirstWidth) {}
+CellGrid::CellGrid(float view_radius) : first_width_(view_radius * kFirstWidth) {}
 
-float Grid::width(int level) const { return first_width_ * static_cast<float>(1 << level); }
+float CellGrid::width(int level) const { return first_width_ * static_cast<float>(1 << level); }
 
-int Grid::level_for(const Box& shape) const {
+int CellGrid::level_for(const Box& shape) const {
   const float reach = glm::distance(shape.min, shape.max) / 2;
   int level = 0;
   while (level < kTopLevel && reach > largest_reach(level) * width(level)) ++level;
@@ -40,19 +42,19 @@ int Grid::level_for(const Box& shape) const {
 }
 
 // The origin is in the middle of a cell, so that a floor at height 0 is not a border.
-Cell Grid::cell_at(int level, Vec3 point) const {
+Cell CellGrid::cell_at(int level, Vec3 point) const {
   const Vec3 index = glm::floor(point / width(level) + 0.5F);
   return {level, glm::clamp(index, -kLargestIndex, kLargestIndex)};
 }
 
-bool Grid::keeps(const Cell& cell, Vec3 middle) const {
+bool CellGrid::keeps(const Cell& cell, Vec3 middle) const {
   const Vec3 offset = glm::abs(middle / width(cell.level) - Vec3(cell.index));
   return glm::all(glm::lessThanEqual(offset, Vec3(0.5F + kStraying)));
 }
 
-float Grid::padding(int level) const { return kPadding * width(level); }
+float CellGrid::padding(int level) const { return kPadding * width(level); }
 
-float Grid::overhang(int level) const {
+float CellGrid::overhang(int level) const {
   return (largest_reach(level) + kStraying + kPadding) * width(level);
 }
 
