@@ -1,16 +1,18 @@
 import { FrameReader } from "./frame-reader.js";
 import type * as pb from "./generated/pb.js";
-import { Patchwork } from "./patchwork.js";
+import { RegionAssembler } from "./region-assembler.js";
 import type { Update } from "./update.js";
 
 /** Gathers a session's definitions, events and frames into updates, decoding either encoding. */
 export class Assembler {
   private readonly reader = new FrameReader();
-  private readonly patchwork = new Patchwork();
+  private readonly regions = new RegionAssembler();
   private readonly shapes = new Map<number, pb.Shape | undefined>(); // By slot.
-  private next = nothingYet(true);
+  private next: ReturnType<typeof nothingYet>;
 
-  constructor(private readonly welcome: pb.Welcome) {}
+  constructor(private readonly welcome: pb.Welcome) {
+    this.next = nothingYet(!welcome.continues);
+  }
 
   /** A frame completes an update. Throws PackedError. */
   add(message: pb.ServerMessage, arrival: number): Update | undefined {
@@ -20,13 +22,13 @@ export class Assembler {
     if (body) this.next.defined.set(body.id, body);
     if (event) this.next.events.push(event);
     if (header) this.next.header = header;
-    if (part) this.patchwork.add(part);
+    if (part) this.regions.add(part);
     if (destroyed) for (const id of destroyed.ids) this.next.destroyed.push(id);
     if (!frame) return undefined;
 
     const { epoch, tickRate, viewRadius } = this.welcome;
     const partial = viewRadius > 0;
-    const { removed, states } = partial ? this.patchwork.finish() : this.reader.read(frame);
+    const { removed, states } = partial ? this.regions.finish() : this.reader.read(frame);
     const { tick, keyframe } = frame;
     const { next } = this;
     this.next = nothingYet(false);

@@ -5,6 +5,7 @@ import { Inbox } from "./inbox.js";
 import { InputSampler, type Intent } from "./input-sampler.js";
 import type { Lag } from "./lag.js";
 import { Link, clock } from "./link.js";
+import { MessageLog } from "./message-log.js";
 import {
   type Options,
   checkIntent,
@@ -70,6 +71,7 @@ export class Client {
   private readonly seat?: KeptSeat;
   private readonly predictor?: Predictor;
   private readonly inbox = new Inbox();
+  private readonly messages = new MessageLog();
   private readonly sampler = new InputSampler();
   private readonly results = new Map<number, Pending<pb.Result>>();
   private readonly roomLists: Pending<pb.RoomList>[] = [];
@@ -143,6 +145,7 @@ export class Client {
     world.advance(this.time);
     if (status.closed) return false;
     this.sendCamera();
+    if (!status.welcome?.player || status.reconnecting) sampler.idle();
     if (!status.welcome?.player) return true;
 
     const due = status.reconnecting ? [] : sampler.sample(this.time, status.welcome.tickRate);
@@ -176,9 +179,11 @@ export class Client {
     hello.camera = camera;
   }
 
-  /** To the rules' `on_message`. It needs a seat. */
+  /** To the rules' `on_message`, once and in order, also over a resume. It needs a seat. */
   sendMessage(type: string, data?: pb.Json): void {
-    if (!this.status.closed) this.link.session.send({ message: { type, data } });
+    if (this.status.closed) return;
+    if (this.messages.add({ type, data })) this.sendMessages();
+    else this.status.refusal = "too many messages wait for the server";
   }
 
   /**
@@ -214,6 +219,7 @@ export class Client {
     status.closed = undefined;
     this.reconnection = new Reconnection(this.reconnection.hello, this.patience);
     this.link = this.connect(0);
+    this.sendMessages();
   }
 
   /** Gives up the seat, if there is one, and closes the connection. */
@@ -230,6 +236,10 @@ export class Client {
     if (!persisted) this.leave();
   };
 
+  private sendMessages(): void {
+    for (const message of this.messages.due()) this.link.session.send({ message });
+  }
+
   private sendCamera(): void {
     const { session } = this.link;
     if (!this.cameraMoved || !session.welcome?.viewRadius) return;
@@ -242,7 +252,7 @@ export class Client {
   private connect(wait: number): Link {
     return new Link({
       url: this.url,
-      hello: this.reconnection.hello,
+      hello: { ...this.reconnection.hello, lastFrame: this.inbox.lastFrame },
       timeout: this.timeout,
       lag: this.lag,
       wait,
@@ -258,6 +268,7 @@ export class Client {
     if (reply?.result) this.takeInResult(reply.id, reply.result);
     if (rooms) this.roomLists.shift()?.resolve(rooms);
     if (pong) {
+      this.messages.confirm(pong.messagesTaken);
       this.status.roundTrip = this.link.session.roundTrip;
       this.status.stepSeconds = pong.stepSeconds;
     }
@@ -274,7 +285,9 @@ export class Client {
   private takeInWelcome(welcome: pb.Welcome): void {
     this.status.welcome = welcome;
     this.status.reconnecting = undefined;
-    this.reconnection.welcomed(welcome);
+    this.reconnection.welcomed(welcome, clock());
+    this.messages.welcomed(welcome);
+    this.sendMessages();
     this.seat?.hold(welcome);
     if (this.options.leaveWithPage) globalThis.addEventListener?.("pagehide", this.onPageHide);
     this.assembler = new Assembler(welcome);
@@ -293,6 +306,8 @@ export class Client {
       awaited.reject(reason);
     }
     this.results.clear();
+    this.messages.linkLost();
+    this.predictor?.forgetInputs();
     if (retryIn === undefined) {
       this.status.reconnecting = undefined;
       this.status.closed = reason;
@@ -302,6 +317,7 @@ export class Client {
     } else {
       this.status.reconnecting ??= reason;
       this.link = this.connect(retryIn);
+      this.sendMessages();
     }
     this.wake();
   }

@@ -20,6 +20,7 @@ export { Assembler } from "./assembler.js";
 export { MessageReader, framed } from "./framing.js";
 export { Inbox } from "./inbox.js";
 export { InputSampler } from "./input-sampler.js";
+export { MessageLog } from "./message-log.js";
 export { PackedDecoder } from "./packed/decoder.js";
 export { PackedError } from "./packed/rans.js";
 export { stepCharacter, toForesight, toSettings } from "./prediction/foresight.js";

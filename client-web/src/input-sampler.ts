@@ -18,13 +18,20 @@ export interface Input extends Required<Intent> {
 
 // After a longer pause the missed ticks are dropped.
 const MAX_CATCH_UP = 0.25;
+// Each change that waits is a tick of delay.
+const MOST_CHANGES = 4;
+
+type Sample = Omit<Input, "sequence">;
+
+const moves = (sample?: Sample): boolean => sample?.move.some((axis) => axis !== 0) ?? false;
 
 /** Turns an intent that is set at any frame rate into one numbered input a tick. */
 export class InputSampler {
   /** How much of the next input's tick has passed. */
   fraction = 0;
-  private held?: Omit<Input, "sequence">;
-  private press?: Omit<Input, "sequence">; // Presses not yet sent, aimed as the first of them was.
+  private held?: Sample;
+  /** Presses and releases that have yet to be sent. Each gets a tick, with the aim of its moment. */
+  private changes: Sample[] = [];
   private sequence = 0;
   private sampledAt?: number;
 
@@ -35,15 +42,25 @@ export class InputSampler {
     }
     const [x = 0, z = 0] = move;
     const [yaw = 0, pitch = 0] = look;
-    const pressed = buttons & ~(this.held?.buttons ?? 0);
-    this.held = {
+    const before = this.held;
+    const held = (this.held = {
       move: [clamp(x, -1, 1), clamp(z, -1, 1)],
-      look: [yaw, pitch],
+      // A yaw that is summed up for hours would otherwise lose its precision on the wire.
+      look: [yaw - 2 * Math.PI * Math.round(yaw / (2 * Math.PI)), pitch],
       buttons: buttons >>> 0,
       viewTick,
-    };
-    if (pressed === 0) return;
-    this.press = { ...(this.press ?? this.held), buttons: (this.press?.buttons ?? 0) | pressed };
+    });
+    const setsOff = !moves(before) && moves(held);
+    if (held.buttons === (before?.buttons ?? 0) && !setsOff) return;
+    const last = this.changes[MOST_CHANGES - 1] as Sample | undefined;
+    if (last) last.buttons = (last.buttons | held.buttons) >>> 0;
+    else this.changes.push({ ...held });
+  }
+
+  /** While nothing can be sent, presses are not saved up for later. */
+  idle(): void {
+    this.changes = [];
+    this.sampledAt = undefined;
   }
 
   /** What is still held is aimed at the newest picture, however long ago it was set. */
@@ -53,22 +70,20 @@ export class InputSampler {
 
   /** The input that would be sent now. There is none before the first `set`. */
   upcoming(): Input | undefined {
-    const { held, press } = this;
-    if (!held) return undefined;
-    const buttons = (held.buttons | (press?.buttons ?? 0)) >>> 0;
-    return { ...(press ?? held), move: held.move, buttons, sequence: this.sequence + 1 };
+    return this.held && { ...(this.changes[0] ?? this.held), sequence: this.sequence + 1 };
   }
 
   /** The inputs that have come due. */
   sample(now: number, tickRate: number): Input[] {
     if (!this.held) return [];
-    this.fraction += clamp(now - (this.sampledAt ?? now), 0, MAX_CATCH_UP) * tickRate;
+    if (this.sampledAt === undefined) this.fraction = 1;
+    else this.fraction += clamp(now - this.sampledAt, 0, MAX_CATCH_UP) * tickRate;
     this.sampledAt = now;
     const due: Input[] = [];
     for (; this.fraction >= 1; this.fraction -= 1) {
       due.push(this.upcoming()!);
       ++this.sequence;
-      this.press = undefined;
+      this.changes.shift();
     }
     return due;
   }

@@ -31,10 +31,10 @@ export class Link {
   private isOver = false;
 
   constructor(private readonly options: LinkOptions) {
-    const { hello, timeout, lag, wait } = options;
+    const { url, hello, timeout, lag, wait } = options;
     this.upstream = new DelayLine(lag);
     this.downstream = new DelayLine(lag);
-    this.session = new Session(hello, (bytes) => this.write(bytes), timeout, clock() + wait);
+    this.session = new Session(hello, (bytes) => this.write(bytes), timeout, clock() + wait, url);
     this.timer = setTimeout(() => this.guard(() => this.connect()), wait * 1000);
   }
 

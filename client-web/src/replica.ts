@@ -1,4 +1,4 @@
-import { Chronicle } from "./chronicle.js";
+import { EventTimeline } from "./event-timeline.js";
 import type { GameState } from "./game-state.js";
 import type * as pb from "./generated/pb.js";
 import { type BodyState, type Pose, blend } from "./pose.js";
@@ -55,7 +55,7 @@ export class Replica {
   moved: Body[] = [];
   /** Events whose tick the picture has just reached, in order. */
   events: pb.Event[] = [];
-  /** Whether the picture has just crossed a reconnect, and so events that are lost. */
+  /** Whether the picture has just crossed a reconnect over which events could not be kept. */
   missedEvents = false;
 
   private readonly named = new Map<string, Body>();
@@ -63,7 +63,7 @@ export class Replica {
   private clock?: RenderClock;
   private newEpoch = false; // The bodies are still those of the epoch before.
   private ahead: Update[] = []; // Of the picture.
-  private readonly chronicle = new Chronicle();
+  private readonly timeline = new EventTimeline();
   private moving: Body[] = []; // Between the two ticks, by rising id.
   private displaced?: Body;
   private advances = 0;
@@ -72,7 +72,7 @@ export class Replica {
 
   /** Players and replicated values, as of the picture. */
   get game(): GameState {
-    return this.chronicle.game;
+    return this.timeline.game;
   }
 
   get alpha(): number {
@@ -96,7 +96,6 @@ export class Replica {
       this.epoch = update.epoch;
       this.newEpoch = true;
       this.ahead = [];
-      this.chronicle.dropAhead();
     }
     this.clock.arrive(update.tick, update.arrival);
     this.ahead.push(update);
@@ -125,7 +124,7 @@ export class Replica {
 
     const alpha = this.alpha;
     for (const body of this.moved) blend(body.pose, body.from, body.state, alpha);
-    this.events = this.chronicle.advance(this.renderTick);
+    this.events = this.timeline.advance(this.renderTick);
     // A body can come and go between two frames, and leave nothing behind but its values.
     const owners = this.events.flatMap(({ state }) => state?.body?.id ?? []);
     this.game.remove(this.removed.concat(owners).filter((id) => !this.bodies.has(id)));
@@ -147,8 +146,8 @@ export class Replica {
     for (const body of this.moving) body.from = body.state;
     this.removeBodies(update);
     this.moveBodies(update);
-    if (update.first) this.chronicle.restart(update, this.newEpoch);
-    else this.chronicle.add(update.events);
+    if (update.first) this.timeline.restart(update, this.newEpoch);
+    else this.timeline.add(update.events);
     if (update.first && this.ready) this.missedEvents = true;
     this.fromTick = this.newEpoch ? update.tick : this.toTick;
     this.toTick = update.tick;

@@ -8,7 +8,7 @@ const PROTOCOL_VERSION = 1;
 // Long enough for input to carry the acknowledgement, and to keep lone ones to five a second.
 const ACK_DELAY = 0.2;
 const PING_INTERVAL = 1;
-// Silence while this page was stopped for longer, as in a hidden tab, is not the server's.
+// Only so much silence counts between two timers, since the page may have been stopped.
 const STOPPED = 1;
 // A page that draws stamps arrivals up to this late. One that is held up for longer is busy.
 const STAMP_ERROR = 0.08;
@@ -42,6 +42,7 @@ export class Session {
   private readonly reader = new MessageReader(MAX_FIRST_MESSAGE);
   private newestTick?: number;
   private ackDue = Infinity;
+  private acksAtOnce = false;
   private pingDue = 0;
   private probedAt?: number; // Unless the page has been busy since.
   private bytesSinceProbe = 0;
@@ -54,6 +55,8 @@ export class Session {
     /** The longest that the server may stay silent. */
     public timeout: number,
     now: number,
+    /** Error messages call the server this. */
+    private readonly server = "the server",
   ) {
     this.lastHeard = this.lastExpired = now;
     this.send({ hello: { ...hello, version: PROTOCOL_VERSION, answersProbes: true } });
@@ -86,23 +89,25 @@ export class Session {
 
   expire(now: number): void {
     if (now - this.lastExpired > STAMP_ERROR && now !== this.probedAt) this.probedAt = undefined;
-    if (now - this.lastExpired > STOPPED) this.lastHeard = now;
+    this.lastHeard = Math.min(this.lastHeard + Math.max(now - this.lastExpired - STOPPED, 0), now);
     this.lastExpired = now;
     if (now - this.lastHeard > this.timeout) {
-      throw new Closed(`the server has not answered for ${this.timeout} s`, "lost");
+      throw new Closed(`${this.server} has not answered for ${this.timeout} s`, "lost");
     }
     if (this.welcome && now >= this.pingDue) this.ping(now);
     if (now >= this.ackDue) this.send({});
   }
 
   private takeIn(message: pb.ServerMessage, now: number): pb.ServerMessage {
-    const { close, welcome, frame, probe, pong } = message;
+    const { close, welcome, event, frame, probe, pong } = message;
     if (close) throw new Closed(`the server closed the connection: ${close.reason}`, close.code);
     if (welcome) {
       this.welcome = welcome;
       this.reader.limit = MAX_MESSAGE;
     }
     if (!this.welcome?.tickRate) throw this.unreadable();
+    // A page that is reloaded gets the messages again that it had not acknowledged.
+    if (event?.message && this.welcome.resume) this.acksAtOnce = true;
     if (frame) this.takeInFrame(frame, now);
     if (probe) this.takeInProbe(probe, now);
     if (pong) this.roundTrip = now - pong.id / 1e6;
@@ -112,7 +117,9 @@ export class Session {
   private takeInProbe({ last }: pb.Probe, now: number): void {
     if (last) {
       const seconds = now - (this.probedAt ?? now);
-      const tells = seconds > STAMP_ERROR && now - this.lastExpired <= STAMP_ERROR;
+      // The definitions are timed only once. The errors of later receipts average out.
+      const isExact = seconds > STAMP_ERROR && now - this.lastExpired <= STAMP_ERROR;
+      const tells = isExact || this.newestTick !== undefined;
       this.send({ receipt: tells ? { seconds, bytes: this.bytesSinceProbe } : {} });
     }
     this.probedAt = now;
@@ -126,7 +133,8 @@ export class Session {
     }
     if (frame.tick < (this.newestTick ?? 0)) throw new Closed("the server's ticks went backwards");
     // The server has slowed the stream down, and needs to hear at once how the link is doing.
-    if (frame.tick > (this.newestTick ?? Infinity) + 1) this.ackDue = now;
+    if (this.acksAtOnce || frame.tick > (this.newestTick ?? Infinity) + 1) this.ackDue = now;
+    this.acksAtOnce = false;
     this.newestTick = frame.tick;
     this.ackDue = Math.min(this.ackDue, now + ACK_DELAY);
   }

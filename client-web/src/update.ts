@@ -7,7 +7,7 @@ export interface Update {
   tickRate: number;
   tick: number;
   arrival: number;
-  /** The first after a welcome: its events rebuild the game's state from nothing. */
+  /** Unless a welcome continues, the events of its first update rebuild the game's state from nothing. */
   first: boolean;
   /** If so, bodies that are not in `states` are gone. */
   keyframe: boolean;
@@ -22,7 +22,7 @@ export interface Update {
   header?: pb.Header;
 }
 
-/** Makes `update` do the work of both. They must be of one connection. */
+/** Makes `update` do the work of both. They must be of one epoch, and `next` not `first`. */
 export function absorb(update: Update, next: Update): void {
   update.tick = next.tick;
   update.arrival = next.arrival;

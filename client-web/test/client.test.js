@@ -146,6 +146,33 @@ test("a lost link resumes the same player and body", async (t) => {
   assert.equal(client.seen.filter(({ joined }) => joined).length, 1);
 });
 
+test("messages both ways outlast a cut, once and in order", async (t) => {
+  const server = await startGame(t);
+  const proxy = await startProxy(t, server);
+  let gaps = 0;
+  const ada = join(t, proxy, { role: "player" }, ({ world }) => (gaps += world.missedEvents));
+  const bob = join(t, server, { role: "player" });
+  await eventually(() => ada.avatar && bob.avatar);
+  const heard = ({ seen }, from) =>
+    seen.filter(({ message }) => message?.type === from).map(({ message }) => message.data);
+  const numbers = [];
+  for (let round = 0; round < 3; ++round) {
+    for (const step of [proxy.cut, () => eventually(() => ada.status.reconnecting), proxy.mend]) {
+      numbers.push(numbers.length);
+      ada.sendMessage("ada", numbers.at(-1));
+      bob.sendMessage("bob", numbers.at(-1));
+      await eventually(() => heard(bob, "bob").length === numbers.length);
+      await step();
+    }
+    await eventually(() => heard(ada, "ada").includes(numbers.at(-1)));
+  }
+  await eventually(() => heard(bob, "ada").includes(numbers.at(-1)));
+  for (const client of [ada, bob]) {
+    assert.deepEqual([heard(client, "ada"), heard(client, "bob")], [numbers, numbers]);
+  }
+  assert.equal(gaps, 0);
+});
+
 test("after a restart the player joins anew, and with no server the client says so", async (t) => {
   const server = await startGame(t);
   const client = join(t, server, { role: "player", name: "Ada" });

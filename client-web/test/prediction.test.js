@@ -80,8 +80,9 @@ test("one input goes a tick at any frame rate, and a pause is not made up", () =
 
 test("a press shorter than a tick is sent once, aimed as it was", () => {
   const sampler = new InputSampler();
-  sampler.set({ buttons: 2, look: [1, 0] }, 7.5);
+  sampler.set({}, 7);
   sampler.sample(0, 60);
+  sampler.set({ buttons: 2, look: [1, 0] }, 7.5);
   sampler.set({ buttons: 0, look: [2, 0] }, 8);
   const sent = sampler
     .sample(0.04, 60)
@@ -103,8 +104,9 @@ test("true, for the buttons, is jump", () => {
 
 test("a button that stays down is aimed at the newest picture", () => {
   const sampler = new InputSampler();
-  sampler.set({ buttons: 2 }, 7.5);
+  sampler.set({}, 7);
   sampler.sample(0, 60);
+  sampler.set({ buttons: 2 }, 7.5);
   sampler.saw(9);
   assert.deepEqual(
     sampler.sample(0.04, 60).map(({ viewTick }) => viewTick),

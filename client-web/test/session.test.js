@@ -130,8 +130,8 @@ test("an acknowledgement rides on input, or goes alone in time", () => {
 
 test("silence ends a session, unless the page was stopped", () => {
   const { session } = start();
-  for (let now = 60; now <= 70; now += 0.5) session.expire(now);
-  assert.throws(() => session.expire(70.5), { code: "lost" });
+  for (let now = 60; now <= 69; now += 0.5) session.expire(now);
+  assert.throws(() => session.expire(69.5), { code: "lost" });
 });
 
 test("a refusal and another protocol are told apart", () => {
@@ -146,7 +146,7 @@ test("reconnecting backs off, joins anew once the seat is gone, and gives up in 
   const lost = new Closed("", "lost");
   const reconnection = new Reconnection({ mode: "quick" }, 30);
   assert.equal(reconnection.failed(lost, 0), undefined);
-  reconnection.welcomed({ room: "r1", scene: "s", resume: "secret" });
+  reconnection.welcomed({ room: "r1", scene: "s", resume: "secret" }, 0);
   assert.deepEqual(reconnection.hello, {
     mode: "join_or_create",
     room: "r1",

@@ -9,7 +9,7 @@ namespace tickwire::client {
 std::optional<Update> Assembler::add(pb::ServerMessage& message, TimePoint arrival) {
   if (message.has_welcome()) {
     welcome_ = message.welcome();
-    next_.first = true;
+    next_.first = !welcome_.continues();
   }
   if (message.has_header()) next_.header = std::move(*message.mutable_header());
   if (message.has_event()) next_.events.push_back(std::move(*message.mutable_event()));
@@ -17,7 +17,7 @@ std::optional<Update> Assembler::add(pb::ServerMessage& message, TimePoint arriv
     shapes_[message.shape().slot()].reset(message.mutable_shape()->release_shape());
   }
   if (message.has_body()) define(std::move(*message.mutable_body()), message.shape_slot());
-  if (message.has_part()) patchwork_.add(message.part());
+  if (message.has_part()) regions_.add(message.part());
   for (const std::uint32_t id : message.destroyed().ids()) next_.destroyed.push_back(BodyId{id});
   if (!message.has_frame()) return std::nullopt;
 
@@ -29,7 +29,7 @@ std::optional<Update> Assembler::add(pb::ServerMessage& message, TimePoint arriv
   next_.keyframe = frame.keyframe();
   next_.partial = welcome_.view_radius() > 0;
   if (next_.partial) {
-    patchwork_.finish(next_);
+    regions_.finish(next_);
   } else {
     const PackedBlock& block = reader_.read(frame);
     next_.removed = block.removed;

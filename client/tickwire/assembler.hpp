@@ -7,7 +7,7 @@
 
 #include "proto/wire.pb.h"
 #include "tickwire/frame_reader.hpp"
-#include "tickwire/patchwork.hpp"
+#include "tickwire/region_assembler.hpp"
 #include "tickwire/update.hpp"
 
 namespace tickwire::client {
@@ -23,8 +23,8 @@ class Assembler {
 
   pb::Welcome welcome_;
   FrameReader reader_;
-  Patchwork patchwork_;
-  std::map<std::uint32_t, std::shared_ptr<const pb::Shape>> shapes_;  // By slot.
+  RegionAssembler regions_;
+  std::map<std::uint32_t, std::shared_ptr<const pb::Shape>> shapes_;  // The key is the slot.
   Update next_;
 };
 

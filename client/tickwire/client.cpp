@@ -25,12 +25,13 @@ Client::~Client() { leave(); }
 bool Client::update() {
   Inbox inbox = status_.closed ? Inbox{} : link_->take();
   const TimePoint before = std::exchange(time_, network_.now());
-  if (!status_.closed) take_status(std::move(inbox.status));
-
   for (Update& next : inbox.updates) {
+    reconnection_.received(next.epoch, next.tick);
     predictor_.confirm(next);
     world_.receive(std::move(next));
   }
+  if (!status_.closed) take_status(std::move(inbox.status), inbox.messages_taken);
+  send_messages();
   send_inputs();
   send_camera();
   world_.advance(time_);
@@ -61,12 +62,13 @@ void Client::set_camera(Vec3 position) {
 }
 
 void Client::send_message(std::string type, google::protobuf::Value data) {
-  pb::ClientMessage message;
-  message.mutable_message()->set_type(std::move(type));
+  pb::GameMessage message;
+  message.set_type(std::move(type));
   if (data.kind_case() != google::protobuf::Value::KIND_NOT_SET) {
-    *message.mutable_message()->mutable_data() = std::move(data);
+    *message.mutable_data() = std::move(data);
   }
-  post(std::move(message));
+  if (!messages_.add(std::move(message))) status_.refusal = "too many messages wait for the server";
+  send_messages();
 }
 
 void Client::send(pb::Command command, OnResult on_result) {
@@ -97,9 +99,13 @@ void Client::leave() {
   status_.closed = Closed("the client left", pb::Close::LEFT);
 }
 
-void Client::take_status(Status latest) {
+void Client::take_status(Status latest, std::uint64_t messages_taken) {
   if (latest.welcome) {
-    if (!link_status_.welcome) reconnection_.welcomed(*latest.welcome, time_);
+    if (!link_status_.welcome) {
+      reconnection_.welcomed(*latest.welcome, time_);
+      messages_.welcomed(*latest.welcome);
+    }
+    messages_.confirm(messages_taken);
     status_.welcome = latest.welcome;
     status_.reconnecting.reset();
   }
@@ -122,9 +128,18 @@ void Client::reconnect(const Closed& why) {
   if (!status_.reconnecting) status_.reconnecting = why;
   first_live_request_ = next_request_;
   predictor_.forget_inputs();
+  messages_.link_lost();
   link_ = network_.dial(reconnection_.options(), *delay);
   sent_camera_ = reconnection_.options().camera;
   if (!awaited_rooms_.empty()) ask_for_rooms();
+}
+
+void Client::send_messages() {
+  while (const pb::GameMessage* next = messages_.next()) {
+    pb::ClientMessage message;
+    *message.mutable_message() = *next;
+    post(std::move(message));
+  }
 }
 
 void Client::send_inputs() {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tickwire/input_sampler.hpp"
+#include "tickwire/message_log.hpp"
 #include "tickwire/network.hpp"
 #include "tickwire/options.hpp"
 #include "tickwire/predictor.hpp"
@@ -44,11 +45,11 @@ class Client {
   /// The moment that `world` was last drawn for.
   [[nodiscard]] TimePoint time() const { return time_; }
 
-  /// Zero without a seat.
+  /// Returns zero without a seat.
   [[nodiscard]] PlayerId player() const;
-  /// Null while the player has no body in the picture.
+  /// Returns null while the player has no body in the picture.
   [[nodiscard]] const Body* avatar() const { return world_.avatar_of(player()); }
-  /// Once input has been set, if the avatar is a character.
+  /// There is one once input has been set, if the avatar is a character.
   [[nodiscard]] const std::optional<Prediction>& prediction() const {
     return predictor_.prediction();
   }
@@ -58,7 +59,7 @@ class Client {
   /// In a room with a view radius: the middle of the view, while the client has no avatar. A
   /// position that is not finite is ignored.
   void set_camera(Vec3 position);
-  /// To the room's rules. Needs a seat. One that is sent while the link is down may be lost.
+  /// Reaches the room's rules once and in order, also over a resume. It needs a seat.
   void send_message(std::string type, google::protobuf::Value data = {});
   /// Needs the admin role. `on_result` is called once, from `update`; if the connection ends first,
   /// with the error kLost.
@@ -69,8 +70,9 @@ class Client {
   void leave();
 
  private:
-  void take_status(Status latest);
+  void take_status(Status latest, std::uint64_t messages_taken);
   void reconnect(const Closed& why);
+  void send_messages();
   void send_inputs();
   void send_camera();
   void post(pb::ClientMessage message);
@@ -82,11 +84,12 @@ class Client {
   Reconnection reconnection_;
   std::unique_ptr<Link> link_;
   Status status_;
-  Status link_status_;  // Of the connection in use alone.
+  Status link_status_;  // This is about the connection in use alone.
   TimePoint time_;
 
   Replica world_;
   InputSampler input_;
+  MessageLog messages_;
   Predictor predictor_;
   Vec3 sent_camera_;
   TimePoint camera_sent_at_;

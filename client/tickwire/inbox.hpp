@@ -27,7 +27,7 @@ struct Status {
 struct Inbox {
   /// Beyond this many, the oldest updates merge, so that a game that pauses needs no more memory.
   static constexpr std::size_t kMaxUpdates = 64;
-  /// Events and removals cannot merge away. Rather than lose one, the connection is closed.
+  /// Events and removals cannot merge away. Beyond this many, the connection counts as lost.
   static constexpr std::size_t kMaxUnread = 1'000'000;
 
   /// Throws Closed.
@@ -38,6 +38,8 @@ struct Inbox {
   std::deque<Update> updates;
   std::vector<pb::Reply> replies;
   std::vector<pb::RoomList> room_lists;
+  std::uint64_t messages_taken = 0;  // The newest pong gave this count.
+  std::size_t unread = 0;
   Status status;
 };
 

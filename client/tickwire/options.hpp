@@ -33,6 +33,8 @@ struct Options {
   // These count only in a room with a view radius.
   Vec3 camera{0};         // Where the view starts, for a client without an avatar.
   float view_radius = 0;  // Asks for less than the room's.
+
+  pb::FrameId last_frame;  // The client sets this itself, for a Network to pass on to a Session.
 };
 
 }  // namespace tickwire::client

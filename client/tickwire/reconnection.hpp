@@ -13,18 +13,20 @@ class Reconnection {
  public:
   explicit Reconnection(Options options) : options_(std::move(options)) {}
 
-  /// For the next connection.
+  /// These are for the next connection.
   [[nodiscard]] const Options& options() const { return options_; }
   void set_camera(Vec3 position) { options_.camera = position; }
 
+  void received(std::uint64_t epoch, Tick tick);
   void welcomed(const pb::Welcome& welcome, TimePoint now);
-  /// How long to wait before the next connection, or nothing to give up.
+  /// Returns how long to wait before the next connection, or nothing to give up.
   std::optional<Seconds> ended(const Closed& why, TimePoint now);
 
  private:
   Options options_;
-  std::optional<TimePoint> welcomed_at_;  // Of the connection in use.
-  std::optional<TimePoint> lost_at_;      // Of the last that was welcomed.
+  std::optional<TimePoint> welcomed_at_;  // The connection in use was welcomed then.
+  std::optional<TimePoint> ended_at_;     // It is empty until one that was welcomed has ended.
+  Seconds tried_for_{0};
   Seconds backoff_{0};
   std::minstd_rand random_;
 };

@@ -56,7 +56,7 @@ void Replica::advance(TimePoint now) {
   std::ranges::sort(removed_);
   std::ranges::sort(out_of_view_);
   interpolate();
-  chronicle_.advance(render_tick_);
+  timeline_.advance(render_tick_);
 }
 
 void Replica::place(BodyId id, const Pose& pose) {
@@ -113,10 +113,10 @@ void Replica::apply(Update& update) {
     if (event.state().has_body() && !bodies_.contains(owner)) gone.push_back(owner);
   }
   std::ranges::sort(gone);
-  if (update.first) chronicle_.restart(update.events, new_epoch_);
-  chronicle_.add(update.tick, std::move(update.events), std::move(gone));
+  if (update.first) timeline_.restart(update.events, new_epoch_);
+  timeline_.add(update.tick, std::move(update.events), std::move(gone));
   for (const auto& [id, definition] : update.defined) {
-    if (update.partial && update.has_state(id)) chronicle_.keep(id);
+    if (update.partial && update.has_state(id)) timeline_.keep(id);
   }
   from_tick_ = new_epoch_ ? update.tick : to_tick_;
   to_tick_ = update.tick;

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tickwire/chronicle.hpp"
+#include "tickwire/event_timeline.hpp"
 #include "tickwire/render_clock.hpp"
 #include "tickwire/update.hpp"
 
@@ -52,14 +52,14 @@ class Replica {
   [[nodiscard]] double render_tick() const { return render_tick_; }
 
   [[nodiscard]] const std::map<BodyId, Body>& bodies() const { return bodies_; }
-  /// Null if there is none.
+  /// These return null if there is none.
   [[nodiscard]] const Body* find(BodyId id) const;
   [[nodiscard]] const Body* find(std::string_view name) const;
   /// A new avatar is drawn up to a frame before `game` tells of it.
   [[nodiscard]] const Body* avatar_of(PlayerId player) const;
 
   /// Players and replicated values, as they were at the picture's tick.
-  [[nodiscard]] const GameState& game() const { return chronicle_.game(); }
+  [[nodiscard]] const GameState& game() const { return timeline_.game(); }
 
   // What the last `advance` changed, by rising id. Handle them in this order.
   [[nodiscard]] std::span<const BodyId> removed() const { return removed_; }
@@ -70,10 +70,10 @@ class Replica {
   /// Bodies whose pose may have changed, new ones included.
   [[nodiscard]] std::span<const Body* const> moved() const { return moved_; }
   /// Events whose tick the picture has just reached, in order.
-  [[nodiscard]] std::span<const pb::Event> events() const { return chronicle_.events(); }
-  /// Whether the picture has just crossed a reconnect. The events of that time are lost, and
+  [[nodiscard]] std::span<const pb::Event> events() const { return timeline_.events(); }
+  /// Whether the picture has just crossed a reconnect over which events could not be kept.
   /// `game` has been brought up to date without them.
-  [[nodiscard]] bool missed_events() const { return chronicle_.reached_gap(); }
+  [[nodiscard]] bool missed_events() const { return timeline_.reached_gap(); }
 
  private:
   void apply(Update& update);
@@ -87,8 +87,8 @@ class Replica {
   std::optional<RenderClock> clock_;
   std::uint64_t epoch_ = 0;
   bool new_epoch_ = false;    // The bodies are still those of the epoch before.
-  std::deque<Update> ahead_;  // Of the picture.
-  Chronicle chronicle_;
+  std::deque<Update> ahead_;  // The picture has yet to reach these.
+  EventTimeline timeline_;
 
   bool ready_ = false;
   Tick from_tick_ = 0;
@@ -97,7 +97,7 @@ class Replica {
   std::map<BodyId, Body> bodies_;
   std::map<std::string, const Body*, std::less<>> named_;
   std::map<PlayerId, const Body*> avatars_;
-  std::vector<Body*> moving_;  // Between the two ticks, by rising id.
+  std::vector<Body*> moving_;  // These move between the two ticks. They are sorted by id.
   BodyId placed_{};
 
   std::vector<BodyId> removed_;

@@ -12,7 +12,8 @@ namespace {
 
 // Long enough for input to carry the acknowledgement, and to keep lone ones to five a second.
 constexpr std::chrono::milliseconds kAckDelay{200};
-constexpr std::chrono::seconds kStopped{1};
+constexpr std::chrono::seconds kPingInterval{1};
+constexpr Clock::duration kStopped = std::chrono::seconds{1};
 // Longer than the stalls that a link recovers from, and well within the time that a seat is kept.
 constexpr Seconds kDeadLink{3};
 // A welcome or a refusal is small, so anything larger is another protocol.
@@ -66,6 +67,7 @@ Session::Session(const Options& options, TimePoint now, bool skim)
   hello.set_play(options.play);
   hello.set_resumable(reconnects_);
   hello.set_resume(options.resume);
+  *hello.mutable_last_frame() = options.last_frame;
   send(message);
 }
 
@@ -92,6 +94,7 @@ void Session::send(pb::ClientMessage& message) {
 }
 
 void Session::ping(TimePoint now, bool for_checksum) {
+  ping_due_ = now + kPingInterval;
   pb::ClientMessage message;
   message.mutable_ping()->set_id(now.time_since_epoch().count());
   message.mutable_ping()->set_checksum(for_checksum);
@@ -100,10 +103,12 @@ void Session::ping(TimePoint now, bool for_checksum) {
 
 void Session::expire(TimePoint now) {
   // Silence while this process was stopped, as in a debugger, is not the server's.
-  if (now - std::exchange(last_expired_, now) > kStopped) last_heard_ = now;
+  const Clock::duration gap = now - std::exchange(last_expired_, now);
+  if (gap > kStopped) last_heard_ = std::min(last_heard_ + gap - kStopped, now);
   if (now - last_heard_ > timeout_) {
     throw Closed::lost(fmt::format("the server has not answered for {:g} s", timeout_.count()));
   }
+  if (welcome_ && !skim_ && now >= ping_due_) ping(now);
   if (ack_due_ && now >= *ack_due_) {
     pb::ClientMessage lone_ack;
     send(lone_ack);
@@ -132,6 +137,8 @@ void Session::take_in(TimePoint now) {
     reader_.set_limit(kMaxServerMessage);
   }
   if (!welcome_) throw unreadable();
+  // A client that resumes with the token alone gets the messages again that were not acknowledged.
+  if (message_.event().has_message() && !welcome_->resume().empty()) acks_at_once_ = true;
   if (message_.has_frame()) take_in(*message_.mutable_frame(), now);
   if (message_.has_probe()) take_in(message_.probe(), now);
   if (message_.has_pong()) {
@@ -146,7 +153,8 @@ void Session::take_in(pb::Frame& frame, TimePoint now) {
   }
   if (frame.tick() < newest_tick_) throw Closed("the server's ticks went backwards");
   // The server has slowed the stream down, and needs to hear at once how the link is doing.
-  if (newest_tick_ && frame.tick() > *newest_tick_ + 1) ack_due_ = now;
+  const bool skips = newest_tick_ && frame.tick() > *newest_tick_ + 1;
+  if (std::exchange(acks_at_once_, false) || skips) ack_due_ = now;
   newest_tick_ = frame.tick();
   if (!ack_due_) ack_due_ = now + kAckDelay;
 }

@@ -49,7 +49,7 @@ class Session {
   /// Call `expire` this often, and every frame is acknowledged within the protocol's 0.25 s.
   static constexpr std::chrono::milliseconds kExpireInterval{40};
 
-  /// With `skim` it passes over definitions, events and parts unread, for load tests.
+  /// With `skim` it leaves definitions, events and parts unread and sends no pings, for load tests.
   Session(const Options& options, TimePoint now, bool skim = false);
 
   /// The next whole message in `bytes`, or null. A frame always has its tick. The caller may take
@@ -78,12 +78,14 @@ class Session {
   bool skim_;
   TimePoint last_heard_;
   TimePoint last_expired_;
+  TimePoint ping_due_;
   MessageReader reader_;
   pb::ServerMessage message_;
   std::string outgoing_;
   std::optional<pb::Welcome> welcome_;
   std::optional<Tick> newest_tick_;
   std::optional<TimePoint> ack_due_;
+  bool acks_at_once_ = false;
   std::optional<Seconds> round_trip_;
   TimePoint probed_at_;
   std::uint64_t bytes_since_probe_ = 0;

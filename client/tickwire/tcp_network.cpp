@@ -22,7 +22,6 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-constexpr std::chrono::seconds kPingInterval{1};
 // For the server to answer a `leave`. Closing sooner could reset the connection with that unread.
 constexpr std::chrono::milliseconds kLinger{500};
 constexpr std::size_t kReadSize = 64 << 10;
@@ -170,12 +169,7 @@ class TcpLink final : public Link {
   void keep_time() {
     timer_.expires_after(Session::kExpireInterval);
     timer_.async_wait([this](error_code) {
-      const TimePoint now = Clock::now();
-      if (session_.welcome() && now >= next_ping_) {
-        session_.ping(now);
-        next_ping_ = now + kPingInterval;
-      }
-      session_.expire(now);
+      session_.expire(Clock::now());
       write();
       keep_time();
     });
@@ -200,15 +194,14 @@ class TcpLink final : public Link {
   std::string plain_;
   std::string writing_;
   bool can_write_ = false;
-  TimePoint next_ping_;
 
   std::mutex mutex_;  // Guards the inbox and has_news_.
   std::condition_variable news_;
   Inbox inbox_;
   bool has_news_ = false;
 
-  bool leaving_ = false;  // Of the game's thread.
-  std::thread thread_;    // Last, since it uses all the rest.
+  bool leaving_ = false;  // Only the game's thread uses this.
+  std::thread thread_;    // It comes last, since it uses all the rest.
 };
 
 class TcpNetwork final : public Network {

@@ -18,7 +18,7 @@ struct Update {
   std::uint32_t tick_rate = 60;
   Tick tick = 0;
   TimePoint arrival;
-  bool first = false;  // After a welcome. Its events of tick 0 give the whole game state.
+  bool first = false;  // Its events of tick 0 give the whole game state afresh.
 
   std::vector<BodyId> removed;
   std::map<BodyId, std::shared_ptr<const pb::Body>> defined;

@@ -1,3 +1,6 @@
+#include <numeric>
+
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "proto/json/json.hpp"
@@ -145,29 +148,143 @@ TEST(Reconnecting, APlayerWhoseLinkDiesSilentlyKeepsBodyAndSeatInAFullRoom) {
   EXPECT_NEAR(avatar->pose.position.z, network.position_of(avatar->id).z, 1);
 }
 
-TEST(Reconnecting, TellsOnlyHowThePlayersDiffer) {
-  VirtualNetwork network(kScene, kLink);
-  Client client({.role = pb::PLAYER, .name = "stays"}, network);
-  network.run(500ms, client);
-  network.command(R"({"join": {"name": "goes"}})");
-  network.command(R"({"setState": {"values": {"old": 1}}})");
-  network.run(500ms, client);
-  network.cut_links();
-  network.command(R"({"leave": {"player": 2}})");
-  network.command(R"({"join": {"name": "comes"}})");
-  network.command(R"({"setState": {"values": {"old": null, "new": 2}}})");
+/// Counts upwards in messages both ways, and in a value of the avatar, on each frame.
+struct Counting {
+  explicit Counting(const std::string& scene) : network(scene, kLink) {
+    network.room().set_listener([this](const pb::Command& command, const pb::Result&) {
+      if (command.has_player_message()) heard.push_back(std::stoi(command.player_message().type()));
+    });
+  }
 
-  std::string told;
-  network.run(5s, 60, [&] {
+  void count(Client& client, Seconds time) {
+    const auto player = static_cast<std::uint32_t>(client.player());
+    network.run(time, 20, [&] {
+      client.send_message(std::to_string(++last));
+      network.command(
+          fmt::format(R"({{"send": {{"player": {}, "type": "{}"}}}})", last % 2 * player, last));
+      network.command(
+          fmt::format(R"({{"setState": {{"body": {{"id": {}}}, "values": {{"n": {}}}}}}})",
+                      network.room().player(client.player())->avatar(), last));
+      listen(client);
+    });
+  }
+
+  void listen(Client& client) {
     client.update();
-    if (client.world().missed_events()) told += "(gap)";
+    gaps += client.world().missed_events();
     for (const pb::Event& event : client.world().events()) {
-      if (event.has_left()) told += "-" + event.left().player().name();
-      if (event.has_joined()) told += "+" + event.joined().name();
+      if (event.has_message()) told.push_back(std::stoi(event.message().type()));
+      if (event.has_state() && event.tick() != 0) {
+        values.push_back(static_cast<int>(event.state().values().fields().at("n").number_value()));
+      }
     }
-  });
-  EXPECT_EQ(told, "(gap)-goes+comes");
-  EXPECT_EQ(text_of(client.world().game().values()), "new=2;");
+  }
+
+  [[nodiscard]] std::vector<int> all() const {
+    std::vector<int> numbers(last);
+    std::iota(numbers.begin(), numbers.end(), 1);
+    return numbers;
+  }
+
+  VirtualNetwork network;
+  int last = 0;
+  int gaps = 0;
+  std::vector<int> heard, told, values;
+};
+
+class Resuming : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Rooms, Resuming,
+                         testing::Values(kScene,
+                                         std::string(kScene).insert(1, R"("viewRadius": 8, )")),
+                         [](const auto& test) { return test.index == 0 ? "Whole" : "WithViews"; });
+
+TEST_P(Resuming, LosesAndRepeatsNothingEitherWay) {
+  Counting game(GetParam());
+  Client client({.role = pb::PLAYER}, game.network);
+  client.set_input({.move = {0, -1}});
+  game.network.run(1s, client);
+  game.count(client, 1s);
+  game.network.cut_links();
+  game.count(client, 5s);
+  for (int gap = 0; gap < 600; gap += 40) {  // Some of these end a resume half way.
+    game.network.reset("");
+    game.count(client, 100ms + gap * 1ms);
+  }
+  game.network.run(4s, 60, [&] { game.listen(client); });
+  EXPECT_EQ(game.heard, game.all());
+  EXPECT_EQ(game.told, game.all());
+  EXPECT_EQ(game.values, game.all());
+  EXPECT_EQ(game.gaps, 0);
+  EXPECT_EQ(text_of(client.world().game().values(client.avatar()->id)),
+            fmt::format("n={};", game.last));
+}
+
+TEST_P(Resuming, WithTheTokenAloneGivesTheStateAndTheMessagesThatWereMissed) {
+  Counting game(GetParam());
+  Client before({.role = pb::PLAYER, .reconnect_for = 1ms}, game.network);
+  game.network.run(1s, before);
+  game.count(before, 1s);
+  game.network.run(1s, 60, [&] { game.listen(before); });
+  game.network.reset("");
+  game.network.command(R"({"send": {"player": 1, "type": "-1"}})");
+  game.network.pass(2s);
+
+  game.told.clear();
+  Client after({.role = pb::PLAYER, .resume = before.status().welcome->resume()}, game.network);
+  after.send_message(std::to_string(++game.last));
+  game.network.run(1s, 60, [&] { game.listen(after); });
+  EXPECT_EQ(after.player(), before.player());
+  EXPECT_EQ(game.told, std::vector{-1});
+  EXPECT_EQ(game.heard, game.all());
+  EXPECT_EQ(game.gaps, 0);
+  EXPECT_EQ(text_of(after.world().game().values(after.avatar()->id)),
+            fmt::format("n={};", game.last - 1));
+}
+
+TEST(Reconnecting, TellsHowThePlayersDifferAndOfAGapOnlyIfTheEventsAreGone) {
+  for (const bool floods : {false, true}) {
+    VirtualNetwork network(kScene, kLink);
+    Client client({.role = pb::PLAYER, .name = "stays"}, network);
+    network.run(500ms, client);
+    network.command(R"({"join": {"name": "goes"}})");
+    network.command(R"({"setState": {"values": {"old": 1}}})");
+    network.run(500ms, client);
+    network.cut_links();
+    network.command(R"({"leave": {"player": 2}})");
+    network.command(R"({"join": {"name": "comes"}})");
+    network.command(R"({"setState": {"values": {"old": null, "new": 2}}})");
+    for (int i = 0; floods && i < 80; ++i) {
+      network.command(R"({"send": {"type": "x", "data": ")" + std::string(60'000, 'x') + "\"}}");
+      network.pass(20ms);
+    }
+
+    std::string told;
+    network.run(8s, 60, [&] {
+      client.update();
+      if (client.world().missed_events()) told += "(gap)";
+      for (const pb::Event& event : client.world().events()) {
+        if (event.has_left()) told += "-" + event.left().player().name();
+        if (event.has_joined()) told += "+" + event.joined().name();
+      }
+    });
+    EXPECT_EQ(told, floods ? "(gap)-goes+comes" : "-goes+comes");
+    EXPECT_EQ(text_of(client.world().game().values()), "new=2;");
+  }
+}
+
+TEST(DeadLink, IsNoticedAtBothEndsWithinFifteenSeconds) {
+  VirtualNetwork network(kScene, kLink);
+  Client client({.role = pb::PLAYER}, network);
+  Client once({.role = pb::PLAYER, .reconnect_for = {}}, network);
+  network.run(1s, client);
+  once.update();
+  network.cut_links();
+  network.reachable = false;
+  network.run(15s, client);
+  EXPECT_TRUE(client.status().reconnecting);
+  EXPECT_FALSE(once.update());
+  EXPECT_TRUE(network.room().player(client.player())->away());
+  EXPECT_EQ(network.room().player(once.player()), nullptr);
 }
 
 TEST(Reconnecting, JoinsItsRoomAnewAfterARestart) {

@@ -25,6 +25,7 @@ class Talking : public testing::Test {
 
   void join() {
     hear(R"({"welcome":{"tickRate":60}})");
+    session.expire(now);  // The first ping goes out.
     hear(R"({"frame":{"tick":10,"keyframe":true}})");
     session.outgoing().clear();
   }
@@ -61,7 +62,7 @@ TEST_F(Talking, AcknowledgesTheNewestFrameAloneOnlyAfterAWhile) {
   EXPECT_EQ(said(), "");
   session.expire(now + 250ms - Session::kExpireInterval);
   EXPECT_EQ(said(), R"({"ack":11})");
-  session.expire(now + 1s);
+  session.expire(now + 900ms);
   EXPECT_EQ(said(), "");
 }
 
@@ -77,7 +78,7 @@ TEST_F(Talking, AnAcknowledgementRidesOnInput) {
   pb::ClientMessage message;
   message.mutable_input()->set_sequence(1);
   session.send(message);
-  session.expire(now + 1s);
+  session.expire(now + 900ms);
   EXPECT_EQ(said(), R"({"input":{"sequence":1},"ack":10})");
 }
 

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "tests/client/virtual_network.hpp"
+#include "tests/client/link_trials.hpp"
 
 namespace tickwire::test {
 namespace {
@@ -55,12 +55,6 @@ Seen watch(VirtualNetwork& network, Client& client, Seconds time) {
           static_cast<double>(client.status().bytes_received - bytes_before) / time.count()};
 }
 
-double full_bandwidth(VirtualNetwork& network, pb::Encoding encoding) {
-  Client client({.encoding = encoding}, network);
-  network.run(10s, client);
-  return watch(network, client, 10s).bytes_a_second;
-}
-
 class ThinLink : public testing::TestWithParam<pb::Encoding> {};
 INSTANTIATE_TEST_SUITE_P(Encodings, ThinLink, testing::Values(pb::PLAIN, pb::PACKED),
                          [](const auto& test) { return pb::Encoding_Name(test.param); });
@@ -78,6 +72,59 @@ TEST_P(ThinLink, StaysFreshOnSixtyPercentOfTheBandwidth) {
   EXPECT_GT(seen.snapshots_a_second, 7);
   EXPECT_EQ(network.counts().resyncs, 0);
   EXPECT_EQ(network.dials, 2);
+
+  network.change_link("", {.delay = 50ms, .jitter = 20ms});
+  EXPECT_LT(time_to_full_rate(network, client), 10s);
+}
+
+TEST_P(ThinLink, IsFollowedAsItNarrowsLengthensAndWidens) {
+  VirtualNetwork network(mixer(50));
+  const double full = full_bandwidth(network, GetParam());
+  network.set_link({.delay = 20ms});
+  Client client({.encoding = GetParam()}, network);
+  network.run(3s, client);
+  for (const double share : {0.5, 0.9, 0.7}) {
+    network.change_link("", {.delay = 20ms, .bytes_per_second = share * full});
+    network.run(8s, client);
+    EXPECT_LT(watch(network, client, 10s).age_p99, 0.5) << share;
+    network.change_link("", {.delay = 120ms, .bytes_per_second = share * full});
+    network.run(4s, client);
+    network.change_link("", {.delay = 120ms});
+    EXPECT_LT(time_to_full_rate(network, client), 10s) << share;
+    EXPECT_GT(snapshots_a_second(network, client, 5s), 59) << share;
+  }
+}
+
+TEST(LongLink, HasTheFullRateWithinFiveSecondsOfAnyChangeOfDelay) {
+  for (const pb::Role role : {pb::SPECTATOR, pb::PLAYER}) {
+    for (const Seconds jitter : {0ms, 20ms}) {
+      VirtualNetwork network(mixer(2));
+      Client client({.role = role}, network);
+      client.set_input({});
+      network.run(2s, client);
+      for (const Seconds delay : {130ms, 190ms, 20ms, 70ms, 400ms, 500ms, 0ms}) {
+        network.change_link("", {.delay = delay, .jitter = jitter});
+        network.run(5s, client);
+        EXPECT_GT(snapshots_a_second(network, client, 4s), 59) << role << " " << delay.count();
+      }
+    }
+  }
+}
+
+TEST(LossyLink, AddsLittleToTheTimeFromInputToSnapshot) {
+  VirtualNetwork network(mixer(2));
+  const Seconds clean = median_input_delay(network, {.delay = 40ms}, 20s);
+  EXPECT_LT(median_input_delay(network, {.delay = 40ms, .loss = 0.01}, 60s), clean + 25ms);
+}
+
+TEST(LossyLink, KeepsTheFullRate) {
+  for (const pb::Role role : {pb::SPECTATOR, pb::PLAYER}) {
+    VirtualNetwork network(mixer(2), {.delay = 40ms, .loss = 0.05});
+    Client client({.role = role}, network);
+    client.set_input({});
+    network.run(2s, client);
+    EXPECT_GT(snapshots_a_second(network, client, 60s), 59) << role;
+  }
 }
 
 TEST(ThinView, StaysFreshOnSixtyPercentOfTheBandwidth) {
@@ -116,8 +163,9 @@ TEST(FatLink, StartsALargeWorldAtTheFullRate) {
 }
 
 TEST(FatLink, KeepsTheFullRateThroughDelayJitterAndStalls) {
-  for (const cli::LinkConditions& link :
-       {cli::LinkConditions{.delay = 150ms, .jitter = 40ms}, {.delay = 50ms, .stall = 1s}}) {
+  for (const cli::LinkConditions& link : {cli::LinkConditions{.delay = 150ms, .jitter = 40ms},
+                                          {.delay = 100ms, .jitter = 80ms},
+                                          {.delay = 50ms, .stall = 1s}}) {
     VirtualNetwork network(mixer(10), link);
     Client client({}, network);
     network.run(1s, client);

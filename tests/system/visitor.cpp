@@ -22,7 +22,8 @@ cli::LinkConditions random_link(Dice& dice) {
           .jitter = Seconds(dice.any_of({0.0, 0.01, 0.08})),
           .bytes_per_second = dice.any_of({0.0, 0.0, 30e3, 6e3}),
           .stall = Seconds(dice.any_of({0.0, 0.0, 0.0, 1.2})),
-          .stall_every = Seconds(dice.between(6, 12))};
+          .stall_every = Seconds(dice.between(6, 12)),
+          .loss = dice.any_of({0.0, 0.0, 0.01, 0.05})};
 }
 
 client::Options random_options(std::string name, pb::Role role, std::string room, Dice& dice) {
@@ -59,6 +60,7 @@ bool Visitor::update() {
   if (now() < busy_until_) return true;
   const bool failed_before = testing::Test::HasFailure();
   const bool open = client_.update();
+  check_welcome();
   check_picture();
   if (!open) check_close(client_.status().closed.value());
   if (!failed_before && testing::Test::HasFailure()) ADD_FAILURE() << description();
@@ -69,7 +71,7 @@ void Visitor::act() {
   if (options_.role == pb::PLAYER && dice_.one_in(30)) {
     client_.set_input({.move = {dice_.between(-1, 1), dice_.between(-1, 1)},
                        .buttons = static_cast<std::uint32_t>(dice_.below(4))});
-    if (dice_.one_in(3)) client_.send_message("chat");
+    if (dice_.one_in(3)) client_.send_message(std::to_string(++messages_sent_));
   }
   if (dice_.one_in(40)) {
     const double reach = dice_.any_of({5, 50});
@@ -88,7 +90,7 @@ void Visitor::act() {
 
 void Visitor::risk_trouble() {
   if (!dice_.one_in(kFramesBetweenTroubles)) return;
-  const int kind = dice_.below(12);
+  const int kind = dice_.below(15);
   if (kind < 4) {
     network_.stall(options_.name, Seconds(dice_.between(0.1, 6)));
   } else if (kind < 6) {
@@ -97,6 +99,9 @@ void Visitor::risk_trouble() {
     network_.reset(options_.name);
   } else if (kind < 11) {
     busy_until_ = now() + std::chrono::milliseconds(dice_.below(5000));
+  } else if (kind < 14) {
+    link_ = random_link(dice_);
+    network_.change_link(options_.name, link_);
   } else {
     network_.inject(options_.name, "\x03\xff\xff\xff");
     sent_garbage_ = true;
@@ -121,6 +126,34 @@ void Visitor::check_close(const client::Closed& closed) const {
   EXPECT_EQ(awaited_, 0) << "commands have had no result";
 }
 
+// Only another seat, another opening, or a view that no seat kept may cost it events.
+void Visitor::check_welcome() {
+  const client::Status& status = client_.status();
+  if (!status.welcome) return;
+  const std::pair seat(status.welcome->epoch(), status.welcome->player());
+  if (!MessageDifferencer::Equals(*status.welcome, welcome_)) {
+    if (seat != std::pair(welcome_.epoch(), welcome_.player()))
+      messages_before_seat_ = messages_sent_;
+    welcome_ = *status.welcome;
+    const bool lost_view = welcome_.player() == 0 && welcome_.view_radius() > 0;
+    EXPECT_EQ(welcome_.continues(), seat == streamed_seat_ && !lost_view) << to_json(welcome_);
+    coverage_.resumes += welcome_.continues();
+    gaps_due_ += !welcome_.continues();
+  }
+  if (std::exchange(snapshots_, status.snapshots_received) != snapshots_) streamed_seat_ = seat;
+}
+
+void Visitor::check_messages() const {
+  std::vector<int> heard;
+  for (const History::Happening& happening : history_->events) {
+    const pb::GameMessage& message = happening.event.player_message();
+    if (PlayerId{message.player()} == player()) heard.push_back(std::stoi(message.type()));
+  }
+  EXPECT_GE(std::ssize(heard), messages_sent_ - messages_before_seat_) << "messages are lost";
+  int expected = messages_sent_ - static_cast<int>(heard.size());
+  for (const int number : heard) ASSERT_EQ(number, ++expected) << "lost, repeated or out of order";
+}
+
 void Visitor::check_picture() {
   const client::Replica& world = client_.world();
   const History* const history = archive_.of(world);
@@ -133,7 +166,7 @@ void Visitor::check_picture() {
     excused_until_ = world.to_tick();
   } else if (world.missed_events()) {
     excused_until_ = world.to_tick();
-    ++coverage_.resumes;
+    EXPECT_GT(--gaps_due_, 0) << "it was told of a gap after a resume that had none";
   }
   if (client_.status().welcome.value().epoch() == world.epoch()) {
     players_.insert(static_cast<std::uint32_t>(player()));
@@ -210,6 +243,7 @@ void Visitor::check_against_room() {
   expect_same_bodies(client_.world(), options_.encoding, settled, *history_);
   expect_same_world(client_.world(), real);
   pass_events_before(history_->events.size());
+  if (player() != PlayerId{}) check_messages();
   ++coverage_.survivors;
 
   // A replica holds no joints: clients ask for them.

@@ -47,6 +47,8 @@ class Visitor : client::Network {
 
   void send(pb::Command command, std::function<void(const pb::Result&)> check);
   void check_close(const client::Closed& closed) const;
+  void check_welcome();
+  void check_messages() const;
   void check_picture();
   void check_event(const pb::Event& event);
   void check_local_event(const pb::Event& event);
@@ -68,6 +70,14 @@ class Visitor : client::Network {
   Vec3 camera_{0};
   bool sent_garbage_ = false;
   int awaited_ = 0;  // Results of commands.
+
+  pb::Welcome welcome_;
+  std::pair<std::uint64_t, std::uint32_t>
+      streamed_seat_;  // The epoch and player of its last frame.
+  std::uint64_t snapshots_ = 0;
+  int gaps_due_ = 0;  // Welcomes that did not continue, less the gaps that it was told of.
+  int messages_sent_ = 0;
+  int messages_before_seat_ = 0;
 
   const History* history_ = nullptr;
   std::set<std::uint32_t> players_;  // That it has been, in this opening.

@@ -41,8 +41,7 @@ export class Predictor {
   }
 
   /** Takes the server's word, as soon as it arrives. */
-  confirm({ first, header, states, tick, tickRate }: Update): void {
-    if (first) this.pending = [];
+  confirm({ header, states, tick, tickRate }: Update): void {
     if (header) {
       if (header.avatar !== this.avatar) this.ahead = undefined;
       this.avatar = header.avatar;
@@ -57,6 +56,11 @@ export class Predictor {
       this.teleports = state.teleports;
       this.ahead = undefined;
     }
+  }
+
+  /** They went down with a connection. */
+  forgetInputs(): void {
+    this.pending = [];
   }
 
   add(sent: Input): void {

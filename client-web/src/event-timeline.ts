@@ -3,18 +3,13 @@ import type * as pb from "./generated/pb.js";
 import type { Update } from "./update.js";
 
 /** Holds events back until the picture reaches them, and adds them up to the game's state. */
-export class Chronicle {
+export class EventTimeline {
   readonly game = new GameState();
   private ahead: pb.Event[] = [];
   private readonly released: pb.Event[] = []; // Since the last `advance`.
 
   add(events: pb.Event[]): void {
     for (const event of events) this.ahead.push(event);
-  }
-
-  /** They belong to an epoch that is over. */
-  dropAhead(): void {
-    this.ahead = [];
   }
 
   /** After a welcome the server tells how things stand. The game hears who came and went. */

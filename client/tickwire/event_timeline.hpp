@@ -10,21 +10,21 @@
 namespace tickwire::client {
 
 /// Holds events back until the picture reaches them, and adds them up to the game's state.
-class Chronicle {
+class EventTimeline {
  public:
   /// `removed` is sorted.
   void add(Tick tick, std::vector<pb::Event> events, std::vector<BodyId> removed);
   /// The body has come back into view, so its values are not to go after all.
   void keep(BodyId id);
-  /// After a welcome. It takes the events of tick 0 out of the list and starts again from them,
-  /// telling the game only how the players differ from those that it knew.
+  /// Follows a welcome that does not continue. It takes the events of tick 0 out of the list and
+  /// starts again from them, telling the game only how the players differ from those that it knew.
   void restart(std::vector<pb::Event>& events, bool new_epoch);
   void advance(double render_tick);
 
   [[nodiscard]] const GameState& game() const { return game_; }
-  /// Those that the last `advance` reached.
+  /// Returns those that the last `advance` reached.
   [[nodiscard]] std::span<const pb::Event> events() const { return reached_; }
-  /// Whether the last `advance` crossed a time without a connection.
+  /// Whether the last `advance` crossed a time whose events are lost.
   [[nodiscard]] bool reached_gap() const { return reached_gap_; }
 
  private:
@@ -33,7 +33,7 @@ class Chronicle {
   std::deque<pb::Event> ahead_;
   std::deque<std::pair<Tick, std::vector<BodyId>>> removals_ahead_;
   GameState game_;
-  std::vector<pb::Event> released_;  // Since the last `advance`.
+  std::vector<pb::Event> released_;  // These have been reached since the last `advance`.
   std::vector<pb::Event> reached_;
   bool started_ = false;
   bool released_gap_ = false;

@@ -3,7 +3,7 @@ import type * as pb from "./generated/pb.js";
 import type { BodyState } from "./pose.js";
 
 /** Joins the parts that a room with a view radius sends, so that no seam between regions shows. */
-export class Patchwork {
+export class RegionAssembler {
   private readonly readers = new Map<number, FrameReader>(); // By region.
   private readonly holders = new Map<number, number>(); // The region of each body.
   private readonly states: BodyState[] = [];

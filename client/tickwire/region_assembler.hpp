@@ -11,7 +11,7 @@
 namespace tickwire::client {
 
 /// Joins the parts that a room with a view radius sends, so that no seam between regions shows.
-class Patchwork {
+class RegionAssembler {
  public:
   /// Throws PackedError.
   void add(const pb::Frame& part);
@@ -26,7 +26,7 @@ class Patchwork {
   std::map<RegionId, FrameReader> readers_;
   std::unordered_map<BodyId, RegionId> holders_;
   std::vector<BodyState> states_;
-  std::vector<BodyId> released_;  // By their regions. Another may yet take them up.
+  std::vector<BodyId> released_;  // Another region may yet take these up.
 };
 
 }  // namespace tickwire::client

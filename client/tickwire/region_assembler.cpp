@@ -1,11 +1,11 @@
-#include "tickwire/patchwork.hpp"
+#include "tickwire/region_assembler.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace tickwire::client {
 
-void Patchwork::add(const pb::Frame& part) {
+void RegionAssembler::add(const pb::Frame& part) {
   const RegionId region = part.region();
   if (part.keyframe() && readers_.erase(region) != 0) empty(region);
   if (part.keyframe() && part.packed().empty() && part.states().empty()) return;
@@ -21,14 +21,14 @@ void Patchwork::add(const pb::Frame& part) {
   states_.insert(states_.end(), block.states.begin(), block.states.end());
 }
 
-void Patchwork::empty(RegionId region) {
+void RegionAssembler::empty(RegionId region) {
   std::erase_if(holders_, [&](const auto& holder) {
     if (holder.second == region) released_.push_back(holder.first);
     return holder.second == region;
   });
 }
 
-void Patchwork::finish(Update& update) {
+void RegionAssembler::finish(Update& update) {
   std::erase_if(released_, [this](BodyId id) { return holders_.contains(id); });
   std::ranges::sort(released_);
   std::ranges::sort(states_, {}, &BodyState::id);

@@ -1,4 +1,4 @@
-#include "tickwire/chronicle.hpp"
+#include "tickwire/event_timeline.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -6,19 +6,19 @@
 
 namespace tickwire::client {
 
-void Chronicle::add(Tick tick, std::vector<pb::Event> events, std::vector<BodyId> removed) {
+void EventTimeline::add(Tick tick, std::vector<pb::Event> events, std::vector<BodyId> removed) {
   std::ranges::move(events, std::back_inserter(ahead_));
   if (!removed.empty()) removals_ahead_.emplace_back(tick, std::move(removed));
 }
 
-void Chronicle::keep(BodyId id) {
+void EventTimeline::keep(BodyId id) {
   for (auto& [tick, removed] : removals_ahead_) {
     const auto [first, last] = std::equal_range(removed.begin(), removed.end(), id);
     removed.erase(first, last);
   }
 }
 
-void Chronicle::restart(std::vector<pb::Event>& events, bool new_epoch) {
+void EventTimeline::restart(std::vector<pb::Event>& events, bool new_epoch) {
   release(std::numeric_limits<double>::infinity());
   released_gap_ = std::exchange(started_, true);
   const auto is_summary = [](const pb::Event& event) { return event.tick() == 0; };
@@ -42,14 +42,14 @@ void Chronicle::restart(std::vector<pb::Event>& events, bool new_epoch) {
   events.erase(events.begin(), events.begin() + std::ssize(summary));
 }
 
-void Chronicle::advance(double render_tick) {
+void EventTimeline::advance(double render_tick) {
   release(render_tick);
   reached_.swap(released_);
   released_.clear();
   reached_gap_ = std::exchange(released_gap_, false);
 }
 
-void Chronicle::release(double tick) {
+void EventTimeline::release(double tick) {
   for (; !ahead_.empty() && static_cast<double>(ahead_.front().tick()) <= tick;
        ahead_.pop_front()) {
     game_.apply(ahead_.front());
