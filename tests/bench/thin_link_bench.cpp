@@ -1,6 +1,6 @@
 // How old the picture is on a thin link, in virtual time: thin_link_bench SHARE SCENE.json...
 // The link has that share of what the scene's full stream takes, and 50 +/- 20 ms of delay each
-// way. Every frame that the client draws in a minute counts, from its first.
+// way. Every frame that the client draws in a minute counts, from its first. Then the link widens.
 #include <algorithm>
 #include <filesystem>
 #include <span>
@@ -9,24 +9,15 @@
 
 #include "proto/json/json.hpp"
 #include "scene/load.hpp"
-#include "tests/client/virtual_network.hpp"
+#include "tests/client/link_trials.hpp"
 
 namespace tickwire::test {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Seconds kSample{10};
 constexpr Seconds kRun{60};
 constexpr double kTickMs = 1000.0 / 60;
-
-double full_bandwidth(VirtualNetwork& network) {
-  Client client({}, network);
-  network.run(5s, client);
-  const std::uint64_t before = client.status().bytes_received;
-  network.run(kSample, client);
-  return static_cast<double>(client.status().bytes_received - before) / kSample.count();
-}
 
 void measure(const std::filesystem::path& scene, double share) {
   VirtualNetwork network(to_json(load_scene(scene)));
@@ -48,16 +39,19 @@ void measure(const std::filesystem::path& scene, double share) {
   if (ages.empty()) throw std::runtime_error(scene.string() + ": nothing was drawn");
   std::ranges::sort(ages);
 
+  const auto snapshots = static_cast<double>(client.status().snapshots_received);
+  network.change_link("", {.delay = 50ms, .jitter = 20ms});
+  const Seconds recovery = time_to_full_rate(network, client);
+
   std::string name;
   append_json(name, scene.stem().string());
   fmt::print(R"({{"scene":{},"share":{},"linkBytesPerSecond":{:.0f},"firstPictureSeconds":{:.2f},)"
              R"("ageMs":{{"p50":{:.0f},"p99":{:.0f},"max":{:.0f}}},"snapshotsPerSecond":{:.1f},)"
-             R"("laterKeyframes":{},"reconnects":{}}})"
+             R"("laterKeyframes":{},"reconnects":{},"secondsToFullRate":{:.1f}}})"
              "\n",
              name, share, bandwidth, wait.count(), ages[ages.size() / 2],
-             ages[ages.size() * 99 / 100], ages.back(),
-             static_cast<double>(client.status().snapshots_received) / (kRun - wait).count(),
-             network.counts().resyncs, network.dials - 2);
+             ages[ages.size() * 99 / 100], ages.back(), snapshots / (kRun - wait).count(),
+             network.counts().resyncs, network.dials - 2, recovery.count());
 }
 
 }  // namespace
