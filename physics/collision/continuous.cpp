@@ -10,6 +10,8 @@ namespace {
 
 /// Only a body that is being crushed is held more often than this in one step.
 constexpr int kMaxHolds = 8;
+/// No body is held unless it sinks deeper than this share of the smaller one's inner radius.
+constexpr float kLeastSinking = 0.33F;
 
 bool is_movable(const Body& body) { return body.is_dynamic() && body.is_awake(); }
 
@@ -69,7 +71,7 @@ bool may_sink(const Pair& pair) {
   const bool are_steady = a.legs.empty() && b.legs.empty();
   const float travel =
       are_steady ? a.move.linear.distance(b.move.linear) + a.swing + b.swing : a.travel + b.travel;
-  return travel >= pair.size / 2;
+  return travel >= pair.size / 2 && may_come_within(a, b, -pair.size * kLeastSinking);
 }
 
 /// When two pieces first touch, if they then sink deep into each other.
@@ -168,7 +170,7 @@ std::optional<float> ContinuousCollision::time_of_breach(const Pair& pair) {
       if (!time && one.convex.is(Convex::Kind::kTriangle)) time = time_of_crossing(one, two);
       if (time) earliest = std::min(earliest.value_or(1), std::lerp(from, to, *time));
     };
-    matcher_.match(a.collider(), of_a, b.collider(), of_b, 0, check);
+    matcher_.match(a.collider(), of_a, b.collider(), of_b, -pair.size * kLeastSinking, check);
     return earliest.has_value();
   });
   return earliest;

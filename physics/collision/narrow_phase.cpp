@@ -84,6 +84,7 @@ void NarrowPhase::update(std::span<Pair* const> pairs) {
 void NarrowPhase::update(Pair& pair) {
   const Body& a = *pair.a;
   const Body& b = *pair.b;
+  if (pair.manifolds.empty() && !may_come_within(a, b, margin_of(pair))) return pair.part();
   if (a.collider().is_convex() && b.collider().is_convex()) {
     collide_convex(pair, glide_of(a, b.origin()), glide_of(b, b.origin()));
   } else {

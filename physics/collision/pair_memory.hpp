@@ -16,8 +16,16 @@ struct PairMemory {
     Rotation rotation_b;
   };
 
+  struct Key {
+    int part_b = 0;
+    int part_a = 0;
+    int triangle = 0;
+
+    bool operator==(const Key&) const = default;
+  };
+
   struct Pieces {
-    std::array<int, 3> key{};  // It holds b's part, a's part and that part's triangle.
+    Key key;
     SeparationCache cache;
   };
 

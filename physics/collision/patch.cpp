@@ -91,12 +91,16 @@ float find_patch(const Traveller& a, const Traveller& b, const PatchSearch& sear
   patch.part_b = b.part;
   Touch now{0, separate(a.start(), b.start(), search.margin, cache)};
   const Separation& start = now.separation;
-  float closing = std::max(closing_bound(a, b, start.normal), 0.F);
-  if (start.gap > search.margin + closing) return start.gap;
+  float closing = 0;
+  const auto keeps_clear = [&] {
+    closing = std::max(closing_bound(a, b, start.normal), 0.F);
+    return start.gap > search.margin && (start.gap > search.margin + closing ||
+                                         last_gap_bound(a, b, quad(start.normal)) > search.margin);
+  };
+  if (keeps_clear()) return start.gap;
   if (start.is_rough) {
     now.separation = separate(a.start(), b.start(), kFar, cache);
-    closing = std::max(closing_bound(a, b, start.normal), 0.F);
-    if (start.gap > search.margin + closing) return start.gap;
+    if (keeps_clear()) return start.gap;
   }
 
   const float slop = slop_between(a.convex, b.convex);

@@ -29,7 +29,21 @@ float bending_bound(const Traveller& mover) {
   return angle2 * mover.convex.core_radius + std::sqrt(angle2 * length2(orbit));
 }
 
+/// How far a piece would reach along a normal at time 1 if each point kept to its first tangent.
+float last_height(const Traveller& mover, Quad normal) {
+  const Glide& glide = mover.glide;
+  const Quad leaning = normal + cross(normal, quad(glide.move.angular));
+  return dot(quad(glide.centre) + quad(glide.move.linear), normal) +
+         dot(origin_of(glide.frame) - quad(glide.centre), leaning) +
+         mover.convex.extent(mover.start().to_local(leaning)) + mover.convex.rounding;
+}
+
 }  // namespace
+
+float last_gap_bound(const Traveller& a, const Traveller& b, Quad normal) {
+  return -last_height(a, normal) - last_height(b, -normal) -
+         (bending_bound(a) + bending_bound(b)) / 2;
+}
 
 Frame Glide::frame_at(float time) const {
   if (time == 0) return frame;

@@ -29,6 +29,10 @@ struct Traveller {
 /// The most by which the gap along a normal can shrink in unit time.
 float closing_bound(const Traveller& a, const Traveller& b, const Vector& normal);
 
+/// A gap that the pieces have at least along a normal at time 1. With the gap at time 0 it bounds
+/// all those in between, and for a small turn far more closely than `closing_bound` does.
+float last_gap_bound(const Traveller& a, const Traveller& b, Quad normal);
+
 struct Touch {
   float time;
   Separation separation;

@@ -4,6 +4,18 @@
 
 namespace tickwire::physics {
 
+namespace {
+
+/// The box around a body as it turns on the spot. A fast spin keeps within the body's ball.
+Bounds turning_bounds(const Body& body) {
+  const Bounds swung = body.bounds.grown(body.swing);
+  const Bounds ball =
+      Bounds::around(body.centre(), splat(body.arm + body.collider().most_rounding));
+  return {greater(swung.min, ball.min), lesser(swung.max, ball.max)};
+}
+
+}  // namespace
+
 void predict_move(Body& body, float seconds) {
   body.move = body.velocity * seconds;
   measure_travel(body);
@@ -11,7 +23,7 @@ void predict_move(Body& body, float seconds) {
   const float margin = contact_margin(slop_for(body.collider().radius), body.fall);
   // Far from the world's origin, the corners of a box are themselves rounded.
   const float rounding = 2e-7F * body.origin().absolute().dot(splat(1));
-  body.reach = body.bounds.swept(body.move.linear).grown(body.swing + margin + rounding);
+  body.reach = turning_bounds(body).swept(body.move.linear).grown(margin + rounding);
   if (!body.is_dynamic())
     body.end_rotation = (rotation_by(body.move.angular) * body.rotation).normalized();
 }
@@ -52,9 +64,28 @@ Glide glide_of(const Body& body, const Vector& base, float from, float to) {
 }
 
 Bounds bounds_of_move(const Body& body) {
-  Bounds all = body.bounds.swept(body.move.linear);
-  for (const Leg& leg : body.legs) all = all.merged(body.bounds.moved(leg.shift));
-  return all.grown(body.swing);
+  const Bounds start = turning_bounds(body);
+  Bounds all = start.swept(body.move.linear);
+  for (const Leg& leg : body.legs) all = all.merged(start.moved(leg.shift));
+  return all;
+}
+
+bool may_come_within(const Body& a, const Body& b, float gap) {
+  const Quad apart = quad(b.origin()) - quad(a.origin());
+  const Quad start =
+      apart + quad(b.remainder) - quad(a.remainder) + quad(b.centre_offset) - quad(a.centre_offset);
+  const Quad shift = quad(b.move.linear) - quad(a.move.linear);
+  // A path with bends strays from its chord by no more than the bends' own shifts do.
+  float stray = 0;
+  for (const Body* body : {&a, &b}) {
+    float most2 = 0;
+    for (const Leg& leg : body->legs)
+      most2 = std::max(most2, length2(quad(leg.shift) - quad(body->move.linear) * leg.start));
+    if (most2 > 0) stray += std::sqrt(most2);
+  }
+  const float radii = a.arm + a.collider().most_rounding + b.arm + b.collider().most_rounding;
+  const float time = std::clamp(-dot(start, shift) / (length2(shift) + 1e-20F), 0.F, 1.F);
+  return length2(start + shift * time) <= squared(1.000001F * (radii + stray + gap));
 }
 
 float next_bend(const Body& body, float time) {

@@ -21,6 +21,9 @@ Leg leg_at(const Body& body, float time);
 /// The box around all of a body's move.
 Bounds bounds_of_move(const Body& body);
 
+/// Whether the balls around two bodies come within `gap` of each other in this step.
+bool may_come_within(const Body& a, const Body& b, float gap);
+
 /// The end of the leg that a body is on.
 float next_bend(const Body& body, float time);
 

@@ -56,6 +56,18 @@ Collider::Collider(std::span<const Shape::Child> children) {
   measure();
 }
 
+float Collider::core_reach_from(const Vector& point) const {
+  if (!solid) return core_radius + point.length();
+  float reach = 0;
+  for (const Part& part : parts_) {
+    const auto& [convex, frame] = part.piece;
+    const Vector offset = frame.invXform(point);
+    reach = std::max(reach, std::min(offset.length() + convex.core_radius,
+                                     (offset.absolute() + convex.half).length()));
+  }
+  return reach;
+}
+
 void Collider::measure() {
   std::vector<Bounds> boxes;
   for (const auto& [piece, surface] : parts_) {
@@ -72,6 +84,7 @@ void Collider::measure() {
     core_bounds_ = core_bounds_.merged(boxes.emplace_back(tight_bounds({convex, piece.frame})));
     core_radius = std::max(core_radius, reach);
     radius = std::max(radius, reach + convex.rounding);
+    most_rounding = std::max(most_rounding, convex.rounding);
     inner_radius = smaller_size(inner_radius, convex.inner_radius);
     if (is_round(convex)) {
       rolling_radius = std::max(rolling_radius, convex.rounding + convex.half.x());

@@ -36,6 +36,8 @@ class Collider {
   [[nodiscard]] Bounds bounds(const Frame& frame) const {
     return core_bounds_.placed(frame).grown(rounding_);
   }
+  /// How far its core reaches from a point in its frame.
+  [[nodiscard]] float core_reach_from(const Vector& point) const;
   /// Calls `visit(index)` for each part whose box a probe `meets`, in the collider's frame.
   template <typename Probe, typename Visitor>
   void visit_parts(const Probe& probe, const Visitor& visit) const {
@@ -48,6 +50,7 @@ class Collider {
   float core_radius = 0;   // The same, without rounding, which turning does not move.
   float inner_radius = 0;  // Of the thinnest convex part.
   float rolling_radius = 0;
+  float most_rounding = 0;  // No part reaches farther than this beyond its core.
   Distribution distribution;
   Matrix principal_axes = Matrix::getIdentity();  // As columns.
   Vector principal_inertia = zero();

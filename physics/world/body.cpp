@@ -28,7 +28,7 @@ void Body::configure(const Shape& new_shape, const Properties& new_properties) {
   shape = new_shape;
   properties = new_properties;
   inverse_mass = is_dynamic() ? 1 / properties.mass : 0;
-  arm = collider().core_radius + local_centre().length();
+  arm = collider().core_reach_from(local_centre());
   acceleration = {};
   set_velocity(velocity);
   place(origin(), rotation, remainder);
