@@ -143,7 +143,7 @@ Shape Shape::cylinder(float radius, float height) {
     const Distribution mass =
         sharp_distribution<btCylinderShape>(half, kPi * squared(radius) * height);
     return Collider(
-        {Kind::kCylinder, 0, std::min(radius, half.y()), std::hypot(radius, half.y()), half}, mass);
+        {Kind::kCylinder, 0, std::min(radius, half.y()), portable::hypot(radius, half.y()), half}, mass);
   }));
 }
 
