@@ -233,7 +233,8 @@ export class Client {
   }
 
   private readonly onPageHide = ({ persisted }: PageTransitionEvent): void => {
-    if (!persisted) this.leave();
+    // Before the welcome there is no token to come back with, so the seat would wait for nobody.
+    if (!persisted && (this.options.leaveWithPage || !this.reconnection.hello.resume)) this.leave();
   };
 
   private sendMessages(): void {
@@ -250,6 +251,7 @@ export class Client {
   }
 
   private connect(wait: number): Link {
+    globalThis.addEventListener?.("pagehide", this.onPageHide);
     return new Link({
       url: this.url,
       hello: { ...this.reconnection.hello, lastFrame: this.inbox.lastFrame },
@@ -289,7 +291,6 @@ export class Client {
     this.messages.welcomed(welcome);
     this.sendMessages();
     this.seat?.hold(welcome);
-    if (this.options.leaveWithPage) globalThis.addEventListener?.("pagehide", this.onPageHide);
     this.assembler = new Assembler(welcome);
   }
 

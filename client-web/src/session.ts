@@ -21,11 +21,13 @@ export class Closed extends Error {
   override name = "Closed";
 
   constructor(
-    reason: string,
+    message: string,
     /** The server's, or `lost` for a link that failed or fell silent. */
     readonly code: pb.CloseCode | "lost" = "unspecified",
+    /** The server's own words, if it gave any. */
+    readonly reason = message,
   ) {
-    super(reason);
+    super(message);
   }
 }
 
@@ -100,7 +102,12 @@ export class Session {
 
   private takeIn(message: pb.ServerMessage, now: number): pb.ServerMessage {
     const { close, welcome, event, frame, probe, pong } = message;
-    if (close) throw new Closed(`the server closed the connection: ${close.reason}`, close.code);
+    if (close)
+      throw new Closed(
+        `the server closed the connection: ${close.reason}`,
+        close.code,
+        close.reason,
+      );
     if (welcome) {
       this.welcome = welcome;
       this.reader.limit = MAX_MESSAGE;

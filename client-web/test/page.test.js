@@ -108,6 +108,18 @@ test("a reload keeps the seat, also during a cut, and a copy of the tab does not
   assert.equal((await seatOf(page))[0], "den");
 });
 
+test("a page that goes before its welcome has come leaves no ghost", async (t) => {
+  const { server, open, players } = await serve(t);
+  // This page never hears from the server.
+  const before = () => Object.defineProperty(WebSocket.prototype, "onmessage", { set() {} });
+  const page = await open("about:blank", { options: { timeout: 600 } });
+  await page.addInitScript(before);
+  await page.goto(server.url);
+  await eventually(async () => (await players()).length === 1);
+  await page.goto("about:blank");
+  await eventually(async () => (await players()).length === 0);
+});
+
 test("leaveWithPage gives the seat up, and a page with no storage still plays", async (t) => {
   const { server, open, players } = await serve(t);
   const page = await open(server.url, { options: { leaveWithPage: true } });

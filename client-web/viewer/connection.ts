@@ -112,8 +112,7 @@ export class Connection {
     else this.go(this.current.place);
   }
 
-  private refused(place: Place, { code, message }: Closed): void {
-    const reason = message.replace("the server closed the connection: ", "");
+  private refused(place: Place, { code, reason }: Closed): void {
     const isToken = code === "unauthorized" && place.adminToken !== "";
     const room = place.room
       ? `The room "${place.room}"`

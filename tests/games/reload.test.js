@@ -59,3 +59,22 @@ for (const [game, values] of [
     assert.doesNotMatch(server.log(), /traceback/);
   });
 }
+
+for (const game of ["football", "race", "sandbox"]) {
+  test(`a player of ${game} has its seat, a body and its state after a restart`, async (t) => {
+    const scene = join(ROOT, "examples", game, "scene.json");
+    const words = ["--scene", scene, "--state-dir", folderWith(t)];
+    const first = await startServer(t, words);
+    const client = startAdmin(t, first, { encoding: "packed", play: true, reconnectFor: 300 });
+    const { world } = client;
+    await client.send({ setState: { player: 1, values: { score: 5 } } });
+    await eventually(() => client.update() && client.avatar);
+    const { epoch } = world;
+    await first.stop();
+    const second = await startServer(t, words, { port: first.port });
+    await eventually(() => client.update() && world.epoch !== epoch && client.avatar);
+    await eventually(() => client.update() && world.game.playerValues(1).score === 5);
+    assert.equal(client.player, 1);
+    assert.doesNotMatch(second.log(), /traceback/);
+  });
+}

@@ -97,7 +97,7 @@ export class StatusLine {
     }
   }
 
-  private ending({ code, message }: Closed): Line {
+  private ending({ code, message, reason }: Closed): Line {
     const [text, label] = ENDINGS[code] ?? OTHER_ENDING;
     const retry = (): void => {
       if (code === "wrong_version") return location.reload();
@@ -113,7 +113,7 @@ export class StatusLine {
     // The cause is for the developer, unless it is why the player was turned away.
     console.warn(`Tickwire: ${message}`);
     if (code === "left" || code === "unauthorized" || !ENDINGS[code]) {
-      line.push(element("small", "", message.replace("the server closed the connection: ", "")));
+      line.push(element("small", "", reason));
     }
     return line;
   }
