@@ -11,11 +11,11 @@ namespace tickwire {
 namespace {
 
 void append(std::string& out, pb::Frame& frame, std::uint64_t region) {
-  using Message = pb::ServerMessage;
   frame.set_region(region);
   if (region != 0) frame.clear_tick();
-  append_server_message(out, region == 0 ? Message::kFrameFieldNumber : Message::kPartFieldNumber,
-                        frame);
+  append_server_message(
+      out, region == 0 ? pb::ServerMessage::kFrameFieldNumber : pb::ServerMessage::kPartFieldNumber,
+      frame);
 }
 
 void add_states(pb::Frame& frame, std::span<const BodyState> states) {

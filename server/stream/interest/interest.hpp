@@ -9,7 +9,8 @@
 namespace tickwire {
 
 /// Decides which bodies each client is sent. WholeWorld sends them all, and RegionInterest those
-/// near the client. All that differs between the two is behind this interface.
+/// near the client. All that differs between the two is behind this interface. The whole world is
+/// not simply one region, as a part costs each client 5 bytes and a walk over its view each tick.
 class Interest {
  public:
   virtual ~Interest() = default;

@@ -17,7 +17,7 @@ constexpr double kPlainHalvingCost = 0.43;
 constexpr double kCoarseCost = 0.33;
 // A client starts at its full rate below this load, and drains a queue at a tier within the second.
 constexpr double kAmple = 0.85;
-constexpr double kDraining = 0.3;
+constexpr double kDraining = 0.45;
 // A queue adds this to the load that probes show, and that doubt fades as they go on.
 constexpr double kFirstDoubt = 2;
 constexpr double kProbeWeight = 0.06;
@@ -127,7 +127,8 @@ void Pacer::slow_down(double load, Tick now) {
   failed_tier_ = tier_;
   failed_at_ = now;
   doubt_ = kFirstDoubt;
-  choose(fastest_within(kDraining, load, slower_than(tier_)));
+  // Half the frames are far more than half the bytes, so only the two slowest tiers drain well.
+  choose(fastest_within(kDraining, load, std::max(slower_than(tier_), slowest_ - 1)));
 }
 
 // One fall is a stall. A client that falls again, or has never kept up, has too thin a link.
