@@ -1,8 +1,11 @@
 #include "physics/collision/box_box.hpp"
 
-namespace tickwire::physics {
+#include "physics/geometry/vectorise.hpp"
 
-Separation separate_boxes(const Placed& a, const Placed& b) {
+namespace tickwire::physics {
+namespace {
+
+Separation test_box_axes(const Placed& a, const Placed& b) {
   // Everything is in a's frame, where b's axes are the columns of `turn`.
   const Quad3 axes_a = axes_of(a.frame);
   const Quad3 turn = product(axes_a, rows_of(b.frame));
@@ -47,6 +50,12 @@ Separation separate_boxes(const Placed& a, const Placed& b) {
       std::min(place_of_greatest(Quad{edges[0][of_b], edges[1][of_b], edges[2][of_b], -kFar}), 2);
   const Quad normal = cross(quad(a.axis(of_a)), quad(b.axis(of_b)));
   return along(normal / length(normal), edge_gap, false);
+}
+
+}  // namespace
+
+Separation separate_boxes(const Placed& a, const Placed& b) {
+  return vectorised([&] { return test_box_axes(a, b); });
 }
 
 }  // namespace tickwire::physics

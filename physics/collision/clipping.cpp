@@ -1,5 +1,7 @@
 #include "physics/collision/clipping.hpp"
 
+#include "physics/geometry/vectorise.hpp"
+
 namespace tickwire::physics {
 namespace {
 
@@ -221,19 +223,27 @@ class Clipper {
     const Quad up = hull.to_local(slant_);
     const float limit = outlook_.reach + floor_ - dot(slant_, origin_of(hull.frame));
     const Quad3 axes = axes_of(hull.frame);
-    for (const Vector& vertex : vertices) {
-      if (dot(quad(vertex), up) > limit) continue;
-      const Quad point = axes.dot(quad(vertex)) + origin_of(hull.frame);
+    const auto consider = [&](Quad vertex) {
+      const Quad point = axes.dot(vertex) + origin_of(hull.frame);
       const auto is_same = [&](Quad corner) { return (lanes_of(corner == point) & 7) == 7; };
       if (std::ranges::any_of(std::span(side.corners).first(side.count), is_same) ||
           !fence.holds(point))
-        continue;
+        return;
       if (count_ == kMaxFaceCorners) keep_best();
       add(Quad3::of(point), 1);
+    };
+    const auto count = static_cast<int>(vertices.size());
+    for (int next = 0; next < count; next += 4) {
+      const int first = std::min(next, count - 4);  // The last four may overlap those before.
+      const Vector* some = &vertices[first];
+      const Quad heights =
+          Quad3::of(quad(some[0]), quad(some[1]), quad(some[2]), quad(some[3])).dot(up);
+      for_each_lane(lanes_of(heights <= limit) & ~first_lanes(next - first),
+                    [&](int lane) { consider(quad(some[lane])); });
     }
   }
 
-  void keep_best() {
+  [[gnu::noinline]] void keep_best() {
     Manifold best{.normal = separation_.normal};
     best.choose_from(points(), 2 * tolerance_, outlook_.spin);
     count_ = std::ranges::copy(best.points(), points_.begin()).out - points_.begin();
@@ -281,7 +291,7 @@ void clip(const Placed& a, const Placed& b, const Separation& separation, const 
 
   const float slop = slop_between(a.convex, b.convex);
   Clipper clipper(a, b, separation, outlook);
-  clipper.clip_sides();
+  vectorised([&] { clipper.clip_sides(); });
 
   const bool may_be_sliver = separation.is_flat && separation.gap > -2 * slop;
   if (!may_be_sliver && clipper.least_gap() > separation.gap + slop) {

@@ -2,6 +2,7 @@
 
 #include "physics/collision/epa.hpp"
 #include "physics/collision/gjk.hpp"
+#include "physics/geometry/vectorise.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -109,8 +110,9 @@ void look_round_the_edge(const Placed& a, const Placed& b, float enough, Separat
 
 /// Climbing finds the best direction near its start. Where that leaves a real overlap, a better one
 /// may lie elsewhere, as when a sharp tip points past an edge.
-void search_all_directions(const Placed& a, const Placed& b, float enough, bool has_just_met,
-                           Separation& best, SeparationCache& cache) {
+[[gnu::noinline]] void search_all_directions(const Placed& a, const Placed& b, float enough,
+                                             bool has_just_met, Separation& best,
+                                             SeparationCache& cache) {
   SeparationCache other = cache;
   if (!find_parting_direction(a, b, other)) {
     // Pieces that have been followed into a shallow overlap should part the way that they came.
@@ -161,9 +163,12 @@ Separation separate_any(const Placed& a, const Placed& b, float enough, Separati
   const auto bulk = [](const Convex& convex) {
     return convex.is(Convex::Kind::kTriangle) ? kFar : convex.core_radius;
   };
-  if (bulk(a.convex) >= bulk(b.convex)) return separate_from_larger(a, b, enough, cache);
+  const auto from_larger = [&](const Placed& larger, const Placed& smaller) {
+    return vectorised([&] { return separate_from_larger(larger, smaller, enough, cache); });
+  };
+  if (bulk(a.convex) >= bulk(b.convex)) return from_larger(a, b);
   cache.normal = -cache.normal;
-  const Separation found = separate_from_larger(b, a, enough, cache);
+  const Separation found = from_larger(b, a);
   cache.normal = -cache.normal;
   return found.reversed();
 }

@@ -1,6 +1,7 @@
 #include "physics/collision/gjk.hpp"
 
 #include "physics/collision/simplex.hpp"
+#include "physics/geometry/vectorise.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -174,12 +175,14 @@ class Gjk {
 
 Separation climb_to_widest_gap(const Placed& a, const Placed& b, float enough,
                                SeparationCache& cache) {
-  for (bool may_use_sides = true;; may_use_sides = false) {
-    Gjk gjk(a, b, may_use_sides, cache);
-    const Separation found = gjk.climb(enough);
-    gjk.store(cache);
-    if (found.is_rough || !gjk.took_a_wrong_side(a, cache.normal)) return found;
-  }
+  return vectorised([&] {
+    for (bool may_use_sides = true;; may_use_sides = false) {
+      Gjk gjk(a, b, may_use_sides, cache);
+      const Separation found = gjk.climb(enough);
+      gjk.store(cache);
+      if (found.is_rough || !gjk.took_a_wrong_side(a, cache.normal)) return found;
+    }
+  });
 }
 
 bool find_parting_direction(const Placed& a, const Placed& b, SeparationCache& cache) {

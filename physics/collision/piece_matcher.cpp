@@ -1,5 +1,7 @@
 #include "physics/collision/piece_matcher.hpp"
 
+#include "physics/geometry/vectorise.hpp"
+
 namespace tickwire::physics {
 
 float PieceMatcher::least_gap(const Collider& a, const Frame& frame_a, const Collider& b,
@@ -16,29 +18,33 @@ float PieceMatcher::least_gap(const Collider& a, const Frame& frame_a, const Col
 
 SweptVolume PieceMatcher::volume_of(const Convex& convex, const Glide& glide, const Glide& host,
                                     float margin) {
-  const Quad turn = quad(glide.move.angular);
-  const Quad host_turn = quad(host.move.angular);
-  const Quad shift = quad(glide.move.linear) - quad(host.move.linear);
-  const Quad arm = origin_of(glide.frame) - quad(glide.centre);
-  const Quad host_arm = origin_of(glide.frame) - quad(host.centre);
-  const Quad orbit = cross(turn, arm);
-  const Quad3 first = Quad3::of(turn, host_turn, turn - host_turn, orbit);
-  const Quad3 second = Quad3::of(shift, arm, host_arm);
-  const auto [angle, host_angle, relative_angle, orbit_speed] =
-      std::bit_cast<std::array<float, 4>>(root(first.dot(first)));
-  const auto [speed, radius, host_radius, unused] =
-      std::bit_cast<std::array<float, 4>>(root(second.dot(second)));
+  return vectorised([&] {
+    const Quad turn = quad(glide.move.angular);
+    const Quad host_turn = quad(host.move.angular);
+    const Quad shift = quad(glide.move.linear) - quad(host.move.linear);
+    const Quad arm = origin_of(glide.frame) - quad(glide.centre);
+    const Quad host_arm = origin_of(glide.frame) - quad(host.centre);
+    const Quad orbit = cross(turn, arm);
+    const Quad3 first = Quad3::of(turn, host_turn, turn - host_turn, orbit);
+    const Quad3 second = Quad3::of(shift, arm, host_arm);
+    const auto [angle, host_angle, relative_angle, orbit_speed] =
+        std::bit_cast<std::array<float, 4>>(root(first.dot(first)));
+    const auto [speed, radius, host_radius, unused] =
+        std::bit_cast<std::array<float, 4>>(root(second.dot(second)));
 
-  // The piece's centre strays from its first tangent by half its acceleration at most. In a fast
-  // spin it is closer to say that it stays on its circle.
-  const float farthest = host_radius + speed + orbit_speed;
-  const float from_tangent =
-      (angle * orbit_speed + host_angle * (2 * (speed + orbit_speed) + host_angle * farthest)) / 2;
-  const float from_shift = swing(angle, radius) + swing(host_angle, host_radius + speed);
-  const Quad travel =
-      from_tangent < from_shift ? shift + orbit - cross(host_turn, host_arm) : shift;
-  return {convex, within(host.frame, glide.frame), rows_of(host.frame).dot(travel),
-          margin + std::min(from_tangent, from_shift) + swing(relative_angle, convex.core_radius)};
+    // The piece's centre strays from its first tangent by half its acceleration at most. In a fast
+    // spin it is closer to say that it stays on its circle.
+    const float farthest = host_radius + speed + orbit_speed;
+    const float from_tangent =
+        (angle * orbit_speed + host_angle * (2 * (speed + orbit_speed) + host_angle * farthest)) /
+        2;
+    const float from_shift = swing(angle, radius) + swing(host_angle, host_radius + speed);
+    const Quad travel =
+        from_tangent < from_shift ? shift + orbit - cross(host_turn, host_arm) : shift;
+    return SweptVolume{
+        convex, within(host.frame, glide.frame), rows_of(host.frame).dot(travel),
+        margin + std::min(from_tangent, from_shift) + swing(relative_angle, convex.core_radius)};
+  });
 }
 
 Convex PieceMatcher::convex_of(const NearTriangle& triangle, Quad centre) {

@@ -1,30 +1,3 @@
 #pragma once
 
-namespace tickwire::physics {
-
-namespace detail {
-
-template <typename Work>
-[[gnu::flatten, gnu::noinline]] void with_baseline(const Work& work) {
-  work();
-}
-
-#ifdef __x86_64__
-template <typename Work>
-[[gnu::target("avx2"), gnu::flatten, gnu::noinline]] void with_avx2(const Work& work) {
-  work();
-}
-#endif
-
-}  // namespace detail
-
-/// Compiles `work`, with all that it calls, once for each instruction set, and runs the widest.
-template <typename Work>
-void vectorised([[maybe_unused]] bool may_use_avx2, const Work& work) {
-#ifdef __x86_64__
-  if (may_use_avx2 && __builtin_cpu_supports("avx2")) return detail::with_avx2(work);
-#endif
-  detail::with_baseline(work);
-}
-
-}  // namespace tickwire::physics
+#include "physics/geometry/vectorise.hpp"

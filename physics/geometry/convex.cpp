@@ -1,5 +1,7 @@
 #include "physics/geometry/convex.hpp"
 
+#include "physics/geometry/vectorise.hpp"
+
 namespace tickwire::physics {
 namespace {
 
@@ -77,21 +79,23 @@ void add_triangle_side(const Placed& triangle, Quad local, Outline& side) {
 }  // namespace
 
 void find_side(const Placed& piece, Quad direction, Outline& side) {
-  const Quad local = piece.to_local(direction);
-  switch (piece.convex.kind) {
-    case Convex::Kind::kSphere:
-      return side.add(origin_of(piece.frame));
-    case Convex::Kind::kCapsule:
-      return add_segment(piece, Quad{}, side);
-    case Convex::Kind::kBox:
-      return add_box_side(piece, local, side);
-    case Convex::Kind::kCylinder:
-      return add_cylinder_side(piece, local, side);
-    case Convex::Kind::kHull:
-      return add_hull_side(piece, local, side);
-    case Convex::Kind::kTriangle:
-      return add_triangle_side(piece, local, side);
-  }
+  return vectorised([&] {
+    const Quad local = piece.to_local(direction);
+    switch (piece.convex.kind) {
+      case Convex::Kind::kSphere:
+        return side.add(origin_of(piece.frame));
+      case Convex::Kind::kCapsule:
+        return add_segment(piece, Quad{}, side);
+      case Convex::Kind::kBox:
+        return add_box_side(piece, local, side);
+      case Convex::Kind::kCylinder:
+        return add_cylinder_side(piece, local, side);
+      case Convex::Kind::kHull:
+        return add_hull_side(piece, local, side);
+      case Convex::Kind::kTriangle:
+        return add_triangle_side(piece, local, side);
+    }
+  });
 }
 
 }  // namespace tickwire::physics

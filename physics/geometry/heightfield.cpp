@@ -2,7 +2,7 @@
 
 #include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
 
-#include "physics/geometry/surface.hpp"
+#include "physics/geometry/tree_surface.hpp"
 
 namespace tickwire::physics {
 namespace {

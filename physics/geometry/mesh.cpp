@@ -3,7 +3,7 @@
 #include <BulletCollision/CollisionShapes/btBvhTriangleMeshShape.h>
 #include <BulletCollision/CollisionShapes/btTriangleIndexVertexArray.h>
 
-#include "physics/geometry/surface.hpp"
+#include "physics/geometry/tree_surface.hpp"
 
 namespace tickwire::physics {
 namespace {

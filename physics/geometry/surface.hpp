@@ -34,26 +34,4 @@ class Surface {
   Bounds bounds_;
 };
 
-/// A surface whose class has a `tree()` of four-way nodes, and can `unpack(leaf, visit)`.
-template <typename Self>
-class TreeSurface : public Surface {
- public:
-  void find_near(const SweptVolume& volume, std::vector<NearTriangle>& near) const final {
-    visit_packs(volume, [&](const TrianglePack& pack) { keep_near(pack, volume, near); });
-  }
-
-  [[nodiscard]] std::optional<RayHit> cast_ray(Quad from, Quad travel, float horizon) const final {
-    TriangleRay ray(from, travel, horizon);
-    visit_packs(ray, [&](const TrianglePack& pack) { ray.test(pack); });
-    return ray.first_hit();
-  }
-
- private:
-  template <typename Probe, typename Visitor>
-  void visit_packs(const Probe& probe, const Visitor& visit) const {
-    const Self& self = static_cast<const Self&>(*this);
-    visit_leaves_met(self.tree(), probe, [&](auto leaf) { self.unpack(leaf, visit); });
-  }
-};
-
 }  // namespace tickwire::physics

@@ -1,5 +1,7 @@
 #include "physics/geometry/triangles.hpp"
 
+#include "physics/geometry/vectorise.hpp"
+
 namespace tickwire::physics {
 namespace {
 
@@ -28,10 +30,8 @@ bool is_beyond_a_plane(const Corners& local, int lane, const SweptVolume& volume
   return lanes_of(widest > margin) != 0;
 }
 
-}  // namespace
-
-void keep_near(const TrianglePack& pack, const SweptVolume& volume,
-               std::vector<NearTriangle>& near) {
+void keep_near_lanes(const TrianglePack& pack, const SweptVolume& volume,
+                     std::vector<NearTriangle>& near) {
   const Convex& convex = volume.convex;
   const Corners local{volume.to_local(pack.corners[0]), volume.to_local(pack.corners[1]),
                       volume.to_local(pack.corners[2])};
@@ -74,6 +74,13 @@ void keep_near(const TrianglePack& pack, const SweptVolume& volume,
                     std::max(gaps[lane], outside[axis] - convex.rounding),
                     2 * axis + static_cast<int>(low[axis] > -high[axis])});
   });
+}
+
+}  // namespace
+
+void keep_near(const TrianglePack& pack, const SweptVolume& volume,
+               std::vector<NearTriangle>& near) {
+  vectorised([&] { keep_near_lanes(pack, volume, near); });
 }
 
 TriangleRay::TriangleRay(Quad from, Quad travel, float horizon)

@@ -1,0 +1,36 @@
+#pragma once
+
+namespace tickwire::physics {
+
+namespace detail {
+
+template <typename Work>
+[[gnu::flatten, gnu::noinline]] auto with_baseline(const Work& work) {
+  return work();
+}
+
+#ifdef __x86_64__
+template <typename Work>
+[[gnu::target("avx2"), gnu::flatten, gnu::noinline]] auto with_avx2(const Work& work) {
+  return work();
+}
+#endif
+
+}  // namespace detail
+
+/// Compiles `work`, with all that it calls, once for each instruction set, and runs the widest.
+template <typename Work>
+auto vectorised([[maybe_unused]] bool may_use_avx2, const Work& work) {
+#ifdef __x86_64__
+  if (may_use_avx2 && __builtin_cpu_supports("avx2")) return detail::with_avx2(work);
+#endif
+  return detail::with_baseline(work);
+}
+
+/// Code on Quads gains too, since AVX has shorter ways to spread, blend and keep a value.
+template <typename Work>
+auto vectorised(const Work& work) {
+  return vectorised(true, work);
+}
+
+}  // namespace tickwire::physics
