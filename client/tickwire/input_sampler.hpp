@@ -20,7 +20,7 @@ struct Input {
   glm::vec2 look{0};  // Yaw and pitch.
   std::uint32_t buttons = 0;  // A bit for each one held.
 
-  [[nodiscard]] Intent intent() const { return {move, look.x, (buttons & kJump) != 0}; }
+  [[nodiscard]] Intent intent() const { return {move, look.x, (buttons & kJump) != 0, look.y}; }
 };
 
 /// Turns what the game sets, at any frame rate, into exactly one numbered input a tick.

@@ -57,7 +57,8 @@ class AmongPlanes final : public Surroundings {
 void Foresight::step(const CharacterSettings& settings, const Intent& intent, float seconds) {
   const Vec3 start = state.position;
   AmongPlanes surroundings(planes, start);
-  step_character(state, settings, intent, seconds, surroundings);
+  steer_character(state, settings, intent, seconds);
+  move_character(state, settings, seconds, surroundings);
   for (MoverPlane& plane : planes) {
     plane.gap += glm::dot(plane.normal, state.position - start - plane.velocity * seconds);
   }

@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace tickwire {
 namespace {
 
+using Mode = CharacterSettings::Mode;
+
 constexpr Vec3 kUp{0, 1, 0};
 constexpr float kTiny = 1e-5F;
 constexpr float kLeeway = 0.005F;  // So that a step or a slope of exactly the limit is climbed.
-
-Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
 
 Vec3 at_most(Vec3 v, float length) {
   const float own = glm::length(v);
@@ -46,24 +47,63 @@ class Corner {
   int count_ = 0;
 };
 
+/// Goes as far as it can in a straight line, and leaves in `move` what remains.
+std::optional<Obstacle> advance(Vec3& position, Vec3& move, Surroundings& around,
+                                std::uint32_t ignore = 0) {
+  const float length = glm::length(move);
+  if (length < kTiny) return std::nullopt;
+  const auto obstacle = around.sweep(position, move, ignore);
+  const Vec3 done = obstacle ? move * (obstacle->distance / length) : move;
+  position += done;
+  move -= done;
+  return obstacle;
+}
+
+/// Returns the last obstacle, if it met more than one.
+std::optional<Obstacle> slide_into_corner(Vec3& position, Vec3 move, Surroundings& around,
+                                          std::uint32_t ignore = 0) {
+  Corner corner;
+  std::optional<Obstacle> last;
+  for (int i = 0; i < Corner::kCapacity; ++i) {
+    const auto obstacle = advance(position, move, around, ignore);
+    if (!obstacle) break;
+    if (i > 0) last = obstacle;
+    corner.add(obstacle->normal);
+    move = corner.allowed(move);
+  }
+  return last;
+}
+
+/// The velocity that an intent asks for, as a share of the character's speed.
+Vec3 wished_share(const Intent& intent, Mode mode, bool grounded) {
+  constexpr float kSlowed = 0.5F;
+  if (mode == Mode::kWalk) return intent.direction();
+  const auto turned = [&](float right, float back) {
+    return Intent{{right, back}, intent.yaw}.direction();
+  };
+  const float back = intent.move.y;
+  if (mode == Mode::kClimb) {
+    if (intent.jump) return turned(0, 1);
+    if (grounded && back >= 0) return intent.direction();
+    // It presses forward on the way up, which takes it over the top.
+    return kSlowed * (turned(intent.move.x, std::min(back, 0.F)) - back * kUp);
+  }
+  const float rise = static_cast<float>(intent.jump) - back * portable::sin(intent.pitch);
+  return at_most(turned(intent.move.x, back * portable::cos(intent.pitch)) + rise * kUp, 1) *
+         (mode == Mode::kSwim ? kSlowed : 1);
+}
+
 class Stride {
  public:
   Stride(MoverState& state, const CharacterSettings& settings, float seconds, Surroundings& around)
       : state_(state), settings_(settings), seconds_(seconds), around_(around) {}
 
-  std::optional<Obstacle> take(const Intent& intent) {
+  std::optional<Obstacle> take(Vec3 extra) {
     leave_overlaps();
-    const bool has_grip = state_.grounded && state_.velocity.y <= 0;
-    const float gain = (has_grip ? settings_.acceleration : settings_.air_acceleration) * seconds_;
-    wish_ = intent.direction() * settings_.speed;
-    state_.velocity += at_most(wish_ - level(state_.velocity), gain);
-    if (intent.jump && settings_.jump_speed > 0 && (state_.grounded || is_wedged())) {
-      state_.velocity.y = settings_.jump_speed;
-    }
-
-    const bool walks = state_.grounded && state_.velocity.y <= 0;
-    if (!walks) leave_ground();
-    const std::optional<Obstacle> ground = walks ? walk() : fly();
+    const bool walks = state_.walks();
+    if (!walks) state_.leave_ground();
+    std::optional<Obstacle> ground = walks ? walk(state_.velocity * seconds_ + extra) : fly(extra);
+    if (!ground && has_met_slope_ && state_.velocity.y <= 0) ground = find_wedge();
     if (ground) {
       // Landing on something that moves does not change its speed through the world.
       if (!walks) state_.velocity += state_.carry - ground->velocity;
@@ -72,34 +112,15 @@ class Stride {
       state_.ground_normal = ground->footing;
       state_.grounded = true;
     } else {
-      leave_ground();
+      state_.leave_ground();
     }
-    slide(state_.position, state_.carry * seconds_, ground ? ground->id : 0);
+    slide(state_.position, state_.carry * seconds_, ground ? ground->id : 0, around_);
     return ground;
   }
 
  private:
-  /// Goes as far as it can in a straight line, and leaves in `move` what remains.
-  std::optional<Obstacle> advance(Vec3& position, Vec3& move, std::uint32_t ignore = 0) {
-    const float length = glm::length(move);
-    if (length < kTiny) return std::nullopt;
-    const auto obstacle = around_.sweep(position, move, ignore);
-    const Vec3 done = obstacle ? move * (obstacle->distance / length) : move;
-    position += done;
-    move -= done;
-    return obstacle;
-  }
-
-  std::optional<Obstacle> shift(Vec3& position, Vec3 move) { return advance(position, move); }
-
-  void slide(Vec3& position, Vec3 move, std::uint32_t ignore) {
-    Corner corner;
-    for (int i = 0; i < Corner::kCapacity; ++i) {
-      const auto obstacle = advance(position, move, ignore);
-      if (!obstacle) return;
-      corner.add(obstacle->normal);
-      move = corner.allowed(move);
-    }
+  std::optional<Obstacle> shift(Vec3& position, Vec3 move) {
+    return advance(position, move, around_);
   }
 
   /// Ground lifts it straight up, since any other way out would creep downhill.
@@ -109,55 +130,50 @@ class Stride {
       if (!overlap) return;
       const bool lifts = is_ground(*overlap, settings_) && overlap->normal.y > 0.5F;
       const Vec3 way_out = lifts ? kUp / overlap->normal.y : overlap->normal;
-      slide(state_.position, way_out * overlap->distance, overlap->id);
+      slide(state_.position, way_out * overlap->distance, overlap->id, around_);
     }
   }
 
-  /// Between two slopes too steep to stand on, it could otherwise never get out.
-  bool is_wedged() {
+  /// Two slopes that are each too steep to stand on hold it between them, as level ground would.
+  std::optional<Obstacle> find_wedge() {
     constexpr float kProbe = 0.05F;
     Vec3 lower = state_.position;
-    slide(lower, -kProbe * kUp, 0);
-    return state_.velocity.y <= 0 && state_.position.y - lower.y < kProbe / 10;
-  }
-
-  /// It keeps the level speed of its platform, so that a jump comes down where it began.
-  void leave_ground() {
-    state_.velocity.y += state_.carry.y;
-    state_.carry.y = 0;
-    state_.grounded = false;
+    auto wedge = slide_into_corner(lower, -kProbe * kUp, around_);
+    if (!wedge || state_.position.y - lower.y >= kProbe / 10) return std::nullopt;
+    wedge->footing = kUp;
+    return wedge;
   }
 
   /// Keeps what the walls allow of the velocity. The newest may give way.
   void meet(const Obstacle& wall, Vec3 normal, Corner& corner) {
-    const Vec3 gives = around_.shove(wall, wish_ + state_.carry) - state_.carry;
+    const Vec3 gives = wall.velocity - state_.carry;
     const float giving =
         std::clamp(glm::dot(gives, normal), std::min(glm::dot(state_.velocity, normal), 0.F), 0.F);
     corner.add(normal);
     state_.velocity = corner.allowed(state_.velocity - normal * giving) + normal * giving;
   }
 
-  std::optional<Obstacle> walk() {
+  std::optional<Obstacle> walk(Vec3 wanted) {
     const auto along = [](Vec3 move, Vec3 slope) {
-      return Vec3(move.x, -glm::dot(level(move), slope) / slope.y, move.z);
+      return Vec3(move.x, -glm::dot(horizontal(move), slope) / slope.y, move.z);
     };
     const Vec3 start = state_.position;
     Vec3 slope = state_.ground_normal;
-    Vec3 move = along(state_.velocity * seconds_, slope);
+    Vec3 move = along(wanted, slope);
     Corner corner;
     for (int i = 0; i < Corner::kCapacity; ++i) {
-      const auto obstacle = advance(state_.position, move);
+      const auto obstacle = advance(state_.position, move, around_);
       if (!obstacle) break;
-      if (obstacle->normal.y >= std::cos(settings_.max_slope + kLeeway)) {
+      if (obstacle->normal.y >= portable::cos(settings_.max_slope + kLeeway)) {
         slope = obstacle->normal;
-      } else if (const auto top = climb(level(move))) {
+      } else if (const auto top = climb(horizontal(move))) {
         return top;
       } else {
         // Whatever is too steep counts as upright, or it would be climbed by leaning on it.
-        const Vec3 facing = level(obstacle->normal);
+        const Vec3 facing = horizontal(obstacle->normal);
         if (glm::length(facing) < kTiny) break;
         meet(*obstacle, glm::normalize(facing), corner);
-        move = corner.allowed(level(move));
+        move = corner.allowed(horizontal(move));
       }
       move = along(move, slope);
     }
@@ -167,6 +183,7 @@ class Stride {
     Vec3 lower = state_.position;
     const auto ground =
         shift(lower, -(std::max(settings_.step_height, 2 * stride) + kLeeway) * kUp);
+    has_met_slope_ |= ground.has_value();
     if (!ground || !is_ground(*ground, settings_)) return std::nullopt;
     state_.position = lower;
     return ground;
@@ -190,20 +207,20 @@ class Stride {
     return top;
   }
 
-  std::optional<Obstacle> fly() {
-    const float fall = state_.gravity * seconds_;
-    Vec3 move = (state_.velocity - fall / 2 * kUp) * seconds_;
+  std::optional<Obstacle> fly(Vec3 extra) {
+    const bool falls = settings_.mode == Mode::kWalk;
+    const float fall = falls ? state_.gravity * seconds_ : 0;
+    Vec3 move = (state_.velocity - fall / 2 * kUp) * seconds_ + extra;
     state_.velocity.y -= fall;
     Corner corner;
     for (int i = 0; i < Corner::kCapacity; ++i) {
-      const auto obstacle = advance(state_.position, move);
+      const auto obstacle = advance(state_.position, move, around_);
       if (!obstacle) break;
       if (is_ground(*obstacle, settings_) && state_.velocity.y <= obstacle->velocity.y) {
         // The rest of the move is a walk, so that landing costs no ground.
         const Vec3 velocity = state_.velocity;
-        state_.velocity = level(move) / seconds_;
         state_.ground_normal = obstacle->footing;
-        const auto ground = walk();
+        const auto ground = walk(horizontal(move));
         state_.velocity = velocity;
         return ground;
       }
@@ -211,8 +228,10 @@ class Stride {
       // A steep slope is no ski jump. Nor does it break a fall, unless it makes a crease.
       const float most_rise = i == 0 ? state_.velocity.y : rising;
       meet(*obstacle, obstacle->normal, corner);
-      state_.velocity.y = std::min(state_.velocity.y, most_rise);
       move = corner.allowed(move);
+      if (!falls) continue;
+      has_met_slope_ = true;
+      state_.velocity.y = std::min(state_.velocity.y, most_rise);
       // Nor can a steep one be climbed by pressing against it.
       if (rising == 0 && move.y > 0) move = corner.allowed(-fall * seconds_ * kUp);
     }
@@ -223,27 +242,55 @@ class Stride {
   const CharacterSettings& settings_;
   float seconds_;
   Surroundings& around_;
-  Vec3 wish_{0};
+  bool has_met_slope_ = false;
 };
 
 }  // namespace
 
 Vec3 Intent::direction() const {
-  const float sine = std::sin(yaw);
-  const float cosine = std::cos(yaw);
+  const float sine = portable::sin(yaw);
+  const float cosine = portable::cos(yaw);
   return at_most({move.x * cosine + move.y * sine, 0, move.y * cosine - move.x * sine}, 1);
 }
 
 bool is_ground(const Obstacle& obstacle, const CharacterSettings& settings) {
-  const float least = std::cos(settings.max_slope + kLeeway);
+  const float least = portable::cos(settings.max_slope + kLeeway);
   return obstacle.normal.y >= least ||
          (obstacle.footing.y >= least && obstacle.height <= settings.step_height + kLeeway);
 }
 
-std::optional<Obstacle> step_character(MoverState& state, const CharacterSettings& settings,
-                                       const Intent& intent, float seconds,
-                                       Surroundings& surroundings) {
-  return Stride(state, settings, seconds, surroundings).take(intent);
+void MoverState::leave_ground() {
+  velocity.y += carry.y;
+  carry.y = 0;
+  grounded = false;
+}
+
+void steer_character(MoverState& state, const CharacterSettings& settings, const Intent& intent,
+                     float seconds) {
+  const Mode mode = settings.mode;
+  const Vec3 wish = wished_share(intent, mode, state.grounded) * settings.speed;
+  const bool has_grip = mode == Mode::kWalk ? state.walks() : mode != Mode::kSwim;
+  const float gain = (has_grip ? settings.acceleration : settings.air_acceleration) * seconds;
+  if (mode == Mode::kWalk || (state.walks() && wish.y <= 0)) {
+    state.velocity += at_most(horizontal(wish - state.velocity), gain);
+    if (mode == Mode::kWalk && intent.jump && settings.jump_speed > 0 && state.grounded) {
+      state.velocity.y = settings.jump_speed;
+    }
+    return;
+  }
+  state.leave_ground();
+  // A climber stays with the ship that the ladder is on.
+  if (mode != Mode::kClimb) state.velocity += std::exchange(state.carry, Vec3(0));
+  state.velocity += at_most(wish - state.velocity, gain);
+}
+
+std::optional<Obstacle> move_character(MoverState& state, const CharacterSettings& settings,
+                                       float seconds, Surroundings& surroundings, Vec3 shift) {
+  return Stride(state, settings, seconds, surroundings).take(shift);
+}
+
+void slide(Vec3& position, Vec3 move, std::uint32_t ignore, Surroundings& surroundings) {
+  slide_into_corner(position, move, surroundings, ignore);
 }
 
 }  // namespace tickwire

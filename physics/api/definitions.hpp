@@ -3,11 +3,10 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <variant>
 #include <vector>
 
 #include "common/body_state.hpp"
-#include "common/mover/foresight.hpp"
+#include "physics/api/movers.hpp"
 #include "physics/api/shape.hpp"
 
 namespace tickwire::physics {
@@ -58,8 +57,6 @@ struct BodyDef {
   Vec3 angular_velocity{0};
   Properties properties;
 };
-
-using MoverSettings = std::variant<std::monostate, CharacterSettings, BallSettings>;
 
 struct Waypoint {
   Vec3 position{0};
@@ -141,6 +138,8 @@ struct Event {
     kTriggerExit,
     kJointBroken,  // By force, or with one of its bodies. The joint is gone.
     kLeftWorld,    // `a` is gone.
+    kSqueezed,     // `a` is a character, and `b` presses it against something.
+    kPosture,      // `a` is a character that has crouched or stood up.
   };
 
   Kind kind{};

@@ -24,7 +24,7 @@ World::Parts::Parts(const WorldDef& world)
 
 void World::Parts::wake_around(Body& body) {
   for (const auto& [other, pair] : body.edges) {
-    if (other->is_dynamic() && !pair->manifolds.empty()) graph.wake(*other);
+    if (other->is_dynamic() && (other->has_mover || !pair->manifolds.empty())) graph.wake(*other);
   }
   for (const Joint* joint : body.joints) {
     if (!joint->other(body).is_static()) graph.wake(joint->other(body));
@@ -34,7 +34,7 @@ void World::Parts::wake_around(Body& body) {
 void World::Parts::remove(Body& body) {
   wake_around(body);
   while (!body.joints.empty()) break_off(*body.joints.back());
-  movers.set(body, {});
+  movers.remove(body);
   orders.paths.erase(body.id);
   orders.forces.erase(body.id);
   erase(body);

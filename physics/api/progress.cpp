@@ -58,7 +58,10 @@ void World::resume(const PathProgress& progress, const Path& path) {
   parts_->orders.paths.at(progress.body).resume(progress);
 }
 
-void World::resume(const MoverProgress& progress) { parts_->movers.resume(progress); }
+void World::resume(const MoverProgress& progress) {
+  Body& body = parts_->graph.body(progress.body);
+  parts_->disturb(body, [&] { parts_->movers.resume(body, progress); });
+}
 
 void World::resume(const ForceProgress& progress) {
   const Push& push = progress.push;

@@ -30,8 +30,7 @@ struct PathProgress {
 struct MoverProgress {
   BodyId body{};
   std::optional<Intent> intent;
-  MoverState state;
-  BodyId stands_on{};
+  MoverMemory state;
 };
 
 struct ForceProgress {

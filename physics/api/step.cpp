@@ -82,12 +82,19 @@ void World::step() {
   start_paths(parts.orders, graph, definition.tick_rate);
   for (Body* body : awake) graph.reset_acceleration(*body);
   apply_forces(parts.orders, graph, parts.movers);
+  for (Body* body : parts.movers.changing_posture()) {
+    parts.disturb(*body, [&] { parts.movers.change_posture(*body); });
+  }
   parts.movers.drive();
   graph.sort_awake();
   for (Body* body : awake) predict_move(*body, graph.step_seconds());
   parts.space.update(awake);
 
+  std::vector<Row>& rows = parts.solution.active.rows;
+  parts.movers.add_rows(rows);
+  parts.solution.on_wake = [&](Body& body) { parts.movers.join_step(body, rows); };
   parts.solver->solve(parts.solution);
+  parts.movers.finish(rows);
 
   report_contacts(parts.solution, parts.events);
   parts.triggers.report(awake, parts.events);

@@ -29,12 +29,12 @@ void World::remove(BodyId id) { parts_->remove(parts_->graph.body(id)); }
 void World::set_properties(BodyId id, const Properties& properties) {
   Body& body = parts_->graph.body(id);
   if (properties.motion != Motion::kKinematic) parts_->orders.paths.erase(id);
-  parts_->disturb(body, [&] { body.configure(body.shape, properties); });
+  parts_->disturb(body, [&] { parts_->movers.set_properties(body, properties); });
 }
 
 void World::set_shape(BodyId id, const Shape& shape) {
   Body& body = parts_->graph.body(id);
-  parts_->disturb(body, [&] { body.configure(shape, body.properties); });
+  parts_->disturb(body, [&] { parts_->movers.set_shape(body, shape); });
 }
 
 void World::teleport(BodyId id, const Pose& pose) {
@@ -42,7 +42,7 @@ void World::teleport(BodyId id, const Pose& pose) {
   parts_->disturb(body, [&] {
     body.place(to_bullet(pose.position), to_bullet(pose.rotation));
     ++body.teleports;
-    body.stands_on = {};
+    parts_->movers.forget_surroundings(body);
     for (const Edge& edge : body.edges) edge.pair->part();
   });
   const auto driver = parts_->orders.paths.find(id);
@@ -95,7 +95,9 @@ void World::set_mover(BodyId id, const MoverSettings& settings) {
   if (body.is_character) parts_->orders.paths.erase(id);
 }
 
-void World::steer(BodyId id, const Intent& intent) { parts_->movers.steer(id, intent); }
+void World::steer(BodyId id, const Intent& intent) {
+  parts_->movers.steer(parts_->graph.body(id), intent);
+}
 
 MoverState World::mover_state(BodyId id) const {
   return parts_->movers.state(parts_->graph.body(id));
@@ -104,6 +106,9 @@ MoverState World::mover_state(BodyId id) const {
 Foresight World::foresight(BodyId id) const {
   return parts_->movers.foresight(parts_->graph.body(id));
 }
+
+bool World::is_crouching(BodyId id) const { return parts_->movers.is_crouching(id); }
+std::vector<WheelPose> World::wheels(BodyId id) const { return parts_->movers.wheels(id); }
 
 JointId World::add_joint(const JointDef& definition) {
   BodyGraph& graph = parts_->graph;
@@ -126,7 +131,8 @@ void World::set_joint(JointId id, const JointSettings& settings) {
 void World::remove_joint(JointId id) { parts_->remove(parts_->graph.joint(id)); }
 
 StepReport World::take_report() {
-  return {parts_->graph.journal().take_states(), std::exchange(parts_->events, {})};
+  return {parts_->graph.journal().take_states(), std::exchange(parts_->events, {}),
+          parts_->movers.take_vehicles()};
 }
 
 bool World::contains(BodyId id) const { return parts_->graph.find(id) != nullptr; }

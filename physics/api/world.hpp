@@ -17,6 +17,7 @@ struct StepReport {
   /// By id: bodies that are awake, fell asleep, or were spawned, teleported or changed.
   std::vector<BodyState> states;
   std::vector<Event> events;
+  std::vector<VehiclePose> vehicles;  // By id, it holds those that have been awake or were changed.
 };
 
 /// All that a world's next step reads, as `World::save` leaves it. It shares shapes and static
@@ -63,12 +64,15 @@ class World {
   void move_to(BodyId id, const Pose& pose, float seconds = 0);
 
   /// A character works while its body is kinematic, and follows no path. Impulses, forces and a new
-  /// velocity knock it about. A ball works while its body is dynamic.
+  /// velocity knock it about. A ball or a vehicle works while its body is dynamic.
   void set_mover(BodyId id, const MoverSettings& settings);
   /// These need a mover. An intent is held until the next.
   void steer(BodyId id, const Intent& intent);
   [[nodiscard]] MoverState mover_state(BodyId id) const;
   [[nodiscard]] Foresight foresight(BodyId id) const;
+  [[nodiscard]] bool is_crouching(BodyId id) const;
+  /// It is empty unless the body is a vehicle.
+  [[nodiscard]] std::vector<WheelPose> wheels(BodyId id) const;
 
   /// Ids are given in order, from 1.
   JointId add_joint(const JointDef& definition);

@@ -17,18 +17,19 @@ int owner_place(const Body& a, const Body& b) { return (comes_before(a, b) ? a :
 
 /// Sleepers wake in waves, between which no pair is looked at. So what the narrow phase sees of a
 /// body does not depend on the order of the pairs.
-void ContactFinder::find(Constraints& active, std::vector<Pair*>& idle) {
+void ContactFinder::find(Constraints& active, std::vector<Pair*>& idle, const OnWake& on_wake) {
   constexpr int kBodiesInCache = 192;
   const AwakeBodies& awake = graph_.awake();
   const int first_wave = awake.size();
   active.pairs.clear();
   active.joints.clear();
+  std::size_t rows_seen = 0;
   for (int done = 0; done < awake.size();) {
     for (const int end = awake.size(); done < end; done = std::min(done + kBodiesInCache, end)) {
       visit(done, std::min(done + kBodiesInCache, end), active, idle);
     }
-    for (Body* body : touched_) rouse(*body);
-    touched_.clear();
+    for (; rows_seen < active.rows.size(); ++rows_seen) touch(*active.rows[rows_seen].a);
+    wake_touched(on_wake);
   }
   if (awake.size() == first_wave) return;
 
@@ -40,19 +41,25 @@ void ContactFinder::find(Constraints& active, std::vector<Pair*>& idle) {
   std::ranges::stable_sort(active.joints, {}, [](const Joint* joint) {
     return std::pair(owner_place(*joint->a.body, *joint->b.body), joint->id);
   });
+  std::ranges::stable_sort(active.rows, {}, [](const Row& row) { return row.b->id; });
 }
 
 void ContactFinder::visit(int first, int last, Constraints& active, std::vector<Pair*>& idle) {
-  const auto touch = [&](Body& body) {
-    if (!body.is_awake() && body.is_dynamic()) touched_.push_back(&body);
-  };
   near_.clear();
   far_.clear();
   for (int place = first; place < last; ++place) {
     const Body& body = graph_.awake()[place];
     for (const auto& [other, pair] : body.edges) {
+      const bool has_movers = body.has_mover | other->has_mover;
       const bool is_near = body.reach.overlaps(other->reach);
       const bool is_ours = comes_before(body, *other);
+      if (has_movers) [[unlikely]] {
+        if (pair->stands[pair->side_of(*other)]) touch(*other);
+        if (!pair->needs_solving() && !pair->reports() && !pair->touching) {
+          pair->part();
+          continue;
+        }
+      }
       near_.add_if(is_ours & is_near, pair);
       far_.add_if(is_ours & !is_near, pair);
     }
@@ -83,10 +90,19 @@ void ContactFinder::visit(int first, int last, Constraints& active, std::vector<
   }
 }
 
-void ContactFinder::rouse(Body& body) {
-  if (body.is_awake()) return;
-  graph_.wake(body);
-  predict_move(body, graph_.step_seconds());
+void ContactFinder::touch(Body& body) {
+  if (!body.is_awake() && body.is_dynamic()) touched_.push_back(&body);
+}
+
+void ContactFinder::wake_touched(const OnWake& on_wake) {
+  std::erase_if(touched_, [&](Body* body) {
+    if (body->is_awake()) return true;
+    graph_.wake(*body);
+    predict_move(*body, graph_.step_seconds());
+    return !body->has_mover;
+  });
+  for (Body* mover : touched_) on_wake(*mover);
+  touched_.clear();
 }
 
 }  // namespace tickwire::physics

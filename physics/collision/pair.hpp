@@ -21,30 +21,31 @@ struct Pair {
   float size = 0;         // The inner radius of the smaller body.
   std::uint8_t kind = 0;  // Of the first piece of each.
   bool is_trigger = false;
-  bool is_lopsided = false;  // Both are dynamic, and many like `b` would fit on `a`.
-  bool touching = false;     // As last reported by an event.
-  bool has_impact = false;   // It is expected to close hard in this step.
-  bool shoved = false;       // By a character, before this step.
-  bool is_buried = false;    // One lies deep inside the other.
+  bool is_lopsided = false;      // Both are dynamic, and many like `b` would fit on `a`.
+  bool touching = false;         // As last reported by an event.
+  bool has_impact = false;       // It is expected to close hard in this step.
+  bool is_buried = false;        // One lies deep inside the other.
+  std::array<bool, 2> stands{};  // That end is a mover, and has the other under its feet or wheels.
   float last_force = 0;
   PairMemory memory;
   std::array<int, 2> edge_places{};  // A static body finds its edge here; the older comes first.
   Vec3 touch_point{0};               // Where it was last touching, for its events.
   Vec3 touch_normal{0};
 
-  [[nodiscard]] int& edge_place(const Body& end) {
-    return edge_places[static_cast<int>(end.id != std::min(a->id, b->id))];
+  [[nodiscard]] int side_of(const Body& end) const {
+    return static_cast<int>(end.id != std::min(a->id, b->id));
   }
+  [[nodiscard]] int& edge_place(const Body& end) { return edge_places[side_of(end)]; }
 
   void part() {
     manifolds.clear();
     memory.stance.reset();
   }
 
-  /// A character's mover keeps it off the ground and off walls, with no help from the solver.
+  [[nodiscard]] bool has_character() const { return a->walks() || b->walks(); }
+  /// A character meets its ground, and all that it cannot move, by sweeps and rows instead.
   [[nodiscard]] bool needs_solving() const {
-    if (!a->walks() && !b->walks()) return true;
-    return a->is_dynamic() ? b->stands_on != a->id : b->is_dynamic() && a->stands_on != b->id;
+    return !has_character() || (a->is_dynamic() && b->is_dynamic() && !stands[0] && !stands[1]);
   }
   [[nodiscard]] bool reports() const {
     return a->properties.report_contacts || b->properties.report_contacts;
@@ -59,5 +60,12 @@ struct Pair {
     return total;
   }
 };
+
+/// A character has friction only with what lies on it. Elsewhere that would drag at its jumps, and
+/// at each step along a wall.
+inline bool is_slippery(const Pair& pair, const Vector& normal) {
+  constexpr float kLeastUp = 0.7F;
+  return (pair.a->walks() && normal.y() < kLeastUp) || (pair.b->walks() && -normal.y() < kLeastUp);
+}
 
 }  // namespace tickwire::physics

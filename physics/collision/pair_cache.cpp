@@ -57,8 +57,7 @@ bool interact(const Body& a, const Body& b) {
     return of_a.trigger != of_b.trigger &&
            (of_a.motion != Motion::kStatic || of_b.motion != Motion::kStatic);
   }
-  const bool reports = of_a.report_contacts || of_b.report_contacts;
-  return a.is_dynamic() || b.is_dynamic() || (reports && (a.walks() || b.walks()));
+  return a.is_dynamic() || b.is_dynamic();
 }
 
 Pair* find_pair(const Body& a, const Body& b) {

@@ -254,10 +254,10 @@ std::vector<BodyId> find_overlaps(Space& space, const Collider& collider, const 
 
 void find_penetrations(Space& space, const Body& body, float depth,
                        std::vector<Penetration>& found) {
-  if (!body.is_dynamic() || body.properties.trigger) return;
+  if (!body.is_dynamic() || body.walks() || body.properties.trigger) return;
   PieceMatcher matcher;
   space.visit(body.bounds, zero(), [&](const Body& other) {
-    if ((other.is_dynamic() && other.id >= body.id) || other.properties.trigger ||
+    if ((other.is_dynamic() && !other.walks() && other.id >= body.id) || other.properties.trigger ||
         !interact(body, other))
       return;
     const float overlap = -gap_between(matcher, other, body.collider(), body.frame());

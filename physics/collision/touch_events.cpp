@@ -49,29 +49,17 @@ void report_touch(Pair& pair, float impulse, std::vector<Event>& events) {
 void report_contact(Pair& pair, std::vector<Event>& events) {
   if (!pair.reports()) return report_parting(pair, events);
   // It takes a wider gap to end a contact than to begin one, so that a resting one never flickers.
-  const bool has_character = pair.a->walks() || pair.b->walks();
-  const float touching_gap =
-      pair.slop() * (pair.touching ? 3.F : static_cast<float>(has_character));
+  // A character stops at what it cannot move, and at another, with no impulse between them.
+  const bool stops = !pair.needs_solving() || (pair.a->walks() && pair.b->walks());
+  const float touching_gap = pair.slop() * (pair.touching ? 3.F : static_cast<float>(stops));
   const bool touching = std::ranges::any_of(pair.manifolds, [&](const Manifold& manifold) {
     return manifold.impulse > 0 || manifold.deepest().gap < touching_gap;
   });
-  if (std::exchange(pair.shoved, false)) return;
   if (!touching) return report_parting(pair, events);
   locate_touch(pair);
   float impulse = 0;
   for (const Manifold& manifold : pair.manifolds) impulse += manifold.impulse;
   report_touch(pair, impulse, events);
-}
-
-void report_shove(const Body& character, const Body& other, const Vector& point,
-                  const Vector& impulse, std::vector<Event>& events) {
-  const auto edge = std::ranges::find(character.edges, &other, &Edge::other);
-  if (edge == character.edges.end() || !edge->pair->reports()) return;
-  Pair& pair = *edge->pair;
-  pair.shoved = true;
-  pair.touch_point = to_glm(point);
-  pair.touch_normal = to_glm((pair.a == &character ? impulse : zero() - impulse).normalized());
-  report_touch(pair, impulse.length(), events);
 }
 
 void report_parting(Pair& pair, std::vector<Event>& events) {

@@ -11,10 +11,6 @@ namespace tickwire::physics {
 /// Reports the beginning or the end of a contact, once the solver has run, if a body asks for it.
 void report_contact(Pair& pair, std::vector<Event>& events);
 
-/// Reports that a character has touched a loose body and pushed it away.
-void report_shove(const Body& character, const Body& other, const Vector& point,
-                  const Vector& impulse, std::vector<Event>& events);
-
 /// Reports the end of a contact or the exit from a trigger, if the pair was touching.
 void report_parting(Pair& pair, std::vector<Event>& events);
 

@@ -5,18 +5,6 @@
 #include "physics/dynamics/vectorise.hpp"
 
 namespace tickwire::physics {
-namespace {
-
-/// A character shoves by its own strength, and must not also strike with a kinematic body's endless
-/// mass. So one that comes nearer counts as standing still, where its move will end.
-void hold_character(const Body& body, float side, Manifold& manifold, int& place) {
-  const float approach = side * body.move.linear.dot(manifold.normal);
-  if (!body.walks() || approach <= 0) return;
-  place = 0;
-  for (ContactPoint& point : manifold.points()) point.gap -= approach;
-}
-
-}  // namespace
 
 ContactSolver::ContactSolver(SolverBodies& bodies, float step_seconds, bool use_avx2)
     : bodies_(bodies), step_seconds_(step_seconds), use_avx2_(use_avx2) {
@@ -55,8 +43,7 @@ void ContactSolver::gather_contacts(std::span<Pair* const> pairs) {
     for (Manifold& manifold : pair->manifolds) {
       contact.manifold = &manifold;
       Contact& added = contacts_.emplace_back(contact);
-      if (pair->a->is_character) hold_character(*pair->a, 1, manifold, added.a);
-      if (pair->b->is_character) hold_character(*pair->b, -1, manifold, added.b);
+      if (is_slippery(*pair, manifold.normal)) added.friction = added.rolling_arm = 0;
     }
   }
 }

@@ -32,11 +32,13 @@ void GroupSolver::solve(const Group& group) {
   note_buried(group);
   contacts_.prepare(group.pairs, group.schedule.substeps);
   joints_.prepare(group.joints, substep_seconds_);
+  rows_.prepare(group.rows, substep_seconds_);
 
   for (int index = 0; index < group.schedule.substeps; ++index) run_substep(index, group);
 
   contacts_.store();
   joints_.store(group.schedule.substeps);
+  rows_.store(group.schedule.substeps);
   unload();
 }
 
@@ -152,9 +154,11 @@ void GroupSolver::run_substep(int index, const Group& group) {
   joints_.warm_start();
   contacts_.warm_start();
   wobble();
+  rows_.warm_start();
   const auto push = [&](const IslandSet* islands) {
     joints_.push(islands, &hitting_);
     contacts_.push(islands);
+    rows_.solve(islands);
   };
   push(nullptr);
   settle(group, hitting_, push);
@@ -169,10 +173,12 @@ void GroupSolver::run_substep(int index, const Group& group) {
   integrate();
   joints_.measure();
   contacts_.measure_gaps(index + 1);
+  rows_.measure_gaps();
 
   const auto relax = [&](const IslandSet* islands) {
     joints_.relax(islands);
     contacts_.relax(islands);
+    rows_.solve(islands);
   };
   relax(nullptr);
   settle(group, hitting_, relax);
@@ -183,6 +189,7 @@ void GroupSolver::run_substep(int index, const Group& group) {
     const auto bounce = [&](const IslandSet* islands) {
       contacts_.bounce(islands);
       joints_.relax(islands);
+      rows_.solve(islands);
       contacts_.bounce(islands);
     };
     bounce(&bouncing_);
@@ -193,6 +200,7 @@ void GroupSolver::run_substep(int index, const Group& group) {
   joints_.end_substep();
   if (!hitting_.is_empty()) joints_.drop_jolt(&hitting_);
   contacts_.end_substep();
+  rows_.end_substep();
 }
 
 void GroupSolver::accelerate() {

@@ -4,6 +4,7 @@
 
 #include "physics/dynamics/contact_solver.hpp"
 #include "physics/dynamics/joint_solver.hpp"
+#include "physics/dynamics/row_solver.hpp"
 #include "physics/dynamics/substep_rule.hpp"
 
 namespace tickwire::physics {
@@ -17,6 +18,7 @@ struct Group {
   std::vector<int> body_islands;
   std::vector<Pair*> pairs;
   std::vector<Joint*> joints;
+  std::vector<Row*> rows;
 };
 
 /// Takes a group through the substeps of one step, and leaves each body its velocity and move.
@@ -77,6 +79,7 @@ class GroupSolver {
   SolverBodies bodies_;
   ContactSolver contacts_;
   JointSolver joints_;
+  RowSolver rows_{bodies_};
   std::vector<Body*> members_;         // By place.
   std::vector<Vector> turns_applied_;  // To the rotations. Only joints need those every substep.
   std::vector<int> jointed_;

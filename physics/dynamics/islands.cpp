@@ -27,6 +27,7 @@ void Islands::build(const AwakeBodies& awake, const Constraints& active,
   }
   for (const Joint* joint : active.joints) unite(*joint->a.body, *joint->b.body);
   for (const auto& [a, b] : ties) unite(*a, *b);
+  for (const Row& row : active.rows) unite(*row.a, *row.b);
   // A parent comes before its children, so it has its island by the time that they ask for it.
   count_ = 0;
   for (int place = 0; place < awake.size(); ++place) {

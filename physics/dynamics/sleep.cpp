@@ -59,6 +59,11 @@ void Sleep::update(AwakeBodies& awake, const Islands& islands, const Constraints
     if (!a.is_dynamic() || !b.is_dynamic()) anchor(islands.of(*joint), a, b);
     verdicts_[islands.of(*joint)].is_restless |= joint->is_driving();
   }
+  for (const Row& row : active.rows) {
+    if (row.a->is_dynamic() || row.force == 0) continue;
+    verdicts_[islands.of(*row.b)].is_anchored = true;
+    verdicts_[islands.of(*row.b)].is_restless |= row.speed != 0;
+  }
   for (Body* body : awake) {
     Verdict& verdict = verdicts_[islands.of(*body)];
     const bool rests =

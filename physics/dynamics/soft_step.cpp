@@ -12,7 +12,7 @@ SoftStep::SoftStep(const WorldDef& world, BodyGraph& graph, Space& space)
 
 void SoftStep::solve(Solution& solution) {
   const AwakeBodies& awake = graph_.awake();
-  contact_finder_.find(solution.active, solution.idle);
+  contact_finder_.find(solution.active, solution.idle, solution.on_wake);
   solution.islands.build(awake, solution.active);
   mass_splitting_.update(awake, solution.active, memories_);
   form_groups(solution, substep_rule_.choose(awake, solution, memories_));
@@ -37,6 +37,7 @@ SoftStep::Seat SoftStep::seat_for(const Schedule& schedule) {
     fresh.body_islands.clear();
     fresh.pairs.clear();
     fresh.joints.clear();
+    fresh.rows.clear();
     open = open_groups_.insert(open, group_count_++);
   }
   const int group = *open;
@@ -48,7 +49,7 @@ SoftStep::Seat SoftStep::seat_for(const Schedule& schedule) {
   return {group, static_cast<int>(sizes.size()) - 1};
 }
 
-void SoftStep::form_groups(const Solution& solution, std::span<const Schedule> schedules) {
+void SoftStep::form_groups(Solution& solution, std::span<const Schedule> schedules) {
   group_count_ = 0;
   open_groups_.clear();
   seats_.clear();
@@ -69,6 +70,7 @@ void SoftStep::form_groups(const Solution& solution, std::span<const Schedule> s
   for (Pair* pair : solution.active.pairs) groups_[seat_of(*pair).group].pairs.push_back(pair);
   for (Joint* joint : solution.active.joints)
     groups_[seat_of(*joint).group].joints.push_back(joint);
+  for (Row& row : solution.active.rows) groups_[seat_of(*row.b).group].rows.push_back(&row);
 }
 
 }  // namespace tickwire::physics

@@ -23,7 +23,7 @@ class SoftStep final : public Solver {
     int island = 0;
   };
 
-  void form_groups(const Solution& solution, std::span<const Schedule> schedules);
+  void form_groups(Solution& solution, std::span<const Schedule> schedules);
   [[nodiscard]] Seat seat_for(const Schedule& schedule);
 
   BodyGraph& graph_;

@@ -17,6 +17,7 @@ struct Solution {
   Constraints active;
   std::vector<Pair*> idle;  // These pairs did not act, but may have a touch to report.
   Islands islands;
+  OnWake on_wake;
 };
 
 /// The part of a step that finds contacts and resolves them. Paths, forces, movers, triggers,
@@ -35,6 +36,7 @@ class Solver {
   /// leaves with its new velocity and its actual move, a pair with its manifolds and their
   /// impulses, and a joint with its position and load. The solver wakes the sleepers that are
   /// touched.
+  /// The movers' rows come in `solution.active`, and each leaves with its force.
   virtual void solve(Solution& solution) = 0;
 
   /// It is saved and restored with the body.

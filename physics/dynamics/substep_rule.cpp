@@ -79,6 +79,16 @@ void SubstepRule::Demand::add(const Joint& joint, const SolverMemories& memories
   churning_rate2 = std::max({churning_rate2, least, rate2_for(load, 5 * slop)});
 }
 
+/// A row holds at any rate, but it presses a loose body against whatever holds that.
+void SubstepRule::Demand::add(const Row& row) {
+  ++rows;
+  if (!row.a->is_dynamic()) return;
+  const float rate2 = rate2_for(std::abs(row.force) * row.a->inverse_mass,
+                                slop_for(row.a->collider().inner_radius));
+  resting_rate2 = std::max(resting_rate2, rate2);
+  churning_rate2 = std::max(churning_rate2, rate2);
+}
+
 Schedule SubstepRule::decide(Demand& demand) const {
   constexpr float kMildMassSplit = 2.5F;  // A ragdoll's trunk has this.
   constexpr int kLeastChurn = 6;
@@ -115,12 +125,14 @@ Schedule SubstepRule::decide(Demand& demand) const {
   for (int doublings = 0; doublings < kMostDoublings && substeps < wanted; ++doublings) {
     // A new island may spend more, once. One that has a rate keeps it a little beyond the budget.
     const float allowance = is_new ? 8 : (substeps < before ? 1.3F : 1);
-    if (2 * substeps * static_cast<float>(constraints) > allowance * kSubstepBudget) break;
+    if (2 * substeps * static_cast<float>(constraints + demand.rows) > allowance * kSubstepBudget)
+      break;
     substeps *= 2;
   }
   demand.most.substeps = fades && for_load < kept ? std::clamp(kept, 1.F, substeps) : substeps;
   return {static_cast<int>(substeps),
-          is_small && (churns ? demand.has_telling_impact : demand.has_impact), constraints};
+          is_small && (churns ? demand.has_telling_impact : demand.has_impact),
+          constraints + demand.rows};
 }
 
 std::span<const Schedule> SubstepRule::choose(const AwakeBodies& awake, const Solution& solution,
@@ -142,10 +154,11 @@ std::span<const Schedule> SubstepRule::choose(const AwakeBodies& awake, const So
   }
   for (const Joint* joint : solution.active.joints)
     demands_[islands.of(*joint)].add(*joint, memories);
+  for (const Row& row : solution.active.rows) demands_[islands.of(*row.b)].add(row);
 
   schedules_.clear();
   for (Demand& demand : demands_) {
-    const bool is_alone = demand.contacts + demand.joints == 0;
+    const bool is_alone = demand.contacts + demand.joints + demand.rows == 0;
     if (is_alone) demand.most.substeps = 1;
     schedules_.push_back(is_alone ? Schedule{} : decide(demand));
   }

@@ -32,6 +32,7 @@ class SubstepRule {
   struct Demand {
     int contacts = 0;
     int joints = 0;
+    int rows = 0;
     int sliding_contacts = 0;
     int bouncy_contacts = 0;  // These are between two dynamic bodies.
     float resting_rate2 = 0;
@@ -44,6 +45,7 @@ class SubstepRule {
 
     void add(Pair& pair, const SolverMemories& memories);
     void add(const Joint& joint, const SolverMemories& memories);
+    void add(const Row& row);
   };
 
   /// Also leaves in the demand what its bodies are to remember.

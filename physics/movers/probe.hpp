@@ -1,48 +1,69 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "common/mover/foresight.hpp"
-#include "physics/collision/space.hpp"
-#include "physics/collision/sweep.hpp"
-#include "physics/world/body_graph.hpp"
+#include "physics/collision/queries.hpp"
+#include "physics/movers/mover.hpp"
 
 namespace tickwire::physics {
 
 /// Feels out the real shapes around one character.
 class Probe final : public Surroundings {
  public:
-  Probe(BodyGraph& graph, Space& space, Body& body, const CharacterSettings& settings);
+  struct Near {
+    Obstacle obstacle;  // Its distance is the gap.
+    Vector point;
+    bool is_face;
+  };
+
+  /// Between steps it meets every body.
+  Probe(MoverWorld& world, const Body& body, const CharacterSettings& settings);
+  /// Within a step it passes the loose bodies that the solver has `contacts` with, and of a body
+  /// that pins the character it meets only the side.
+  Probe(MoverWorld& world, const Body& body, const CharacterSettings& settings,
+        const CharacterState& state, std::span<const Body* const> contacts);
+
+  void pass_loose_bodies() { meets_loose_bodies_ = false; }
 
   std::optional<Obstacle> sweep(Vec3 from, Vec3 move, std::uint32_t ignore) override;
   std::optional<Obstacle> deepest_overlap(Vec3 position) override;
-  Vec3 shove(const Obstacle& obstacle, Vec3 velocity) override;
+
+  /// These two meet the bodies that `accepts` picks, of all that the character can collide with.
+  [[nodiscard]] std::optional<Obstacle> sweep_among(Vec3 from, Vec3 move, const Accepts& accepts);
+  /// The nearest comes first.
+  [[nodiscard]] std::vector<Near> find_near(Vec3 position, float reach, const Accepts& accepts);
+
+  /// Whether a loose body is steady enough to step on, as a brick in flight is not.
+  [[nodiscard]] bool is_steady(const Body& other) const;
+  /// Whether it is the upright side of something low enough to step onto.
+  [[nodiscard]] bool is_step(const Near& near) const;
+  [[nodiscard]] bool is_pin(const Body& other) const;
+  [[nodiscard]] Body& body_of(const Obstacle& obstacle) const;
+  /// It is the mean over the step.
+  [[nodiscard]] Vec3 velocity_at(const Body& other, const Vector& point) const;
 
   /// The ground below, what lies ahead, and the walls around.
   [[nodiscard]] std::vector<MoverPlane> planes_around(const MoverState& state,
                                                       const Intent& intent);
 
  private:
-  struct Near {
-    Obstacle obstacle;  // Its distance is the gap.
-    bool is_face;
-  };
-
+  [[nodiscard]] bool collides(const Body& other) const;
   [[nodiscard]] bool blocks(const Body& other) const;
   [[nodiscard]] Frame frame_at(Vec3 position) const;
   [[nodiscard]] Obstacle describe(const Body& other, Vec3 position, const Vector& point,
                                   const Vector& normal, float distance) const;
+  /// The solver has settled how far a loose body carries the character along.
+  [[nodiscard]] Obstacle as_met(Obstacle obstacle) const;
   [[nodiscard]] Vec3 normal_of_chord(Vec3 tangent, const MoverState& state);
-  /// Nearest first.
-  [[nodiscard]] std::vector<Near> find_near(Vec3 position, float reach);
-  [[nodiscard]] Body& body_of(const Obstacle& obstacle) const;
 
-  BodyGraph& graph_;
-  Space& space_;
-  Body& body_;
+  MoverWorld& world_;
+  const Body& body_;
   const CharacterSettings& settings_;
-  float feet_;       // From the origin.
-  float push_left_;  // The impulse that it can still give in this step.
+  const CharacterState* state_ = nullptr;
+  std::span<const Body* const> contacts_;
+  bool meets_loose_bodies_ = true;
+  float feet_;  // They are this far above the origin.
 };
 
 }  // namespace tickwire::physics

@@ -42,7 +42,7 @@ void Body::place(const Vector& position, const Rotation& new_rotation,
   remainder = new_remainder;
   transform = Frame(rotation, position);
   centre_offset = frame().getBasis() * local_centre();
-  bounds = collider().bounds(frame());
+  bounds = collider().bounds(frame()).grown(skirt);
   clear_move();
 }
 

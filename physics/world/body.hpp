@@ -32,9 +32,8 @@ struct Mobility {
 struct RigidBody {
   [[nodiscard]] bool is_dynamic() const { return properties.motion == Motion::kDynamic; }
   [[nodiscard]] bool is_static() const { return properties.motion == Motion::kStatic; }
-  [[nodiscard]] bool walks() const {
-    return is_character && properties.motion == Motion::kKinematic;
-  }
+  /// A character is a dynamic body that cannot turn, although its definition says kinematic.
+  [[nodiscard]] bool walks() const { return is_character; }
   [[nodiscard]] const Collider& collider() const { return shape.collider(); }
   [[nodiscard]] const Frame& frame() const { return transform; }
   [[nodiscard]] const Vector& origin() const { return transform.getOrigin(); }
@@ -60,7 +59,7 @@ struct RigidBody {
   std::uint32_t teleports = 0;
   bool is_disturbed = false;  // It has been woken since its time at rest was last counted.
   bool is_character = false;
-  BodyId stands_on{};
+  float skirt = 0;  // Its bounds reach this far beyond its shape, to hold its wheels.
 
   Frame transform = Frame::getIdentity();
   Rotation rotation = Rotation::getIdentity();
@@ -110,6 +109,7 @@ struct GraphNode {
   std::vector<Edge> edges;     // They are sorted by the other's id, unless the body is static.
   std::vector<Joint*> joints;  // They are sorted by id.
   int trigger_edges = 0;
+  bool has_mover = false;
   int index = 0;  // Each part of the world finds its own state for the body by this.
   int awake_place = kUnlisted;
 };

@@ -17,7 +17,7 @@ struct Row {
   };
 
   Kind kind = Kind::kMotor;
-  Body* a = nullptr;  // It may have any motion, and may be the graph's ground.
+  Body* a = nullptr;  // It is dynamic, or else the graph's ground.
   Body* b = nullptr;  // This is the mover, which is dynamic.
   Vector axis = zero();
   Vector arm_a = zero();  // The arms lead from each body's centre, in world axes.

@@ -51,6 +51,11 @@ CharacterSettings to_settings(const pb::Character& message) {
   if (message.has_max_slope()) settings.max_slope = message.max_slope();
   if (message.has_step_height()) settings.step_height = message.step_height();
   if (message.has_push_force()) settings.push_force = message.push_force();
+  if (message.has_crouch_scale()) settings.crouch_scale = message.crouch_scale();
+  if (pb::Character::Mode_IsValid(message.mode())) {
+    settings.mode = static_cast<CharacterSettings::Mode>(message.mode());
+  }
+  settings.crouch = message.crouch();
   return settings;
 }
 

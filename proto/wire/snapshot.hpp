@@ -31,6 +31,8 @@ struct Snapshot {
   std::vector<BodyId> removed;
   /// Bodies that are awake, fell asleep, were teleported or were defined. Static ones are asleep.
   std::vector<BodyState> states;
+  /// Those of the vehicles that were awake or were defined.
+  std::vector<pb::Wheels> wheels;
   /// For every client. With `removed`, they keep a GameState up to date.
   std::vector<pb::Event> events;
   /// For admins. A `message` among them is also for the player that it names.

@@ -81,6 +81,7 @@ struct RecordingReader::State {
                           static_cast<float>(header.tick_rate()));
     }
     definitions.read(tick, *snapshot);
+    snapshot->wheels.assign(tick.wheels().begin(), tick.wheels().end());
     snapshot->events.assign(tick.events().begin(), tick.events().end());
     return snapshot;
   }

@@ -48,6 +48,7 @@ struct Writer::Part {
     tick.set_hash(hash);
     tick.set_packed(encoder.encode(snapshot.states, snapshot.removed));
     definitions.write(snapshot, tick);
+    tick.mutable_wheels()->Add(snapshot.wheels.begin(), snapshot.wheels.end());
     tick.mutable_events()->Add(snapshot.events.begin(), snapshot.events.end());
     append_record(pending, record);
     if (start_bytes == 0) start_bytes = size();
@@ -111,10 +112,12 @@ void Writer::add(const RunTick& tick) {
 void Writer::follow(const Snapshot& snapshot) {
   for (const auto& body : snapshot.defined) definitions_[BodyId{body->id()}] = body;
   for (const BodyState& state : snapshot.states) states_[state.id] = state;
+  for (const pb::Wheels& wheels : snapshot.wheels) wheels_[BodyId{wheels.id()}] = wheels;
   for (const pb::Event& event : snapshot.events) game_.apply(event);
   for (const BodyId id : snapshot.removed) {
     definitions_.erase(id);
     states_.erase(id);
+    wheels_.erase(id);
   }
   game_.remove(snapshot.removed);
 }
@@ -131,6 +134,7 @@ void Writer::begin_midway(const RunTick& tick) {
   Snapshot whole{.events = game_.as_events()};
   for (const auto& [id, body] : definitions_) whole.defined.push_back(body);
   for (const auto& [id, state] : states_) whole.states.push_back(state);
+  for (const auto& [id, wheels] : wheels_) whole.wheels.push_back(wheels);
   part_->add(whole, tick.hash);
 }
 

@@ -60,6 +60,7 @@ class Writer {
   // In a folder, these keep the whole world for a file that begins midway.
   std::map<BodyId, std::shared_ptr<const pb::Body>> definitions_;
   std::map<BodyId, BodyState> states_;
+  std::map<BodyId, pb::Wheels> wheels_;
   GameState game_;
 };
 

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "proto/wire/shared_shape.hpp"
+#include "proto/wire/wheels.hpp"
+#include "room/commands/commands.hpp"
+
 namespace tickwire {
 namespace {
 
@@ -34,6 +38,11 @@ void describe(const Stage& stage, const physics::Event& event, pb::Event& out) {
       return stage.joints.describe(event.joint, *out.mutable_joint_broken());
     case Kind::kLeftWorld:
       return stage.bodies.describe(event.a, *out.mutable_left_world());
+    case Kind::kSqueezed:
+      stage.bodies.describe(event.a, *out.mutable_squeezed()->mutable_body());
+      return stage.bodies.describe(event.b, *out.mutable_squeezed()->mutable_by());
+    case Kind::kPosture:
+      return;  // It has become a definition.
   }
 }
 
@@ -50,6 +59,36 @@ void forget_the_lost(Stage& stage, const std::vector<physics::Event>& events) {
     }
   }
   transaction.commit();
+}
+
+/// Clients learn from a character's definition whether it is crouching.
+void redefine_postures(Stage& stage, std::vector<physics::Event>& events) {
+  pb::Result unread;
+  Transaction transaction;
+  std::erase_if(events, [&](const physics::Event& event) {
+    if (event.kind != Kind::kPosture) return false;
+    if (!stage.bodies.contains(event.a)) return true;
+    const BodyEntry& entry = stage.bodies.at(event.a);
+    if (!entry.definition->has_character()) return true;
+    pb::Body body = without_shape(*entry.definition);
+    body.mutable_character()->set_crouching(stage.world.is_crouching(event.a));
+    commands::redefine(event.a, std::move(body), entry, {stage, transaction, unread});
+    return true;
+  });
+  transaction.commit();
+}
+
+void add_wheels(const Stage& stage, const std::vector<physics::VehiclePose>& vehicles,
+                Snapshot& snapshot) {
+  snapshot.wheels.reserve(vehicles.size());
+  for (const auto& [id, wheels] : vehicles) {
+    const pb::Vehicle& vehicle = stage.bodies.at(id).definition->vehicle();
+    pb::Wheels& out = snapshot.wheels.emplace_back();
+    out.set_id(number_of(id));
+    for (int i = 0; i < vehicle.wheels_size(); ++i) {
+      add_wheel(out, wheels[i], vehicle.wheels(i).radius());
+    }
+  }
 }
 
 template <class Id>
@@ -116,6 +155,7 @@ Capture capture(Stage& stage, BodyId first_unseen, bool stepped) {
     return event.kind != Kind::kJointBroken && event.a < stage.first_body;
   });
   forget_the_lost(stage, report.events);
+  redefine_postures(stage, report.events);
   auto snapshot = std::make_shared<Snapshot>();
   snapshot->tick = stage.tick;
   snapshot->view_radius = stage.game.view_radius;
@@ -123,6 +163,7 @@ Capture capture(Stage& stage, BodyId first_unseen, bool stepped) {
   add_definitions(stage, *snapshot);
   snapshot->removed = take_sorted(stage.removed);
   std::erase_if(snapshot->removed, [&](BodyId id) { return id >= first_unseen; });
+  add_wheels(stage, report.vehicles, *snapshot);
   add_players(stage, *snapshot);
   add_game_events(stage, *snapshot);
   for (const physics::Event& event : report.events) {

@@ -16,11 +16,11 @@ namespace {
 // clang-format off
 enum Hook : std::uint8_t {
   kStart, kRestore, kReload, kJoin, kLeave, kInput, kMessage, kTick, kContact,
-  kContactEnd, kTrigger, kTriggerExit, kJointBroken, kLeftWorld, kHooks};
+  kContactEnd, kTrigger, kTriggerExit, kJointBroken, kLeftWorld, kSqueeze, kHooks};
 constexpr std::array<const char*, kHooks> kHookNames{
   "on_start", "on_restore", "on_reload", "on_join", "on_leave", "on_input", "on_message", "on_tick",
   "on_contact", "on_contact_end", "on_trigger", "on_trigger_exit", "on_joint_broken",
-  "on_left_world"};
+  "on_left_world", "on_squeeze"};
 // clang-format on
 
 constexpr std::int64_t kStepsToStart = 50'000'000;  // Enough to generate a level.
@@ -100,6 +100,11 @@ class LuaRules final : public Rules {
         return call(kJointBroken, [&](lua_State* lua) { push_message(lua, event.joint_broken()); });
       case pb::Event::kLeftWorld:
         return call(kLeftWorld, [&](lua_State* lua) { push_message(lua, event.left_world()); });
+      case pb::Event::kSqueezed:
+        return call(kSqueeze, [&](lua_State* lua) {
+          push_message(lua, event.squeezed().body());
+          push_message(lua, event.squeezed().by());
+        });
       default:
         return;
     }

@@ -14,6 +14,7 @@ namespace {
 using physics::Motion;
 
 constexpr float kCharacterMass = 70;  // It weighs on what it stands on.
+constexpr float kVehicleMass = 1000;
 
 Motion read_motion(pb::Body::Motion motion) {
   switch (motion) {
@@ -95,6 +96,7 @@ physics::WorldDef read_world(const pb::Scene& scene, int tick_rate) {
 physics::Properties read_properties(const pb::Body& body) {
   physics::Properties out{.motion = read_motion(body.motion())};
   if (body.has_character()) out.mass = kCharacterMass;
+  if (body.has_vehicle()) out.mass = kVehicleMass;
   // Other engines mark a fixed body with a mass of zero, and there it does no harm.
   if (body.has_mass() && (body.mass() != 0 || out.motion == Motion::kDynamic)) {
     out.mass = read_number("mass", body.mass(), limits::kMass);

@@ -1,6 +1,9 @@
 #include "scene/movers.hpp"
 
-#include "common/mover/foresight.hpp"
+#include <algorithm>
+
+#include <fmt/core.h>
+
 #include "proto/wire/movers.hpp"
 #include "scene/fields.hpp"
 
@@ -18,6 +21,10 @@ CharacterSettings read_character(const pb::Character& message) {
   read_number("maxSlope", settings.max_slope, limits::kSlope);
   read_number("stepHeight", settings.step_height, up_to(limits::kSize.max));
   read_number("pushForce", settings.push_force, up_to(limits::kForce));
+  read_number("crouchScale", settings.crouch_scale, {0.1F, 1});
+  if (!pb::Character::Mode_IsValid(message.mode())) {
+    throw InputError("mode", "must be walk, climb, swim or fly");
+  }
   return settings;
 }
 
@@ -27,6 +34,91 @@ BallSettings read_ball(const pb::Ball& message) {
   read_number("acceleration", settings.acceleration, up_to(limits::kAcceleration));
   read_number("jumpSpeed", settings.jump_speed, limits::kMoverSpeed);
   return settings;
+}
+
+physics::WheelSettings read_wheel(const pb::Vehicle::Wheel& message) {
+  const auto read_given = [](std::string_view field, bool has, float value, limits::Range range) {
+    return has ? std::optional(read_number(field, value, range)) : std::nullopt;
+  };
+  read_given("width", message.has_width(), message.width(), limits::kSize);
+  return {
+      .position = require_vector("position", message.position(), limits::kSize.max),
+      // Only a prefab's wheels are read before they have been fitted to a shape.
+      .radius =
+          read_given("radius", message.has_radius(), message.radius(), limits::kSize).value_or(1),
+      .suspension =
+          read_given("suspension", message.has_suspension(), message.suspension(), limits::kSize),
+      .stiffness = read_given("stiffness", message.has_stiffness(), message.stiffness(),
+                              {1e-6F, limits::kForce}),
+      .damping =
+          read_given("damping", message.has_damping(), message.damping(), up_to(limits::kForce)),
+      .grip = read_given("grip", message.has_grip(), message.grip(), limits::kFriction),
+      .steers = message.steer(),
+      .drives = message.drive(),
+      .brakes = message.brake()};
+}
+
+physics::VehicleSettings read_vehicle(const pb::Vehicle& message) {
+  physics::VehicleSettings settings;
+  const auto read = [](std::string_view field, bool has, float value, limits::Range range,
+                       float& out) {
+    if (has) out = read_number(field, value, range);
+  };
+  const limits::Range force = up_to(limits::kAcceleration);
+  read("speed", message.has_speed(), message.speed(), limits::kMoverSpeed, settings.speed);
+  read("reverseSpeed", message.has_reverse_speed(), message.reverse_speed(), limits::kMoverSpeed,
+       settings.reverse_speed);
+  read("acceleration", message.has_acceleration(), message.acceleration(), force,
+       settings.acceleration);
+  read("braking", message.has_braking(), message.braking(), force, settings.braking);
+  read("maxSteer", message.has_max_steer(), message.max_steer(), limits::kSlope,
+       settings.max_steer);
+  read("grip", message.has_grip(), message.grip(), limits::kFriction, settings.grip);
+  check_count("wheels", message.wheels_size(), 0, physics::kMostWheels, "wheels");
+  for (const auto& wheel : message.wheels()) {
+    settings.wheels.push_back(
+        inside(list_item("wheels", settings.wheels.size()), [&] { return read_wheel(wheel); }));
+  }
+  return settings;
+}
+
+void fill_in_defaults(pb::Character& message) {
+  const CharacterSettings settings = to_settings(message);
+  message.set_speed(settings.speed);
+  message.set_acceleration(settings.acceleration);
+  message.set_air_acceleration(settings.air_acceleration);
+  message.set_jump_speed(settings.jump_speed);
+  message.set_max_slope(settings.max_slope);
+  message.set_step_height(settings.step_height);
+  message.set_push_force(settings.push_force);
+  message.set_mode(message.mode());
+  message.set_crouch(settings.crouch);
+  message.set_crouch_scale(settings.crouch_scale);
+  message.set_crouching(message.crouching());
+}
+
+void fill_in_defaults(pb::Ball& message) {
+  const BallSettings settings = to_settings(message);
+  message.set_speed(settings.speed);
+  message.set_acceleration(settings.acceleration);
+  message.set_jump_speed(settings.jump_speed);
+}
+
+void write(const physics::VehicleSettings& settings, pb::Vehicle& message) {
+  message.set_speed(settings.speed);
+  message.set_reverse_speed(settings.reverse_speed);
+  message.set_acceleration(settings.acceleration);
+  message.set_braking(settings.braking);
+  message.set_max_steer(settings.max_steer);
+  message.set_grip(settings.grip);
+  for (int i = 0; i < message.wheels_size(); ++i) {
+    const physics::WheelSettings& wheel = settings.wheels[i];
+    pb::Vehicle::Wheel& out = *message.mutable_wheels(i);
+    out.set_suspension(wheel.suspension.value_or(0));
+    out.set_stiffness(wheel.stiffness.value_or(0));
+    out.set_damping(wheel.damping.value_or(0));
+    out.set_grip(wheel.grip.value_or(0));
+  }
 }
 
 }  // namespace
@@ -40,15 +132,82 @@ physics::MoverSettings read_mover(const pb::Body& body) {
     if (body.trigger()) throw InputError("trigger", "a character cannot be one");
     return inside("character", [&] { return read_character(body.character()); });
   }
-  if (!body.has_ball()) return {};
-  if (body.motion() != pb::Body::DYNAMIC) throw InputError("motion", "must be dynamic on a ball");
-  return inside("ball", [&] { return read_ball(body.ball()); });
+  if (body.mover_case() == pb::Body::MOVER_NOT_SET) return {};
+  const std::string_view kind = body.has_ball() ? "ball" : "vehicle";
+  if (body.motion() != pb::Body::DYNAMIC) {
+    throw InputError("motion", fmt::format("must be dynamic on a {}", kind));
+  }
+  if (body.has_ball()) return inside(kind, [&] { return read_ball(body.ball()); });
+  if (body.trigger()) throw InputError("trigger", "a vehicle cannot be one");
+  return inside(kind, [&] { return read_vehicle(body.vehicle()); });
 }
 
-pb::Shape default_character_shape() {
+void fit_wheels(pb::Body& body, const physics::Shape& shape) {
+  using Wheel = pb::Vehicle::Wheel;
+  constexpr float kWidthShare = 0.7F;
+  if (!body.has_vehicle()) return;
+  read_mover(body);
+  const std::vector<physics::WheelSettings> usual = physics::wheels_for(shape);
+  auto& wheels = *body.mutable_vehicle()->mutable_wheels();
+  if (wheels.empty()) {
+    for (const auto& wheel : usual) assign(wheels.Add()->mutable_position(), wheel.position);
+  }
+  float middle = 0;
+  for (const Wheel& wheel : wheels) middle += wheel.position(2) / static_cast<float>(wheels.size());
+  const bool says_steer = std::ranges::any_of(wheels, &Wheel::steer);
+  const bool says_drive = std::ranges::any_of(wheels, &Wheel::drive);
+  const bool says_brake = std::ranges::any_of(wheels, &Wheel::brake);
+  for (Wheel& wheel : wheels) {
+    if (!wheel.has_radius()) wheel.set_radius(std::max(usual[0].radius, limits::kSize.min));
+    if (!wheel.has_width())
+      wheel.set_width(std::max(kWidthShare * wheel.radius(), limits::kSize.min));
+    const bool is_in_front = wheel.position(2) < middle - wheel.radius() / 2;
+    if (!wheel.has_steer()) wheel.set_steer(!says_steer && is_in_front);
+    if (!wheel.has_drive()) wheel.set_drive(!says_drive);
+    if (!wheel.has_brake()) wheel.set_brake(!says_brake);
+  }
+}
+
+void forget_fitted_wheels(pb::Body& body, const physics::Shape& shape) {
+  if (!body.has_vehicle()) return;
+  pb::Body bare;
+  *bare.mutable_vehicle() = body.vehicle();
+  bare.mutable_vehicle()->clear_wheels();
+  fit_wheels(bare, shape);
+  if (bare.vehicle().SerializeAsString() == body.vehicle().SerializeAsString()) {
+    body.mutable_vehicle()->clear_wheels();
+  }
+}
+
+void change_mover(pb::Body& body, const pb::Body& changes) {
+  if (changes.has_ball()) overlay(*body.mutable_ball(), changes.ball());
+  if (changes.has_vehicle()) overlay(*body.mutable_vehicle(), changes.vehicle());
+  if (!changes.has_character()) return;
+  pb::Character given = changes.character();
+  given.clear_crouching();
+  overlay(*body.mutable_character(), given);
+}
+
+void fill_in_mover_defaults(pb::Body& body, const physics::Shape& shape,
+                            const physics::Properties& properties, Vec3 gravity) {
+  if (body.has_character()) fill_in_defaults(*body.mutable_character());
+  if (body.has_ball()) fill_in_defaults(*body.mutable_ball());
+  if (!body.has_vehicle()) return;
+  write(physics::with_defaults(read_vehicle(body.vehicle()), shape, properties.mass,
+                               gravity * properties.gravity_scale),
+        *body.mutable_vehicle());
+}
+
+bool has_default_shape(const pb::Body& body) { return body.has_character() || body.has_vehicle(); }
+
+pb::Shape default_shape(const pb::Body& body) {
   pb::Shape shape;
-  shape.mutable_capsule()->set_radius(0.4F);
-  shape.mutable_capsule()->set_height(1.8F);
+  if (body.has_vehicle()) {
+    assign(shape.mutable_box()->mutable_size(), Vec3(1.8F, 0.8F, 4.2F));
+  } else {
+    shape.mutable_capsule()->set_radius(0.4F);
+    shape.mutable_capsule()->set_height(1.8F);
+  }
   return shape;
 }
 

@@ -65,12 +65,12 @@ SharedShape Prefabs::shape_of(const pb::Body& body) const {
   if (!body.has_shape() && !body.prefab().empty()) {
     if (const auto& shape = find(body.prefab()).shape) return *shape;
   }
-  if (!body.has_shape() && body.has_character()) return SharedShape(default_character_shape());
+  if (!body.has_shape() && has_default_shape(body)) return SharedShape(default_shape(body));
   return SharedShape(body.shape());
 }
 
 bool Prefabs::has_shape(const pb::Body& body) const {
-  return body.has_shape() || body.has_character() ||
+  return body.has_shape() || has_default_shape(body) ||
          (!body.prefab().empty() && find(body.prefab()).shape);
 }
 

@@ -17,8 +17,10 @@ std::vector<std::string> blocks_of(const std::string& page, const std::string& l
 }
 
 TEST(Docs, EverySceneLoads) {
-  for (const std::string& scene : blocks_of("docs/scenes.md", "json")) {
-    EXPECT_NO_THROW(Playing(scene).run()) << scene;
+  for (const std::string page : {"docs/scenes.md", "docs/vehicles.md"}) {
+    for (const std::string& scene : blocks_of(page, "json")) {
+      EXPECT_NO_THROW(Playing(scene).run()) << scene;
+    }
   }
 }
 

@@ -127,6 +127,7 @@ void write_intent(const Intent& intent) {
   input.add_move(intent.move.x);
   input.add_move(intent.move.y);
   input.add_look(intent.yaw);
+  input.add_look(intent.pitch);
   input.set_buttons(intent.jump ? 1 : 0);
   std::cout << framed(message);
 }
@@ -141,11 +142,13 @@ void write_walk(Dice& dice) {
     settings.set_jump_speed(dice.between(0, 8));
     settings.set_max_slope(dice.between(0.5F, 1.1F));
     settings.set_step_height(dice.between(0, 0.5F));
+    settings.set_mode(static_cast<pb::Character::Mode>(dice.between(0, 3.99F)));
   }
   Foresight character = random_surroundings(dice);
   Intent intent;
   for (int tick = 0; tick < 90; ++tick) {
     if (dice.chance(0.1F)) intent = {glm::vec2(dice.vector(1)), dice.between(-4, 4)};
+    if (dice.chance(0.1F)) intent.pitch = dice.between(-1.5F, 1.5F);
     intent.jump = dice.chance(0.02F);
     std::cout << framed(body);
     write_header(character);

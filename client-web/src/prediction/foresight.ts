@@ -3,7 +3,7 @@ import type { Input } from "../input-sampler.js";
 import { toVec3 } from "../pose.js";
 import { type CharacterSettings, type MoverState, Stride } from "./mover.js";
 import { type Plane, Planes } from "./planes.js";
-import { UP, type Vector, atMost, dot } from "./vector.js";
+import { UP, type Vector, dot } from "./vector.js";
 
 /** A character with the planes that it may meet in the next quarter of a second. */
 export interface Foresight {
@@ -41,6 +41,7 @@ export function toSettings(message: pb.Character): CharacterSettings {
     jumpSpeed: 5,
     maxSlope: Math.PI / 4,
     stepHeight: 0.3,
+    mode: "walk",
     ...message,
   };
 }
@@ -49,14 +50,17 @@ export function toSettings(message: pb.Character): CharacterSettings {
 export function stepCharacter(
   before: Foresight,
   settings: CharacterSettings,
-  { move: [x, z], look: [yaw], buttons }: Pick<Input, "move" | "look" | "buttons">,
+  {
+    move: [right, back],
+    look: [yaw, pitch = 0],
+    buttons,
+  }: Pick<Input, "move" | "look" | "buttons">,
   seconds: number,
 ): Foresight {
-  const [sine, cosine] = [Math.sin(yaw), Math.cos(yaw)];
-  const direction = atMost([x * cosine + z * sine, 0, z * cosine - x * sine], 1);
+  const intent = { right, back, yaw, pitch, jump: (buttons & JUMP) !== 0 };
   const state = { ...before.state };
   const around = new Planes(before.planes, state.position);
-  new Stride(state, settings, seconds, around).take(direction, (buttons & JUMP) !== 0);
+  new Stride(state, settings, seconds, around).take(intent);
   const planes = before.planes.map((plane) => ({
     ...plane,
     gap: around.gapTo(plane, state.position) - dot(plane.normal, plane.velocity) * seconds,

@@ -1,4 +1,5 @@
 // The character mover of common/mover, among planes. Shared test vectors keep the two alike.
+import type * as pb from "../generated/pb.js";
 import { ZERO, clamp } from "../pose.js";
 import type { Plane, Planes } from "./planes.js";
 import {
@@ -22,6 +23,15 @@ export interface CharacterSettings {
   jumpSpeed: number;
   maxSlope: number;
   stepHeight: number;
+  mode: NonNullable<pb.Character["mode"]>;
+}
+
+export interface Intent {
+  right: number;
+  back: number;
+  yaw: number;
+  pitch: number;
+  jump: boolean;
 }
 
 export interface MoverState {
@@ -39,6 +49,25 @@ const TINY = 1e-5;
 const LEEWAY = 0.005; // So that a step or a slope of exactly the limit is climbed.
 const MAX_WALLS = 4;
 const WEDGE_PROBE = 0.05;
+const SLOWED = 0.5;
+
+/** The velocity that an intent asks for, as a share of the character's speed. */
+function wishedShare(intent: Intent, mode: CharacterSettings["mode"], grounded: boolean): Vector {
+  const { right, back, yaw, pitch, jump } = intent;
+  const [sine, cosine] = [Math.sin(yaw), Math.cos(yaw)];
+  const turned = (x: number, z: number): Vector =>
+    atMost([x * cosine + z * sine, 0, z * cosine - x * sine], 1);
+  if (mode === "walk") return turned(right, back);
+  if (mode === "climb") {
+    if (jump) return turned(0, 1);
+    if (grounded && back >= 0) return turned(right, back);
+    // It presses forward on the way up, which takes it over the top.
+    return scale(withY(turned(right, Math.min(back, 0)), -back), SLOWED);
+  }
+  const rise = Number(jump) - back * Math.sin(pitch);
+  const share = atMost(withY(turned(right, back * Math.cos(pitch)), rise), 1);
+  return scale(share, mode === "swim" ? SLOWED : 1);
+}
 
 /** The part of a vector that leads into none of the walls: along the last, a crease, or nowhere. */
 function allowed(wanted: Vector, walls: Vector[]): Vector {
@@ -65,7 +94,7 @@ interface Advance {
 
 /** One step of one character, which changes `state`. */
 export class Stride {
-  private wish: Vector = ZERO;
+  private hasMetSlope = false;
 
   constructor(
     private readonly state: MoverState,
@@ -74,31 +103,49 @@ export class Stride {
     private readonly around: Planes,
   ) {}
 
-  take(direction: Vector, jump: boolean): void {
-    const { state, settings, seconds } = this;
+  take(intent: Intent): void {
+    const { state, seconds } = this;
+    this.steer(intent);
     this.leaveOverlaps();
-    const hasGrip = state.grounded && state.velocity[1] <= 0;
-    const gain = (hasGrip ? settings.acceleration : settings.airAcceleration) * seconds;
-    this.wish = scale(direction, settings.speed);
-    state.velocity = add(state.velocity, atMost(subtract(this.wish, level(state.velocity)), gain));
-    if (jump && settings.jumpSpeed > 0 && (state.grounded || this.isWedged())) {
-      state.velocity = withY(state.velocity, settings.jumpSpeed);
-    }
-
-    const walks = state.grounded && state.velocity[1] <= 0;
+    const { walks } = this;
     if (!walks) this.leaveGround();
-    const ground = walks ? this.walk() : this.fly();
+    let ground = walks ? this.walk(scale(state.velocity, seconds)) : this.fly();
+    const footing = ground?.normal ?? UP;
+    if (!ground && this.hasMetSlope && state.velocity[1] <= 0) ground = this.findWedge();
     if (ground) {
       // Landing on something that moves does not change its speed through the world.
       if (!walks) state.velocity = add(state.velocity, subtract(state.carry, ground.velocity));
       state.velocity = level(state.velocity);
       state.carry = ground.velocity;
-      state.groundNormal = ground.normal;
+      state.groundNormal = footing;
       state.grounded = true;
     } else {
       this.leaveGround();
     }
-    state.position = this.slide(state.position, scale(state.carry, seconds), ground);
+    state.position = this.slide(state.position, scale(state.carry, seconds), ground).position;
+  }
+
+  private get walks(): boolean {
+    return this.state.grounded && this.state.velocity[1] <= 0;
+  }
+
+  private steer(intent: Intent): void {
+    const { state, settings, walks } = this;
+    const { mode } = settings;
+    const wish = scale(wishedShare(intent, mode, state.grounded), settings.speed);
+    const hasGrip = mode === "walk" ? walks : mode !== "swim";
+    const gain = (hasGrip ? settings.acceleration : settings.airAcceleration) * this.seconds;
+    if (mode === "walk" || (walks && wish[1] <= 0)) {
+      state.velocity = add(state.velocity, atMost(level(subtract(wish, state.velocity)), gain));
+      if (mode === "walk" && intent.jump && settings.jumpSpeed > 0 && state.grounded) {
+        state.velocity = withY(state.velocity, settings.jumpSpeed);
+      }
+      return;
+    }
+    this.leaveGround();
+    // A climber stays with the ship that the ladder is on.
+    if (mode !== "climb") [state.velocity, state.carry] = [add(state.velocity, state.carry), ZERO];
+    state.velocity = add(state.velocity, atMost(subtract(wish, state.velocity), gain));
   }
 
   private isGround(plane?: Plane): boolean {
@@ -116,16 +163,19 @@ export class Stride {
     return this.advance(from, scale(UP, height));
   }
 
-  private slide(from: Vector, move: Vector, ignore?: Plane): Vector {
+  /** The `corner` is the last plane that it met, if it met more than one. */
+  private slide(from: Vector, move: Vector, ignore?: Plane): { position: Vector; corner?: Plane } {
     const walls: Vector[] = [];
+    let corner: Plane | undefined;
     while (walls.length < MAX_WALLS) {
       const { position, rest, met } = this.advance(from, move, ignore);
       from = position;
       if (!met) break;
+      if (walls.length > 0) corner = met;
       walls.push(met.normal);
       move = allowed(rest, walls);
     }
-    return from;
+    return { position: from, corner };
   }
 
   /** Ground lifts it straight up, since any other way out would creep downhill. */
@@ -136,15 +186,18 @@ export class Stride {
       const { plane, distance } = overlap;
       const lifts = this.isGround(plane) && plane.normal[1] > 0.5;
       const wayOut = lifts ? scale(UP, 1 / plane.normal[1]) : plane.normal;
-      this.state.position = this.slide(this.state.position, scale(wayOut, distance), plane);
+      this.state.position = this.slide(
+        this.state.position,
+        scale(wayOut, distance),
+        plane,
+      ).position;
     }
   }
 
-  /** Between two slopes too steep to stand on, it could otherwise never get out. */
-  private isWedged(): boolean {
-    const { position, velocity } = this.state;
-    const lower = this.slide(position, scale(UP, -WEDGE_PROBE));
-    return velocity[1] <= 0 && position[1] - lower[1] < WEDGE_PROBE / 10;
+  /** Two slopes that are each too steep to stand on hold it between them, as level ground would. */
+  private findWedge(): Plane | undefined {
+    const { position, corner } = this.slide(this.state.position, scale(UP, -WEDGE_PROBE));
+    return this.state.position[1] - position[1] < WEDGE_PROBE / 10 ? corner : undefined;
   }
 
   /** It keeps the level speed of its platform, so that a jump comes down where it began. */
@@ -164,11 +217,10 @@ export class Stride {
     state.velocity = add(allowed(subtract(state.velocity, giving), walls), giving);
   }
 
-  private walk(): Plane | undefined {
+  private walk(move: Vector): Plane | undefined {
     const { state } = this;
     const start = state.position;
     let slope = state.groundNormal;
-    let move = scale(state.velocity, this.seconds);
     const walls: Vector[] = [];
     for (let i = 0; i < MAX_WALLS; ++i) {
       const alongSlope = withY(move, -dot(level(move), slope) / slope[1]);
@@ -193,6 +245,7 @@ export class Stride {
     const stride = length(subtract(state.position, start));
     const reach = Math.max(this.settings.stepHeight, 2 * stride) + LEEWAY;
     const lower = this.lift(state.position, -reach);
+    this.hasMetSlope ||= lower.met !== undefined;
     if (!this.isGround(lower.met)) return undefined;
     state.position = lower.position;
     return lower.met;
@@ -213,7 +266,8 @@ export class Stride {
 
   private fly(): Plane | undefined {
     const { state, seconds } = this;
-    const fall = state.gravity * seconds;
+    const falls = this.settings.mode === "walk";
+    const fall = falls ? state.gravity * seconds : 0;
     let move = scale(withY(state.velocity, state.velocity[1] - fall / 2), seconds);
     state.velocity = withY(state.velocity, state.velocity[1] - fall);
     const walls: Vector[] = [];
@@ -226,8 +280,10 @@ export class Stride {
       // A steep slope is no ski jump. Nor does it break a fall, unless it makes a crease.
       const mostRise = walls.length === 0 ? state.velocity[1] : rising;
       this.meet(met, met.normal, walls);
-      state.velocity = withY(state.velocity, Math.min(state.velocity[1], mostRise));
       move = allowed(rest, walls);
+      if (!falls) continue;
+      this.hasMetSlope = true;
+      state.velocity = withY(state.velocity, Math.min(state.velocity[1], mostRise));
       // Nor can a steep one be climbed by pressing against it.
       if (rising === 0 && move[1] > 0) move = allowed(scale(UP, -fall * seconds), walls);
     }
@@ -238,9 +294,8 @@ export class Stride {
   private land(on: Plane, rest: Vector): Plane | undefined {
     const { state } = this;
     const velocity = state.velocity;
-    state.velocity = scale(level(rest), 1 / this.seconds);
     state.groundNormal = on.normal;
-    const ground = this.walk();
+    const ground = this.walk(level(rest));
     state.velocity = velocity;
     return ground;
   }

@@ -13,6 +13,7 @@ const SCALARS: Record<string, Read> = {
   double: (reader) => reader.double(),
   fixed64: (reader) => String(reader.fixed64()),
   float: (reader) => reader.float(),
+  sint32: (reader) => reader.sint32(),
   string: (reader) => reader.string(),
   uint32: (reader) => reader.uint32(),
   uint64: (reader) => Number(reader.uint64()),

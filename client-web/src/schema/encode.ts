@@ -79,7 +79,7 @@ function writeValue(writer: BinaryWriter, type: string, value: unknown, path: st
     check(typeof value === "number" && Number.isFinite(value), path, "expected a finite number");
     const fits = Number.isInteger(value) && value >= 0 && (type === "uint64" || value < 2 ** 32);
     check(fits || !type.startsWith("uint"), path, "expected a whole number from 0 up");
-    writer[type as "double" | "float" | "uint32" | "uint64"](value);
+    writer[type as "double" | "float" | "sint32" | "uint32" | "uint64"](value);
   }
 }
 

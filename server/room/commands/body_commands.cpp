@@ -20,12 +20,12 @@ bool changes_properties(const pb::Body& changes) {
 }
 
 /// A new mover brings its own kind of motion, and a new motion ends what does not suit it.
-pb::Body with_changes(pb::Body body, const pb::Body& changes) {
+pb::Body with_changes(pb::Body body, pb::Body changes) {
   if (changes.has_character()) {
     body.set_motion(pb::Body::KINEMATIC);
     body.clear_path();
   }
-  if (changes.has_ball()) {
+  if (changes.has_ball() || changes.has_vehicle()) {
     body.set_motion(pb::Body::DYNAMIC);
     body.clear_path();
   }
@@ -33,8 +33,24 @@ pb::Body with_changes(pb::Body body, const pb::Body& changes) {
     body.clear_path();
     body.clear_mover();
   }
+  change_mover(body, changes);
+  changes.clear_mover();
   overlay(body, changes);
   return body;
+}
+
+/// A script may give a mover the same settings on every tick, which should cost clients nothing.
+bool only_repeats_mover(const pb::Body& command, const pb::Body& before, const pb::Body& after) {
+  pb::Body rest = command;
+  rest.clear_id();
+  rest.clear_name();
+  rest.clear_mover();
+  const auto mover_of = [](const pb::Body& body) {
+    return body.character().SerializeAsString() + body.ball().SerializeAsString() +
+           body.vehicle().SerializeAsString();
+  };
+  return command.mover_case() != pb::Body::MOVER_NOT_SET && rest.ByteSizeLong() == 0 &&
+         before.mover_case() == after.mover_case() && mover_of(before) == mover_of(after);
 }
 
 }  // namespace
@@ -57,6 +73,8 @@ BodyPlan plan_body(const pb::Body& message, const Stage& stage, PlayerId owner) 
   physics::BodyDef definition = read_body(body, shape.solid);
   check_in_bounds(definition.position, definition.properties.motion, stage.settings);
   std::optional<physics::Path> path = read_path(body);
+  if (body.has_character()) body.mutable_character()->clear_crouching();
+  fit_wheels(body, shape.solid);
   const physics::MoverSettings mover = read_mover(body);
   return {without_state_or_shape(std::move(body)), std::move(shape), std::move(definition),
           std::move(path), mover};
@@ -111,11 +129,15 @@ void set(const pb::Body& command, Context context) {
   const SharedShape shape = command.has_shape() ? SharedShape(command.shape()) : old.shape;
   const physics::BodyDef changed = read_body(body, shape.solid);
   const auto path = command.has_path() ? read_path(body) : std::nullopt;
+  if (command.has_shape()) forget_fitted_wheels(body, old.shape.solid);
+  fit_wheels(body, shape.solid);
   const physics::MoverSettings mover = read_mover(body);
+  if (only_repeats_mover(command, *old.definition, body)) return;
 
   const bool drops_mover = old.has_mover() && body.mover_case() != old.definition->mover_case();
   const bool new_mover = command.mover_case() != pb::Body::MOVER_NOT_SET;
   const bool new_shape = changed.shape != old.shape.solid;
+  const bool is_vehicle = body.has_vehicle();
   const bool new_properties = changes_properties(command) || new_mover;
   redefine(id, std::move(body), {.shape = shape, .properties = changed.properties}, context);
   physics::World& world = context.stage.world;
@@ -125,7 +147,7 @@ void set(const pb::Body& command, Context context) {
     if (new_shape && changed.shape.is_solid()) world.set_shape(id, changed.shape);
     if (new_properties) world.set_properties(id, changed.properties);
     if (new_shape && !changed.shape.is_solid()) world.set_shape(id, changed.shape);
-    if (new_mover) world.set_mover(id, mover);
+    if (new_mover || (new_shape && is_vehicle)) world.set_mover(id, mover);
     if (new_shape) context.stage.history.forget_sizes();
   });
   if (const std::uint32_t owner = context.stage.bodies.at(id).definition->player();
@@ -145,6 +167,8 @@ void get(const pb::Ref& command, Context context) {
   const BodyEntry& entry = context.stage.bodies.at(id);
   *context.result.mutable_body() = *entry.definition;
   fill_in_defaults(*context.result.mutable_body(), entry.properties);
+  fill_in_mover_defaults(*context.result.mutable_body(), entry.shape.solid, entry.properties,
+                         context.stage.settings.gravity);
   context.transaction.on_commit([context, id, has_mover = entry.has_mover()] {
     const BodyState state = context.stage.world.state(id);
     pb::Body& body = *context.result.mutable_body();

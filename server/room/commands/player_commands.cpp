@@ -66,8 +66,10 @@ void hold(PlayerEntry& entry, const PlainInput& input, Context context) {
 void steer_body(BodyId id, const PlainInput& input, Context context) {
   constexpr std::uint32_t kJump = 1;
   if (!context.stage.bodies.at(id).has_mover()) return;
-  const Intent intent{
-      .move = input.move, .yaw = input.look.x, .jump = (input.buttons & kJump) != 0};
+  const Intent intent{.move = input.move,
+                      .yaw = input.look.x,
+                      .jump = (input.buttons & kJump) != 0,
+                      .pitch = input.look.y};
   context.transaction.on_commit(
       [&world = context.stage.world, id, intent] { world.steer(id, intent); });
 }
@@ -75,7 +77,7 @@ void steer_body(BodyId id, const PlainInput& input, Context context) {
 void steer(const pb::Steer& command, Context context) {
   const BodyId id = context.stage.bodies.find(command);
   if (!context.stage.bodies.at(id).has_mover()) {
-    throw InputError(R"(only a body with a "character" or a "ball" can be steered)");
+    throw InputError(R"(only a body with a "character", a "ball" or a "vehicle" can be steered)");
   }
   steer_body(id, read_intent(command.move(), command.look(), command.buttons()), context);
 }

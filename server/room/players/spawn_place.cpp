@@ -14,11 +14,13 @@ constexpr float kDeepestGround = 100;
 class Search {
  public:
   Search(const Stage& stage, const physics::BodyDef& avatar)
-      : stage_(&stage), avatar_(&avatar), size_(avatar.shape.max() - avatar.shape.min()) {}
+      : stage_(&stage),
+        avatar_(&avatar),
+        size_(avatar.shape.max() - avatar.shape.min()),
+        at_home_(overlaps(avatar.position)) {}
 
   [[nodiscard]] bool is_taken() const {
-    return std::ranges::any_of(overlaps(avatar_->position),
-                               [&](BodyId id) { return is_avatar(id); });
+    return std::ranges::any_of(at_home_, [&](BodyId id) { return is_avatar(id); });
   }
 
   /// The first free one of a few places on the spiral, from each of `starts` in turn.
@@ -49,7 +51,13 @@ class Search {
     }
     const physics::WorldDef& world = stage_->settings;
     if (glm::clamp(place, world.bounds_min, world.bounds_max) != place) return std::nullopt;
-    if (!overlaps(place).empty() || first_obstacle(home, place)) return std::nullopt;
+    // A ball that is given no height lies half in the floor, at home as anywhere else.
+    const auto is_in_the_way = [&](BodyId id) {
+      return is_avatar(id) || !std::ranges::binary_search(at_home_, id);
+    };
+    if (std::ranges::any_of(overlaps(place), is_in_the_way) || first_obstacle(home, place)) {
+      return std::nullopt;
+    }
     return place;
   }
 
@@ -66,10 +74,12 @@ class Search {
                                  {.mask = avatar_->properties.mask});
   }
 
-  /// It looks through avatars.
+  /// It looks through avatars, and from a little higher, so that the floor does not count.
   [[nodiscard]] std::optional<Vec3> first_obstacle(Vec3 from, Vec3 to) const {
-    const auto hit = stage_->world.ray_through(from, to, {.mask = avatar_->properties.mask},
-                                               [&](BodyId id) { return is_avatar(id); });
+    const Vec3 lift(0, size_.y / 10, 0);
+    const auto hit =
+        stage_->world.ray_through(from + lift, to + lift, {.mask = avatar_->properties.mask},
+                                  [&](BodyId id) { return is_avatar(id); });
     return hit ? std::optional(hit->point) : std::nullopt;
   }
 
@@ -81,6 +91,7 @@ class Search {
   const Stage* stage_;
   const physics::BodyDef* avatar_;
   Vec3 size_;
+  std::vector<BodyId> at_home_;  // These bodies overlap it at its own position.
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "proto/wire/shared_shape.hpp"
 #include "proto/wire/vectors.hpp"
+#include "room/save/movers.hpp"
 #include "room/stage.hpp"
 
 namespace tickwire {
@@ -37,21 +38,7 @@ void fill(Saved::Journey& out, const physics::PathProgress& path) {
   out.set_elapsed(path.elapsed);
 }
 
-void fill(Saved::Mover& out, const physics::MoverProgress& mover) {
-  out.set_body(number_of(mover.body));
-  if (mover.intent) {
-    out.mutable_intent()->add_move(mover.intent->move.x);
-    out.mutable_intent()->add_move(mover.intent->move.y);
-    out.mutable_intent()->set_yaw(mover.intent->yaw);
-    out.mutable_intent()->set_jump(mover.intent->jump);
-  }
-  pb::MoverState& state = *out.mutable_state();
-  assign(state.mutable_velocity(), mover.state.velocity);
-  assign(state.mutable_carry(), mover.state.carry);
-  assign(state.mutable_ground_normal(), mover.state.ground_normal);
-  state.set_grounded(mover.state.grounded);
-  out.set_stands_on(number_of(mover.stands_on));
-}
+void fill(Saved::Mover& out, const physics::MoverProgress& mover) { write_mover(mover, out); }
 
 void fill(Saved::LastingForce& out, const physics::ForceProgress& force) {
   out.set_body(number_of(force.body));

@@ -1,6 +1,7 @@
 #include "room/save/restore.hpp"
 
 #include "room/commands/commands.hpp"
+#include "room/save/movers.hpp"
 #include "scene/bodies.hpp"
 
 namespace tickwire {
@@ -61,6 +62,7 @@ void restore_body(const Saved::SavedBody& saved, const std::vector<SharedShape>&
   body.rotation = pose.rotation;
   body.velocity = read_velocity("velocity", saved.body().velocity());
   body.angular_velocity = read_velocity("angularVelocity", saved.body().angular_velocity());
+  fit_wheels(definition, shape.solid);
   const physics::MoverSettings mover = read_mover(definition);
 
   skip_to(saved.body().id(), context.stage.bodies, context.stage.world);
@@ -112,28 +114,8 @@ void restore_journey(const Saved::Journey& saved, Context context) {
 }
 
 void restore_mover(const Saved::Mover& saved, Context context) {
-  const pb::MoverState& state = saved.state();
-  physics::MoverProgress progress{
-      .body = find_body(saved.body(), context.stage),
-      .state = {.velocity = read_velocity("velocity", state.velocity()),
-                .carry = read_velocity("carry", state.carry()),
-                .grounded = state.grounded(),
-                .ground_normal = require_vector("groundNormal", state.ground_normal(), 2)}};
-  if (!context.stage.bodies.at(progress.body).has_mover())
-    throw InputError("does not fit its body");
-  // What it stood on may be gone.
-  if (const BodyId ground{saved.stands_on()}; context.stage.bodies.contains(ground)) {
-    progress.stands_on = ground;
-  }
-  if (saved.has_intent()) {
-    const Floats& move = saved.intent().move();
-    check_length("move", move, 2, "[x, z]");
-    check_numbers("move", move, limits::either_way(1));
-    progress.intent = {
-        .move = {move[0], move[1]},
-        .yaw = read_number("yaw", saved.intent().yaw(), limits::either_way(limits::kAngle)),
-        .jump = saved.intent().jump()};
-  }
+  const BodyEntry& body = context.stage.bodies.at(find_body(saved.body(), context.stage));
+  const physics::MoverProgress progress = read_saved_mover(saved, *body.definition);
   context.transaction.on_commit(
       [&world = context.stage.world, progress] { world.resume(progress); });
 }

@@ -187,6 +187,8 @@ RegionId Regions::place_of(const pb::Event& event) const {
       return place_of(event.trigger_enter().body(), event.trigger_enter().trigger());
     case pb::Event::kTriggerExit:
       return place_of(event.trigger_exit().body(), event.trigger_exit().trigger());
+    case pb::Event::kSqueezed:
+      return place_of(BodyId{event.squeezed().body().id()});
     case pb::Event::kLeftWorld:
       return place_of(BodyId{event.left_world().id()});
     case pb::Event::kState:
