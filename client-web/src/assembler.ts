@@ -16,12 +16,13 @@ export class Assembler {
 
   /** A frame completes an update. Throws PackedError. */
   add(message: pb.ServerMessage, arrival: number): Update | undefined {
-    const { shape, shapeSlot, body, event, header, part, destroyed, frame } = message;
+    const { shape, shapeSlot, body, event, header, part, destroyed, wheels, frame } = message;
     if (shape) this.shapes.set(shape.slot, shape.shape);
     if (body && shapeSlot) body.shape = this.shapes.get(shapeSlot);
     if (body) this.next.defined.set(body.id, body);
     if (event) this.next.events.push(event);
     if (header) this.next.header = header;
+    if (wheels) this.next.wheels!.set(wheels.id, wheels.values);
     if (part) this.regions.add(part);
     if (destroyed) for (const id of destroyed.ids) this.next.destroyed.push(id);
     if (!frame) return undefined;
@@ -38,6 +39,13 @@ export class Assembler {
 
 function nothingYet(
   first: boolean,
-): Pick<Update, "first" | "defined" | "destroyed" | "events" | "header"> {
-  return { first, defined: new Map(), destroyed: [], events: [], header: undefined };
+): Pick<Update, "first" | "defined" | "destroyed" | "wheels" | "events" | "header"> {
+  return {
+    first,
+    defined: new Map(),
+    destroyed: [],
+    wheels: new Map(),
+    events: [],
+    header: undefined,
+  };
 }

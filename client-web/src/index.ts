@@ -9,6 +9,7 @@ export type { Prediction } from "./prediction/predictor.js";
 export type { Interpolation } from "./render-clock.js";
 export { type Body, Replica } from "./replica.js";
 export { Closed, Session } from "./session.js";
+export type { Wheel } from "./wheels.js";
 
 // What every game's page needs.
 export { type Button, Controls, type ControlsOptions } from "./page/controls.js";

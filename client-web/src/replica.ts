@@ -4,6 +4,7 @@ import type * as pb from "./generated/pb.js";
 import { type BodyState, type Pose, blend } from "./pose.js";
 import { type Interpolation, RenderClock } from "./render-clock.js";
 import type { Update } from "./update.js";
+import { type Wheel, blendWheels } from "./wheels.js";
 
 export class Body {
   readonly id: number;
@@ -11,6 +12,8 @@ export class Body {
   readonly pose: Pose;
   /** At the replica's `fromTick`, unless it is new or teleported. */
   from: Pose;
+  /** How to draw a vehicle's wheels now, in the order of its definition. */
+  wheels: Wheel[] = [];
   /** @internal The `advance` that last listed it as moved. */
   listedIn = 0;
 
@@ -66,6 +69,7 @@ export class Replica {
   private readonly timeline = new EventTimeline();
   private moving: Body[] = []; // Between the two ticks, by rising id.
   private displaced?: Body;
+  private turning = new Map<Body, { from: number[]; to: number[] }>(); // Wheels at the two ticks.
   private advances = 0;
 
   constructor(public interpolation: Interpolation = "latest") {}
@@ -124,6 +128,9 @@ export class Replica {
 
     const alpha = this.alpha;
     for (const body of this.moved) blend(body.pose, body.from, body.state, alpha);
+    for (const [body, { from, to }] of this.turning) {
+      body.wheels = blendWheels(body.definition.vehicle, from, to, alpha);
+    }
     this.events = this.timeline.advance(this.renderTick);
     // A body can come and go between two frames, and leave nothing behind but its values.
     const owners = this.events.flatMap(({ state }) => state?.body?.id ?? []);
@@ -146,6 +153,7 @@ export class Replica {
     for (const body of this.moving) body.from = body.state;
     this.removeBodies(update);
     this.moveBodies(update);
+    this.turnWheels(update);
     if (update.first) this.timeline.restart(update, this.newEpoch);
     else this.timeline.add(update.events);
     if (update.first && this.ready) this.missedEvents = true;
@@ -179,6 +187,24 @@ export class Replica {
     const { player } = body.definition;
     if (this.named.get(body.name) === body) this.named.delete(body.name);
     if (this.avatars.get(player) === body) this.avatars.delete(player);
+  }
+
+  /** Wheels that are not heard of again stay where they have got to. */
+  private turnWheels({ wheels, defined }: Update): void {
+    const before = this.turning;
+    this.turning = new Map();
+    for (const [body, { to }] of before)
+      body.wheels = blendWheels(body.definition.vehicle, to, to, 1);
+    for (const [id, { vehicle }] of defined) {
+      const body = vehicle ? undefined : this.bodies.get(id);
+      if (body) body.wheels = [];
+    }
+    for (const [id, to] of wheels ?? []) {
+      const body = this.bodies.get(id);
+      if (!body) continue;
+      this.turning.set(body, { from: before.get(body)?.to ?? to, to });
+      this.listAsMoved(body);
+    }
   }
 
   private moveBodies({ states, defined }: Update): void {

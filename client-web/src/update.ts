@@ -18,6 +18,8 @@ export interface Update {
   defined: Map<number, pb.Body>;
   /** By rising id. */
   states: BodyState[];
+  /** The values of each `Wheels` message, by body. */
+  wheels?: Map<number, number[]>;
   events: pb.Event[];
   header?: pb.Header;
 }
@@ -28,6 +30,7 @@ export function absorb(update: Update, next: Update): void {
   update.arrival = next.arrival;
   update.header = next.header;
   for (const event of next.events) update.events.push(event);
+  for (const [id, values] of next.wheels ?? []) (update.wheels ??= new Map()).set(id, values);
   for (const id of next.destroyed) update.destroyed.push(id);
 
   const removed = new Set(next.removed);

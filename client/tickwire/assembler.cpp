@@ -17,6 +17,7 @@ std::optional<Update> Assembler::add(pb::ServerMessage& message, TimePoint arriv
     shapes_[message.shape().slot()].reset(message.mutable_shape()->release_shape());
   }
   if (message.has_body()) define(std::move(*message.mutable_body()), message.shape_slot());
+  if (message.has_wheels()) next_.wheels[BodyId{message.wheels().id()}] = message.wheels();
   if (message.has_part()) regions_.add(message.part());
   for (const std::uint32_t id : message.destroyed().ids()) next_.destroyed.push_back(BodyId{id});
   if (!message.has_frame()) return std::nullopt;

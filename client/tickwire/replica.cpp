@@ -4,6 +4,8 @@
 #include <iterator>
 #include <utility>
 
+#include "proto/wire/wheels.hpp"
+
 namespace tickwire::client {
 namespace {
 
@@ -105,6 +107,7 @@ void Replica::apply(Update& update) {
   for (Body* body : moving_) body->pose = body->from = pose_of(body->state);
   std::vector<BodyId> gone = remove_bodies(update);
   move_bodies(update);
+  turn_wheels(update);
   // Bodies that are gone may be back: in a new epoch, or in an update that has absorbed another.
   std::erase_if(gone, [this](BodyId id) { return bodies_.contains(id); });
   // A body can come and go between two frames, and leave nothing behind but its values.
@@ -178,9 +181,35 @@ void Replica::move_bodies(const Update& update) {
   unite(moved_, moving_);
 }
 
+void Replica::turn_wheels(Update& update) {
+  // Wheels that are not heard of again stay where they have got to.
+  std::map<BodyId, Turning> before = std::exchange(turning_, {});
+  const auto show = [&](BodyId id, const pb::Wheels& wheels) {
+    const auto found = bodies_.find(id);
+    if (found == bodies_.end()) return false;
+    blend_wheels(found->second.definition->vehicle(), wheels, wheels, 1, found->second.wheels);
+    return true;
+  };
+  for (const auto& [id, turning] : before) show(id, turning.to);
+  for (const auto& [id, definition] : update.defined) {
+    if (!definition->has_vehicle()) show(id, {});
+  }
+  for (auto& [id, wheels] : update.wheels) {
+    if (!show(id, wheels)) continue;
+    const auto last = before.find(id);
+    Turning& turning = turning_[id];
+    turning.from = last == before.end() ? wheels : std::move(last->second.to);
+    turning.to = std::move(wheels);
+  }
+}
+
 void Replica::interpolate() {
   const auto share = static_cast<float>(alpha());
   for (Body* body : moving_) body->pose = between(body->from, pose_of(body->state), share);
+  for (const auto& [id, turning] : turning_) {
+    Body& body = bodies_.at(id);
+    blend_wheels(body.definition->vehicle(), turning.from, turning.to, share, body.wheels);
+  }
 }
 
 }  // namespace tickwire::client

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/mover/wheel_pose.hpp"
 #include "tickwire/event_timeline.hpp"
 #include "tickwire/render_clock.hpp"
 #include "tickwire/update.hpp"
@@ -21,6 +22,7 @@ struct Body {
   std::shared_ptr<const pb::Body> definition;  // Shape, user data and the rest. Never null.
   BodyState state;                             // At the replica's `to_tick`.
   Pose from;                                   // At `from_tick`, unless it is new or teleported.
+  std::vector<WheelPose> wheels;  // How to draw a vehicle's now, in the order of its definition.
 
   [[nodiscard]] const std::string& name() const { return definition->name(); }
   [[nodiscard]] bool is_static() const { return definition->motion() == pb::Body::STATIC; }
@@ -76,9 +78,16 @@ class Replica {
   [[nodiscard]] bool missed_events() const { return timeline_.reached_gap(); }
 
  private:
+  /// A vehicle's wheels at the two ticks.
+  struct Turning {
+    pb::Wheels from;
+    pb::Wheels to;
+  };
+
   void apply(Update& update);
   std::vector<BodyId> remove_bodies(Update& update);
   void move_bodies(const Update& update);
+  void turn_wheels(Update& update);
   void list(const Body& body);
   void unlist(const Body& body);
   void interpolate();
@@ -99,6 +108,7 @@ class Replica {
   std::map<PlayerId, const Body*> avatars_;
   std::vector<Body*> moving_;  // These move between the two ticks. They are sorted by id.
   BodyId placed_{};
+  std::map<BodyId, Turning> turning_;
 
   std::vector<BodyId> removed_;
   std::vector<BodyId> out_of_view_;

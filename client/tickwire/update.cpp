@@ -29,6 +29,7 @@ void Update::absorb(Update&& next) {
     std::erase_if(states, [&](const BodyState& state) { return gone(state.id); });
   }
   for (auto& [id, definition] : next.defined) defined[id] = std::move(definition);
+  for (auto& [id, newer] : next.wheels) wheels[id] = std::move(newer);
 
   std::vector<BodyState> both;
   both.reserve(states.size() + next.states.size());

@@ -24,6 +24,7 @@ struct Update {
   std::map<BodyId, std::shared_ptr<const pb::Body>> defined;
   std::vector<BodyState> states;  // Sorted by id.
   bool keyframe = false;          // If so, bodies that are not in `states` are gone.
+  std::map<BodyId, pb::Wheels> wheels;
   std::vector<pb::Event> events;
   std::optional<pb::Header> header;  // For a player.
 

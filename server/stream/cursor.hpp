@@ -31,6 +31,7 @@ struct Cursor {
   std::optional<Tick> frame;              // The newest frame sent has this tick,
   Tick keyframe = 0;                      // and the newest keyframe this one.
   std::optional<Tick> received;           // A client that acknowledges has all up to this tick.
+  std::optional<Tick> wheels;             // It has been sent the vehicles' wheels as of this tick.
   Tick events = 0;                        // The events up to this tick have been sent.
   Definitions::Revision definitions = 0;  // So have the definitions up to this revision.
   Tier tier = 0;                          // The client follows the chain of this tier.

@@ -33,6 +33,7 @@ Stream::Stream(const Snapshot& first, int tick_rate)
   mirror_.apply(first);
   interest_ =
       first.view_radius > 0 ? region_interest(mirror_, first, tick_rate) : whole_world(mirror_);
+  wheels_.apply(first, interest_->regions());
 }
 
 void Stream::publish(const Snapshot& snapshot) {
@@ -46,6 +47,7 @@ void Stream::publish(const Snapshot& snapshot) {
   }
   interest_->advance(&snapshot);
   headers_.encode(snapshot.players);
+  wheels_.apply(snapshot, interest_->regions());
   summary_.reset();
   const EventLog::Entry events = event_log_.add(snapshot, interest_->regions());
 
@@ -151,9 +153,19 @@ void Stream::follow(Tier tier, Cursor& cursor, Outbox& outbox) {
   }
 }
 
-void Stream::send(const Delta& delta, Cursor& cursor, Outbox& outbox) const {
+void Stream::send_header_and_wheels(Cursor& cursor, Outbox& outbox) {
+  headers_.push(cursor.audience.player, outbox);
+  const std::optional<Tick> known = std::exchange(cursor.wheels, tick());
+  if (wheels_.empty()) return;
+  if (!cursor.view) return wheels_.push({}, known, outbox);
+  cursor.view->visit_regions([&](RegionId region, Tick since) {
+    wheels_.push(region, known >= since ? known : std::nullopt, outbox);
+  });
+}
+
+void Stream::send(const Delta& delta, Cursor& cursor, Outbox& outbox) {
   interest_->lead_up_to(delta, cursor, outbox);
-  if (delta.tick == tick()) headers_.push(cursor.audience.player, outbox);
+  if (delta.tick == tick()) send_header_and_wheels(cursor, outbox);
   outbox.push(delta.bytes, {delta.frame_start, delta.bytes->size()});
   cursor.frame = cursor.events = delta.tick;
 }
@@ -171,7 +183,7 @@ void Stream::restart(Tier tier, Cursor& cursor, Outbox& outbox) {
   }
 
   interest_->lead_up_to_keyframe(chain, cursor, outbox);
-  headers_.push(cursor.audience.player, outbox);
+  send_header_and_wheels(cursor, outbox);
   outbox.push(chain.keyframe(cursor.format_at(tier).has_bare_keyframes()));
   cursor.frame = cursor.keyframe = cursor.events = tick();
   cursor.tier = tier;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "stream/frames/headers.hpp"
+#include "stream/frames/wheel_log.hpp"
 #include "stream/interest/interest.hpp"
 
 namespace tickwire {
@@ -65,7 +66,9 @@ class Stream {
   static constexpr std::size_t kFormats = 3;
 
   Chain& use_chain(Tier tier, const Cursor& cursor);
-  void send(const Delta& delta, Cursor& cursor, Outbox& outbox) const;
+  void send(const Delta& delta, Cursor& cursor, Outbox& outbox);
+  /// Sends what goes only with a frame of the present.
+  void send_header_and_wheels(Cursor& cursor, Outbox& outbox);
   void send_summary(Cursor& cursor, Outbox& outbox);
 
   int tick_rate_;
@@ -75,6 +78,7 @@ class Stream {
   std::array<std::optional<pb::Checksum>, kFormats> checksums_;  // Each is the newest one made.
   EventLog event_log_;
   Headers headers_;
+  WheelLog wheels_;
   std::map<PlayerId, std::shared_ptr<SeatProgress>> seats_;
   SharedBytes summary_;  // It is the newest tick's, once a newcomer has needed it.
   std::ptrdiff_t budget_;

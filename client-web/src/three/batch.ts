@@ -18,12 +18,16 @@ export interface Instance {
   readonly batch: Batch;
   readonly scale: Vector3;
   index: number;
+  /** It leads from the body's frame to that of this part of it. */
+  offset?: Matrix4;
 }
 
 const MATRIX_SIZE = 16;
 const COLOR_SIZE = 3;
 
 const matrix = new Matrix4();
+const frame = new Matrix4();
+const UNIT = new Vector3(1, 1, 1);
 const position = new Vector3();
 const rotation = new Quaternion();
 
@@ -60,10 +64,13 @@ export class Batch extends InstancedMesh<BufferGeometry, Material> {
     this.instances[index] = last;
   }
 
-  place({ body, index, scale }: Instance): void {
+  place({ body, index, scale, offset }: Instance): void {
     position.fromArray(body.pose.position);
     rotation.fromArray(body.pose.rotation);
-    this.setMatrixAt(index, matrix.compose(position, rotation, scale));
+    if (offset)
+      matrix.multiplyMatrices(frame.compose(position, rotation, UNIT), offset).scale(scale);
+    else matrix.compose(position, rotation, scale);
+    this.setMatrixAt(index, matrix);
     this.instanceMatrix.needsUpdate = true;
     this.boundingSphere = null; // A raycast works it out again.
   }

@@ -11,10 +11,12 @@ import {
   Vector3,
 } from "three";
 
+import type * as pb from "../generated/pb.js";
 import { aBoolean, aFunction, checkFields } from "../checks.js";
 import type { Body, Replica } from "../replica.js";
 import { Batch, type Instance } from "./batch.js";
 import { geometryOf, toUnitShape } from "./geometry.js";
+import { TYRE_COLOR, crouchOffset, tyreOffset, tyreShape } from "./movers.js";
 
 export interface BodyMeshesOptions {
   /** A body's colour, or undefined for the usual. Asked again when it falls asleep or wakes. */
@@ -45,6 +47,7 @@ export function usualColor({ id, definition }: Body): string {
 export class BodyMeshes extends Group {
   private readonly batches = new Map<string, Batch>();
   private readonly instances = new Map<number, Instance & { asleep?: boolean }>();
+  private readonly tyres = new Map<number, Instance[]>();
   private readonly objects = new Map<number, Object3D>();
   private readonly owners = new WeakMap<Object3D, Body>();
   private readonly solid = new MeshStandardMaterial({
@@ -125,13 +128,27 @@ export class BodyMeshes extends Group {
       this.owners.set(object, body);
       this.add(object);
     } else if (object === undefined && (!body.definition.trigger || this.options.triggers)) {
-      this.instances.set(body.id, this.insert(body));
+      const { shape = {}, vehicle } = body.definition;
+      const instance = this.insert(body, shape);
+      instance.offset = crouchOffset(body.definition);
+      this.instances.set(body.id, instance);
+      if (vehicle)
+        this.tyres.set(
+          body.id,
+          vehicle.wheels.map((wheel) => this.insertTyre(body, wheel)),
+        );
     }
     this.place(body);
   }
 
-  private insert(body: Body): Instance {
-    const { shape = {}, trigger = false } = body.definition;
+  private insertTyre(body: Body, wheel: pb.VehicleWheel): Instance {
+    const tyre = this.insert(body, tyreShape(wheel));
+    tyre.batch.paint(tyre, this.color.set(TYRE_COLOR));
+    return tyre;
+  }
+
+  private insert(body: Body, shape: pb.Shape): Instance {
+    const { trigger = false } = body.definition;
     const { unit, scale } = toUnitShape(shape);
     // Triangle soups are large and seldom repeated, so they are not compared.
     const likeness = (unit.mesh ?? unit.heightfield) ? body.id : unit;
@@ -152,6 +169,10 @@ export class BodyMeshes extends Group {
     const instance = this.instances.get(body.id);
     if (instance) {
       instance.batch.place(instance);
+      this.tyres.get(body.id)?.forEach((tyre, index) => {
+        if (index < body.wheels.length) tyre.offset = tyreOffset(body.wheels[index], tyre.offset);
+        tyre.batch.place(tyre);
+      });
       if (instance.asleep !== body.state.asleep) this.recolor(body);
       return;
     }
@@ -169,8 +190,13 @@ export class BodyMeshes extends Group {
     }
     const instance = this.instances.get(id);
     if (!instance) return;
-    const { batch } = instance;
+    for (const part of [instance, ...(this.tyres.get(id) ?? [])]) this.eraseInstance(part);
     this.instances.delete(id);
+    this.tyres.delete(id);
+  }
+
+  private eraseInstance(instance: Instance): void {
+    const { batch } = instance;
     batch.erase(instance);
     if (batch.count > 0) return;
     this.batches.delete(batch.key);

@@ -36,6 +36,14 @@ class View {
   /// Returns the bodies that it holds now, in no order.
   [[nodiscard]] std::vector<BodyState> states() const;
 
+  /// Calls `visit(region, since)` for each region that it holds now.
+  template <typename Visitor>
+  void visit_regions(const Visitor& visit) const {
+    for (const Watch& watch : watches_) {
+      if (watch.open()) visit(watch.id, watch.from);
+    }
+  }
+
   void send_events(const TickEvents& events, Outbox& outbox) const;
   void send_parts(const Delta& delta, Outbox& outbox);
   /// Defines what it holds now for a newcomer. Returns false if the outbox fills first.

@@ -1,0 +1,73 @@
+#include "stream/frames/wheel_log.hpp"
+
+#include <utility>
+#include <vector>
+
+namespace tickwire {
+
+void WheelLog::unpark(BodyId id) {
+  const auto parked = parked_.extract(id);
+  if (parked.empty()) return;
+  Group& group = groups_.at(parked.mapped());
+  group.parked.erase(id);
+  group.all_parked.reset();
+}
+
+void WheelLog::apply(const Snapshot& snapshot, const Regions* regions) {
+  if (snapshot.wheels.empty() && groups_.empty()) return;
+  std::map<BodyId, Vehicle> stopped = std::exchange(moving_, {});
+  std::vector<RegionId> left;
+  for (const auto& [id, vehicle] : stopped) {
+    groups_.at(vehicle.region).moving.reset();
+    left.push_back(vehicle.region);
+  }
+  for (const BodyId id : snapshot.removed) {
+    if (parked_.contains(id)) left.push_back(parked_.at(id));
+    unpark(id);
+    stopped.erase(id);
+  }
+
+  std::map<RegionId, std::string> messages;
+  for (const pb::Wheels& wheels : snapshot.wheels) {
+    const BodyId id{wheels.id()};
+    if (parked_.contains(id)) left.push_back(parked_.at(id));
+    unpark(id);
+    stopped.erase(id);
+    Vehicle& vehicle = moving_[id] = {regions != nullptr ? regions->region_of(id) : RegionId{}};
+    append_server_message(vehicle.message, pb::ServerMessage::kWheelsFieldNumber, wheels);
+    messages[vehicle.region] += vehicle.message;
+  }
+  for (auto& [region, bytes] : messages) groups_[region].moving = share(std::move(bytes));
+
+  for (auto& [id, vehicle] : stopped) {
+    parked_[id] = vehicle.region;
+    Group& group = groups_.at(vehicle.region);
+    group.parked[id] = std::move(vehicle.message);
+    group.all_parked.reset();
+    group.newest_parked = snapshot.tick;
+  }
+  for (const RegionId region : left) {
+    const auto found = groups_.find(region);
+    if (found != groups_.end() && !found->second.moving && found->second.parked.empty()) {
+      groups_.erase(found);
+    }
+  }
+}
+
+void WheelLog::push(RegionId region, std::optional<Tick> known, Outbox& outbox) {
+  const auto found = groups_.find(region);
+  if (found == groups_.end()) return;
+  Group& group = found->second;
+  // A vehicle last moved on the tick before it counted as parked.
+  if (!known || *known + 1 < group.newest_parked) {
+    if (!group.all_parked) {
+      std::string bytes;
+      for (const auto& [id, message] : group.parked) bytes += message;
+      group.all_parked = share(std::move(bytes));
+    }
+    outbox.push(group.all_parked);
+  }
+  outbox.push(group.moving);
+}
+
+}  // namespace tickwire

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "proto/wire/snapshot.hpp"
+#include "stream/connection/outbox.hpp"
+#include "stream/interest/regions.hpp"
+
+namespace tickwire {
+
+/// The newest wheels of every vehicle, encoded once, by region. A world without regions is region
+/// zero. Wheels are not queued: a client is sent the present ones with each frame of the present.
+class WheelLog {
+ public:
+  /// Give it each snapshot after the regions, which may be null.
+  void apply(const Snapshot& snapshot, const Regions* regions);
+  [[nodiscard]] bool empty() const { return groups_.empty(); }
+  /// Adds those of a region that a client lacks, who has them as of tick `known` or not at all.
+  void push(RegionId region, std::optional<Tick> known, Outbox& outbox);
+
+ private:
+  struct Vehicle {
+    RegionId region{};
+    std::string message;
+  };
+
+  struct Group {
+    SharedBytes moving;
+    std::map<BodyId, std::string> parked;
+    SharedBytes all_parked;  // It is null until a client needs it.
+    Tick newest_parked = 0;
+  };
+
+  void unpark(BodyId id);
+
+  std::map<BodyId, Vehicle> moving_;  // These were in the last snapshot.
+  std::map<BodyId, RegionId> parked_;
+  std::map<RegionId, Group> groups_;
+};
+
+}  // namespace tickwire
