@@ -20,6 +20,9 @@ endforeach()
 add_executable(tunnel_bench tunnel_bench.cpp)
 target_link_libraries(tunnel_bench PRIVATE tickwire::physics fmt::fmt)
 
+add_executable(vehicles_bench vehicles_bench.cpp)
+target_link_libraries(vehicles_bench PRIVATE tickwire::physics bullet fmt::fmt)
+
 add_executable(rules_bench rules_bench.cpp)
 target_link_libraries(rules_bench PRIVATE tickwire::rules fmt::fmt)
 add_executable(wide_client wide/client.cpp)
