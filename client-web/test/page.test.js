@@ -237,6 +237,18 @@ test("keys and the mouse play, except in a field, and let go when the focus leav
   }
 });
 
+test("a key that goes down before the seat is given counts once it is", async (t) => {
+  const { server, admin, open } = await serve(t);
+  for (const name of ["Ann", "Bo"]) await admin.send({ join: { name } });
+  const page = await open(server.url);
+  await shows(page, STATUS, "This room is full");
+  await page.keyboard.down("w");
+  await admin.send({ leave: { player: 1 } });
+  await page.click("text=Try again");
+  await seatOf(page);
+  await eventually(async () => (await admin.send({ getPlayer: { player: 3 } })).input?.move[1] < 0);
+});
+
 test("three fingers walk, look and fire at once", async (t) => {
   const { server, open, holds } = await serve(t);
   const page = await open(server.url, { layout: { look: "free", buttons: BUTTONS } }, PHONE);

@@ -49,9 +49,9 @@ export class Keyboard implements Device {
     const target = event.target as HTMLElement;
     const isTyping = target.isContentEditable || target.matches?.("input, textarea, select");
     // A Mac reports no release of a key that went down with Command.
-    if (isTyping || event.metaKey || !this.used.has(event.code) || !this.host.isPlaying()) return;
+    if (isTyping || event.metaKey || !this.used.has(event.code)) return;
     // Space would scroll the page, or press whatever button was clicked last.
-    if (!event.ctrlKey && !event.altKey) event.preventDefault();
+    if (this.host.isPlaying() && !event.ctrlKey && !event.altKey) event.preventDefault();
     this.press(event.code);
   }
 
