@@ -1,5 +1,6 @@
 // The program's operator new and operator delete. Those of mimalloc abort where the standard's
 // would throw, and cannot tell which room is greedy.
+#include <LinearMath/btAlignedAllocator.h>
 #include <mimalloc.h>
 
 #include <algorithm>
@@ -29,6 +30,12 @@ void release(void* block) noexcept {
   MemoryWatch::forget(block);
   mi_free(block);
 }
+
+// Bullet would call malloc, which no watch sees, and would not check its result.
+[[maybe_unused]] const bool bullet_is_watched = [] {
+  btAlignedAllocSetCustom([](std::size_t bytes) { return operator new(bytes); }, release);
+  return true;
+}();
 
 }  // namespace
 

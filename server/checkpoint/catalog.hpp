@@ -31,7 +31,7 @@ class Catalog {
     std::size_t rooms = 0;
     std::uint64_t bytes = 0;
     std::size_t unwritten = 0;
-    std::uint64_t failed_writes = 0;  // Since the start.
+    std::uint64_t failed_writes = 0;  // It counts from the server's start.
   };
 
   /// Each room counts as this much at least, so that a limit on bytes bounds their number too.

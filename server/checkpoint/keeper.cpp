@@ -187,15 +187,12 @@ void Keeper::work() {
   while (!stopping_) {
     std::unique_lock lock(mutex_);
     wake_.wait_until(lock, chores_due, [&] { return !jobs_.empty(); });
-    std::function<void()> job;
-    if (Clock::now() >= chores_due) {
-      job = [&] {
-        chores_due = Clock::now() + kChoreInterval;
-        retry_writes();
-        remove_expired();
-        chores_due = Clock::now() + kChoreInterval;  // However long they took, other jobs follow.
-      };
-    } else {
+    const bool is_chore = Clock::now() >= chores_due;
+    std::function<void()> job = [this] {
+      retry_writes();
+      remove_expired();
+    };
+    if (!is_chore) {
       job = std::move(jobs_.front());
       jobs_.pop_front();
     }
@@ -207,6 +204,8 @@ void Keeper::work() {
     } catch (const std::exception& error) {
       spdlog::error("the state folder has failed: {}", error.what());
     }
+    // The interval counts from their end, so other jobs follow however long they took.
+    if (is_chore) chores_due = Clock::now() + kChoreInterval;
   }
 }
 

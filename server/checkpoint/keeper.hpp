@@ -50,14 +50,15 @@ class Keeper {
   /// Those that the folder held at the start.
   [[nodiscard]] const std::vector<pb::Ticket>& kicks() const { return kicks_; }
 
-  /// These three wait for the disk. `load` throws as StateDir::read does. Each of a slot's
-  /// checkpoints starts as a copy of `label`. An earlier slot of the same room writes no more.
+  /// Waits for the disk, and throws as StateDir::read does.
   std::optional<pb::Checkpoint> load(const std::string& room);
+  /// Each of the slot's checkpoints starts as a copy of `label`. An earlier slot of the same room
+  /// writes no more.
   std::shared_ptr<Slot> claim(const std::string& room, pb::Checkpoint label, RoomChanges whole);
-  /// Marks the room's checkpoint as closed, or removes it if it is temporary.
+  /// Marks the room's checkpoint as closed, or removes it if it is temporary, and waits for that.
   void close(const std::string& room);
 
-  /// These two do not. What fails is logged, and kept in memory until it can be written.
+  /// Returns at once. What fails is logged, and kept in memory until it can be written.
   void save(const std::shared_ptr<Slot>& slot, RoomChanges changes);
   /// The room's later checkpoints hold the ticket, until it expires.
   void note_kick(const std::string& room, pb::Ticket ticket);

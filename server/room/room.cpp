@@ -4,8 +4,10 @@
 
 #include "room/capture.hpp"
 #include "room/commands/commands.hpp"
+#include "room/creations.hpp"
 #include "room/save/image.hpp"
 #include "room/save/opening.hpp"
+#include "room/save/rejoining.hpp"
 #include "room/save/restore.hpp"
 
 namespace tickwire {
@@ -61,10 +63,15 @@ struct Room::State {
 
   pb::Result apply(const pb::Command& command) {
     catch_up();
-    pb::Result result = execute(command);
-    if (listener) listener(command, result);
+    std::optional<pb::Result> result = made_before.take(command, stage);
+    if (!result) result = restored_bots.take(command, stage);
+    if (!result) {
+      result = execute(command);
+      if (listener) listener(command, *result);
+    }
+    if (in_top_level) top_level.add(command, *result);
     stage.hooks.run(rules.get());
-    return result;
+    return std::move(*result);
   }
 
   /// Reacts to the last step. That waits until the room is next used, so that until then its hash
@@ -75,7 +82,11 @@ struct Room::State {
       command.mutable_respawn()->set_player(number_of(fallen));
       if (!stage.game.avatar.empty()) execute(command);
     }
+    // Rules that add their bots at every start would otherwise have more after each restart.
+    const bool restarts = std::exchange(rules_restart, false);
+    if (restarts) restored_bots = Creations::bots_of(stage);
     stage.hooks.run(rules.get());
+    if (restarts) restored_bots = {};
   }
 
   /// A client's input has been checked already, and becomes a command only for the listener.
@@ -151,21 +162,25 @@ struct Room::State {
 
   /// The rules have forgotten their players, so they meet each again. What on_join gives to a
   /// newcomer must not replace the state that the player had.
-  void rejoin(PlayerId id, Rules& hooks) {
+  void rejoin(PlayerId id, const Rejoining& rejoining, Rules& hooks) {
     const auto entry = stage.players.entries().find(id);
     if (entry == stage.players.entries().end()) return;
+    const std::uint64_t resets = stage.resets;
     pb::Command command;
     command.mutable_set_state()->set_player(number_of(id));
-    *command.mutable_set_state()->mutable_values() = stage.values.get({.player = id});
-    const std::uint64_t resets = stage.resets;
-    hooks.on_join(pb::Player(entry->second.player));
+    *command.mutable_set_state()->mutable_values() =
+        rejoining.state_after(id, [&] { hooks.on_join(pb::Player(entry->second.player)); });
     if (stage.resets == resets) apply(command);
   }
 
   void start_rules() {
-    stage.hooks.add(restored ? &Rules::on_restore : &Rules::on_start);
+    if (!restored) return stage.hooks.add(&Rules::on_start);
+    rules_restart = true;
+    stage.hooks.add(&Rules::on_restore);
+    const auto rejoining = std::make_shared<const Rejoining>(stage);
     for (const auto& entry : stage.players.entries()) {
-      stage.hooks.add([this, id = entry.first](Rules& hooks) { rejoin(id, hooks); });
+      stage.hooks.add(
+          [this, rejoining, id = entry.first](Rules& hooks) { rejoin(id, *rejoining, hooks); });
     }
   }
 
@@ -173,6 +188,12 @@ struct Room::State {
   Tick first_tick = 0;
   bool restored = false;
   pb::Checkpoint::Opening opening;
+  bool rules_restart = false;  // Their first hook is still to come, and is on_restore.
+  bool in_top_level = false;
+  Creations top_level;  // The script's top level has made these since the last reset.
+  // A command that would make one of these again is given it instead.
+  Creations made_before;
+  Creations restored_bots;
   std::shared_ptr<const Snapshot> latest;
   BodyId first_unseen{};
   pb::Command input_command;  // Kept for its memory.
@@ -212,12 +233,23 @@ void Room::set_rules(std::unique_ptr<Rules> rules) {
 void Room::set_up(std::int64_t seed, const std::function<void(std::int64_t)>& run) {
   if (!rehearsal_) {
     state_->opening = opening_of(state_->stage, seed);
+    state_->top_level = {};
     return run(seed);
   }
   const auto put_back = [this](State* real) { state_.reset(real); };
   const std::unique_ptr<State, decltype(put_back)> real(state_.release(), put_back);
   state_ = std::move(rehearsal_);
   run(real->opening.seed());
+  real->top_level = std::move(state_->top_level);
+}
+
+void Room::run_top_level(const std::function<void()>& run) {
+  State& state = *state_;
+  state.made_before = std::exchange(state.top_level, {});
+  state.in_top_level = true;
+  run();
+  state.in_top_level = false;
+  state.top_level.add(std::exchange(state.made_before, {}));
 }
 
 void Room::set_listener(CommandListener listener) { state_->listener = std::move(listener); }

@@ -53,6 +53,9 @@ class Room {
   /// their random numbers. A restored room already holds the effects. There it is a rehearsal: it
   /// gets the seed that it had, and acts on a copy of the room as that began, which is thrown away.
   void set_up(std::int64_t seed, const std::function<void(std::int64_t seed)>& run);
+  /// Runs a script's top level, within `set_up` or at a reload. It does not make again the bodies,
+  /// joints and bots that an earlier run has left in this world, but is given their ids.
+  void run_top_level(const std::function<void()>& run);
 
   /// Takes effect at once, and shows in the next snapshot. A bad command changes nothing.
   /// Players come and go this way too: `join`, `leave`, `setPlayer`, `playerMessage`.

@@ -8,6 +8,7 @@
 
 #include "common/text/input_error.hpp"
 #include "common/text/spelling.hpp"
+#include "room/room.hpp"
 #include "rules/bridge/from_lua.hpp"
 #include "rules/bridge/to_lua.hpp"
 #include "rules/bridge/world.hpp"
@@ -47,7 +48,7 @@ bool push_global(lua_State* lua, const char* name) {
   return defined;
 }
 
-Program::Program(Room& room, ScriptLog& log, lua_Integer seed) : log_(&log) {
+Program::Program(Room& room, ScriptLog& log, lua_Integer seed) : room_(&room), log_(&log) {
   Allowance allowance(1'000'000'000);
   const std::string error = sandbox_.call(allowance, [&](lua_State* lua) {
     const auto push_method = [&](lua_CFunction method) {
@@ -91,11 +92,13 @@ std::string Program::load(std::shared_ptr<const Sources> sources,
   std::string error = tell_loader("begin");
   if (!error.empty()) return error;
   std::swap(sources, sources_);
-  error = sandbox_.call(allowance, [&](lua_State* lua) {
-    push_chunk(lua, sources_->main);
-    const std::uint64_t first_serial = Budget::serial_of(lua, -1);
-    lua_call(lua, 0, 0);
-    warn_of_misspelled(lua, hooks, first_serial);
+  room_->run_top_level([&] {
+    error = sandbox_.call(allowance, [&](lua_State* lua) {
+      push_chunk(lua, sources_->main);
+      const std::uint64_t first_serial = Budget::serial_of(lua, -1);
+      lua_call(lua, 0, 0);
+      warn_of_misspelled(lua, hooks, first_serial);
+    });
   });
   std::pair stale_timers{first_timer, timers_.next_id()};
   if (error.empty()) {

@@ -40,6 +40,7 @@ class Program {
   void warn_of_misspelled(lua_State* lua, std::span<const char* const> hooks,
                           std::uint64_t first_serial);
 
+  Room* room_;
   ScriptLog* log_;
   Sandbox sandbox_;
   Timers timers_{sandbox_};

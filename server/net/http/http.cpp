@@ -119,8 +119,8 @@ struct HttpService::Shared {
   asio::steady_timer expiry{io};
   LogThrottle log;
   GzipCache gzip{kGzipCapacity};
-  asio::thread_pool disk{kDiskThreads};  // A slow disk must hold up no health check,
-  asio::thread_pool compressor{1};       // and a large file no other.
+  asio::thread_pool disk{kDiskThreads};  // A slow disk must hold up no health check.
+  asio::thread_pool compressor{1};       // A large file must hold up no other.
 };
 
 /// Answers the requests of one connection, until it ends or becomes a WebSocket.

@@ -74,6 +74,9 @@ void stage_opening(const pb::Checkpoint& checkpoint, Stage& stage) {
   skip_ahead(opening.next_joint(), stage.joints, stage.world);
   stage.players.skip_to(PlayerId{std::max(opening.next_player(), 1U)});
   stage.tick = std::min(opening.tick(), checkpoint.tick());
+  Transaction transaction;
+  stage.values.set({}, checkpoint.state(), transaction);
+  transaction.commit();
 }
 
 }  // namespace tickwire

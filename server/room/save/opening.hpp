@@ -11,7 +11,8 @@ namespace tickwire {
 pb::Checkpoint::Opening opening_of(const Stage& stage, std::int64_t seed);
 
 /// Brings a stage that is still empty to the checkpoint's opening, so that the same commands get
-/// the answers and the ids that they got then.
+/// the answers and the ids that they got then. Only the room's state is the saved one, since that
+/// is where a script keeps what must last.
 void stage_opening(const pb::Checkpoint& checkpoint, Stage& stage);
 
 }  // namespace tickwire
