@@ -143,11 +143,12 @@ TEST(PrivateFiles, AreNeverServedAsPages) {
 
 TEST(PrivateFiles, ThatThisRunDoesNotUseAreNotServedEither) {
   const TempDir folder;
-  const Arguments hidden{"game.lua",    "Game.LUA",  "game.lua~", "game.lua.bak",
-                         "join.secret", "key.pem",   "tls.key",   "admin-token",
-                         "secret.txt",  "match.rec", "prod.env",  "id_rsa"};
-  const Arguments served{"index.html",      "scene.json", "key.png",
-                         "secret-room.glb", "tokens.js",  "lua.wasm"};
+  const Arguments hidden{"game.lua",    "Game.LUA",   "game.lua~",    "game.lua.bak",
+                         "join.secret", "key.pem",    "tls.key",      "admin-token",
+                         "secret.txt",  "match.rec",  "prod.env",     "id_rsa",
+                         "privkey.der", "secret.hex", "secrets.json", "credentials.yaml"};
+  const Arguments served{"index.html", "scene.json", "key.png",           "secret-room.glb",
+                         "tokens.js",  "lua.wasm",   "level-secrets.json"};
   for (const Arguments& names : {hidden, served}) {
     for (const std::string& name : names) folder.write(name, "text");
   }

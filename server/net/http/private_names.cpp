@@ -9,8 +9,9 @@ namespace tickwire {
 bool has_private_name(const std::filesystem::path& file) {
   static const std::regex pattern(
       // The kind of file comes last, but for what editors and backups add.
-      R"((\.(lua|luac|pem|key|p8|p12|pfx|jks|env|secret|token|rec|checkpoint))"
-      R"(|^id_(rsa|ecdsa|ed25519)|(^|[-_.])(secrets?|token)(\.txt)?))"
+      R"((\.(lua|luac|pem|der|key|p8|p12|pfx|jks|env|secret|token|rec|checkpoint))"
+      R"(|^id_(rsa|ecdsa|ed25519)|(^|[-_.])(secrets?|token)(\.txt|\.hex)?)"
+      R"(|^(secrets|credentials)\.(json|ya?ml|toml|ini)))"
       R"((\.(bak|old|orig|save|swp|tmp|txt|gz|br|[0-9]+)|[~#])*$)",
       std::regex::icase);
   return std::regex_search(file.filename().string(), pattern);
