@@ -7,7 +7,7 @@
 
 namespace tickwire {
 
-/// From TICKWIRE_ADMIN_TOKEN or TICKWIRE_ADMIN_TOKEN_FILE. Throws InputError for a bad file.
+/// Reads TICKWIRE_ADMIN_TOKEN or TICKWIRE_ADMIN_TOKEN_FILE. Throws InputError for a bad file.
 std::optional<std::string> admin_token_from_environment();
 
 /// Where a server that made its own token leaves it: tickwire/admin-PORT.token under

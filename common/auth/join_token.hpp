@@ -18,7 +18,7 @@ struct Grant {
   bool crowd = false;  // Any number of clients may use it at once, and each gets a seat.
 };
 
-/// From TICKWIRE_JOIN_SECRET or its file. Throws InputError if it is set, but empty or short.
+/// Reads TICKWIRE_JOIN_SECRET or its file. Throws InputError if it is set, but empty or short.
 std::optional<std::string> join_secret_from_environment();
 
 /// A JWT, signed with HS256. Throws InputError for a grant that no server would take.

@@ -12,7 +12,7 @@
 namespace tickwire {
 namespace {
 
-// For TLS 1.2. Those of 1.3 all have forward secrecy and authenticated encryption.
+// These are for TLS 1.2. Those of 1.3 all have forward secrecy and authenticated encryption.
 constexpr const char* kCiphers = "ECDHE+AESGCM:ECDHE+CHACHA20";
 
 template <class Object>

@@ -13,7 +13,7 @@ namespace tickwire::agones {
 struct Report {
   bool healthy = false;
   bool draining = false;
-  std::size_t rooms = 0;  // In use.
+  std::size_t rooms = 0;  // These are in use.
 };
 
 /// The server's side of the contract with Agones. It has no socket, thread or clock of its own.

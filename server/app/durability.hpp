@@ -32,7 +32,7 @@ class SavedRooms final : public RoomStore {
 
   [[nodiscard]] std::string file_of(const std::string& room) const;
   void report(AppStatus& status) const;
-  /// As Keeper::flush.
+  /// Waits for every save, and says whether all have been written.
   bool flush() { return keeper_.flush(); }
 
   [[nodiscard]] std::vector<SavedRoom> left_open() const override;

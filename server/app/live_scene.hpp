@@ -41,7 +41,7 @@ class LiveScene {
 
   /// Throws InputError if no room could start from it.
   void check() const;
-  /// A new or restored world with its rules and its recording, if any. From any thread.
+  /// Builds a new or restored world, with its rules and its recording, on any thread.
   std::shared_ptr<TickSource> open(const std::string& room, bool listed);
 
   /// The file's, without its extension; for one called "scene", its folder's.

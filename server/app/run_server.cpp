@@ -35,7 +35,7 @@ std::size_t make_room_for(std::size_t clients) {
   return fit;
 }
 
-/// The same from build/bin as from /usr/bin.
+/// It is found the same way from build/bin as from /usr/bin.
 std::filesystem::path viewer_folder() {
   std::error_code no_proc;
   const auto program = std::filesystem::read_symlink("/proc/self/exe", no_proc);

@@ -18,7 +18,7 @@ class RecordedSource final : public TickSource {
   RecordedSource(std::shared_ptr<const Snapshot> first, NextSnapshot next, int tick_rate)
       : first_(std::move(first)), rest_(std::move(next), tick_rate) {}
 
-  /// From any thread.
+  /// Any thread may call it.
   void play() { playing_ = true; }
 
   [[nodiscard]] std::shared_ptr<const Snapshot> first() const override { return first_; }

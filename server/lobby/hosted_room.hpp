@@ -59,7 +59,7 @@ class HostedRoom {
   /// Closes every connection, and gives up the world, if it has one.
   std::shared_ptr<RoomWorld> close(const pb::Close& reason);
 
-  /// As Host::admit. The room must outlast the membership, or be closed.
+  /// Does as Host::admit. The room must outlast the membership, or be closed.
   std::unique_ptr<Membership> admit(Connection& connection, const Admission& admission);
   /// The room that a resume token belongs to.
   static std::string_view room_of(std::string_view token);
@@ -74,13 +74,13 @@ class HostedRoom {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const SceneOffer& scene() const { return scene_; }
   [[nodiscard]] bool listed() const { return listed_; }
-  /// Null until it is open.
+  /// It is null until the room is open.
   [[nodiscard]] RoomWorld* world() const { return world_.get(); }
-  /// With those who have asked for a seat and have no answer yet.
+  /// It counts those who have asked for a seat and have no answer yet.
   [[nodiscard]] std::size_t seats_taken() const;
-  /// The same, without bots.
+  /// It counts the same, without bots.
   [[nodiscard]] std::size_t people() const { return joining_.size() + seats_.size(); }
-  /// With those whose seats are kept.
+  /// It counts those whose seats are kept.
   [[nodiscard]] std::size_t clients() const { return members_.size() + away_; }
   /// How long it has been open with nobody in it and no seat kept.
   [[nodiscard]] std::optional<Duration> empty_for() const;

@@ -33,7 +33,7 @@ struct LobbyOptions {
   std::size_t max_clients = std::numeric_limits<std::size_t>::max();
   RoomStore* store = nullptr;                          // Without one, a room ends when it closes.
   std::optional<Gate> gate;                            // Without one, anybody gets in.
-  std::function<std::vector<std::string>()> warnings;  // For admins. It is optional.
+  std::function<std::vector<std::string>()> warnings;  // Admins see them. It is optional.
 };
 
 struct Census {
@@ -42,7 +42,7 @@ struct Census {
   std::size_t players = 0;
   std::size_t people = 0;  // Players who are not bots.
   std::size_t bodies = 0;
-  std::uint64_t failures = 0;  // Of rooms, since the start.
+  std::uint64_t failures = 0;  // So many rooms have failed since the start.
 };
 
 /// Every room of a server: it finds or opens one for each hello, and closes those that are empty

@@ -12,7 +12,7 @@ class Workers {
  public:
   virtual ~Workers() = default;
 
-  /// From any thread.
+  /// Any thread may call it.
   [[nodiscard]] virtual TickLoop::TimePoint now() const = 0;
 
   /// Runs slow `work` elsewhere, destroys it there, and then calls `then` on the lobby's thread.

@@ -221,7 +221,7 @@ class Server::Loop {
 
   State& state_;
   const Service& service_;
-  std::unique_ptr<Handshaker> handshaker_;  // Null without TLS.
+  std::unique_ptr<Handshaker> handshaker_;  // It is null without TLS.
   HttpService http_;
   Threads threads_;
   Lobby lobby_;

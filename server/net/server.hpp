@@ -18,14 +18,14 @@ namespace tickwire {
 /// What a server serves. Its callbacks, but for a scene's, run on the thread of `Server::run`.
 struct Service {
   LobbyOptions rooms;
-  std::size_t threads = 1;  // For simulation.
+  std::size_t threads = 1;  // They run the rooms.
   std::size_t io_threads = 1;
   std::size_t max_clients = 1;
   std::optional<std::string> admin_token;
   std::function<std::string()> trouble;  // Why it is unhealthy, or else empty.
   HttpHandler http;
   WebOptions web;
-  std::optional<TlsSetup> tls;         // For both ports.
+  std::optional<TlsSetup> tls;         // It holds for both ports.
   std::chrono::seconds drain_time{0};  // How long players may go on once it is told to stop.
   std::function<void()> on_pulse;      // Ten times a second. It is optional.
 };
@@ -34,7 +34,7 @@ struct ServerStatus {
   Census census;
   std::size_t clients = 0;
   std::size_t lagging_clients = 0;
-  bool stopping = false;  // From the start of the drain.
+  bool stopping = false;  // The drain has begun.
   Traffic traffic;
   StreamCounts counts;
 };
@@ -53,7 +53,7 @@ class Server {
   /// and tells each client why it is closed. It throws if the default room cannot be opened at the
   /// start, or a web option or the certificate is bad.
   void run(const Service& service);
-  /// From any thread.
+  /// Any thread may call it.
   void stop();
 
   /// Only from the service's callbacks.

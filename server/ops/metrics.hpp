@@ -15,7 +15,7 @@ class Metrics {
   explicit Metrics(int tick_rate);
 
   void observe(const TickTiming& timing);
-  /// In Prometheus' text format.
+  /// Gives them in Prometheus' text format.
   [[nodiscard]] std::string render(const ServerStatus& status, const AppStatus& app) const;
 
  private:

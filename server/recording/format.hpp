@@ -20,7 +20,7 @@ std::string first_line();
 void skip_first_line(std::istream& file);
 
 void append_record(std::string& out, const pb::Record& record);
-/// False if the file ends before the record does. Throws InputError if it is damaged.
+/// Returns false if the file ends before the record does. Throws InputError if it is damaged.
 bool read_record(std::istream& file, pb::Record& record);
 
 }  // namespace tickwire::recording

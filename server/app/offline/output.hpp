@@ -12,7 +12,7 @@ void print_line(std::string_view line);
 /// To standard error.
 void complain(std::string_view message);
 
-/// In quotes and in hexadecimal, since many readers of JSON round numbers to 53 bits.
+/// It is quoted and hexadecimal, since many readers of JSON round numbers to 53 bits.
 std::string hash_json(std::uint64_t hash);
 
 }  // namespace tickwire::cli

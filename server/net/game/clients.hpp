@@ -23,7 +23,7 @@ struct Traffic {
   std::uint64_t accepted = 0;
   std::uint64_t bytes_sent = 0;
   std::uint64_t bytes_received = 0;
-  std::map<pb::Close::Code, std::uint64_t> closes;  // By the server.
+  std::map<pb::Close::Code, std::uint64_t> closes;  // The server made these.
 };
 
 /// Carries bytes between every client's socket and its Connection, in sweeps over all of them.
@@ -45,7 +45,7 @@ class Clients {
 
   [[nodiscard]] Poller& poller() { return poller_; }
   [[nodiscard]] std::size_t size() const { return clients_.size(); }
-  /// As of the last `expire`.
+  /// The last `expire` counted them.
   [[nodiscard]] std::size_t lagging() const { return lagging_; }
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
 

@@ -32,7 +32,7 @@ void set_option(const Descriptor& socket, int level, int name, int value) {
   setsockopt(socket.get(), level, name, &value, sizeof value);
 }
 
-/// As much of the parts as fits.
+/// Takes as much of the parts as fits.
 std::string_view join(std::span<const std::string_view> parts, std::span<char> space) {
   if (parts.size() == 1) return parts[0].substr(0, space.size());
   std::size_t size = 0;

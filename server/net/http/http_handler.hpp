@@ -14,7 +14,7 @@ struct HttpResponse {
   unsigned status = 200;
   std::string body;
   std::string content_type = "text/plain; charset=utf-8";
-  std::string location;  // Of a redirect.
+  std::string location;  // A redirect leads here.
 };
 
 /// Answers a GET or a HEAD, or leaves it to the files. The path comes without its query.

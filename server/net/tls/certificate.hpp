@@ -14,7 +14,7 @@ class Certificate {
 
   /// Reads the files again. If they have changed it takes them up, or logs once why it cannot.
   void renew();
-  /// For a new connection. Those that are open keep theirs.
+  /// A new connection gets this. Those that are open keep theirs.
   [[nodiscard]] const TlsContext& context() const { return context_; }
 
  private:

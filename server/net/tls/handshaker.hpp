@@ -27,7 +27,7 @@ class Handshaker {
   explicit Handshaker(const TlsSetup& setup);
   ~Handshaker();
 
-  /// From any thread. A client that fails or takes too long is dropped, and logged.
+  /// Any thread may call it. A client that fails or takes too long is dropped, and logged.
   void greet(Arrival arrival, OnDone on_done);
 
  private:
