@@ -20,15 +20,12 @@ endif()
 
 if(WASI)
   # The module has only our own step, which needs few of Bullet's parts.
-  set(shapes Box BvhTriangleMesh Capsule Collision Compound Concave Convex ConvexHull ConvexInternal
-             Cylinder HeightfieldTerrain PolyhedralConvex Sphere TriangleMesh)
+  set(shapes Box BvhTriangleMesh Collision Concave Convex ConvexInternal Cylinder
+             HeightfieldTerrain PolyhedralConvex Sphere TriangleMesh)
   list(TRANSFORM shapes REPLACE .+ BulletCollision/CollisionShapes/bt\\0Shape)
   set(parts ${shapes}
       BulletCollision/BroadphaseCollision/btDbvt
-      BulletCollision/BroadphaseCollision/btDbvtBroadphase
-      BulletCollision/BroadphaseCollision/btOverlappingPairCache
       BulletCollision/BroadphaseCollision/btQuantizedBvh
-      BulletCollision/CollisionDispatch/btCollisionObject
       BulletCollision/CollisionShapes/btConvexPolyhedron
       BulletCollision/CollisionShapes/btOptimizedBvh
       BulletCollision/CollisionShapes/btStridingMeshInterface
@@ -38,12 +35,11 @@ if(WASI)
       BulletCollision/NarrowPhaseCollision/btRaycastCallback
       LinearMath/btAlignedAllocator
       LinearMath/btConvexHullComputer
-      LinearMath/btGeometryUtil
-      LinearMath/btQuickprof)
+      LinearMath/btGeometryUtil)
 else()
   set(parts btBulletCollisionAll btBulletDynamicsAll btLinearMathAll)
 endif()
 list(TRANSFORM parts REPLACE .+ ${TICKWIRE_BULLET_SOURCE}/src/\\0.cpp)
 add_library(bullet STATIC ${parts})
 target_include_directories(bullet SYSTEM PUBLIC ${TICKWIRE_BULLET_SOURCE}/src)
-target_compile_options(bullet PRIVATE -O2 -w)
+target_compile_options(bullet PRIVATE -w)

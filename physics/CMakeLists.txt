@@ -2,7 +2,13 @@ include(${PROJECT_SOURCE_DIR}/cmake/bullet.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 if(WASI)
-  list(FILTER sources EXCLUDE REGEX ^bullet/)
+  # Most of the module is compiled for size, and the parts where a step spends its time for speed.
+  set(hot ${sources})
+  list(FILTER hot INCLUDE REGEX "^(collision|dynamics)/")
+  list(FILTER sources EXCLUDE REGEX "^(bullet|collision|dynamics)/")
+  tickwire_library(hot_physics SOURCES ${hot} PRIVATE tickwire::common bullet)
+  target_compile_options(tickwire_hot_physics PRIVATE -O2 -fno-math-errno)
+  link_libraries(tickwire::hot_physics)
 endif()
 tickwire_library(physics SOURCES ${sources} PUBLIC tickwire::common PRIVATE bullet)
 # Wide values never cross a call, so the warning about how they are passed does not apply.
