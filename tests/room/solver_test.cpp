@@ -16,11 +16,12 @@ std::string scene_with_solver(const std::string& solver) {
 }
 
 TEST(Solver, TheSceneChoosesIt) {
+  constexpr double kTwoTicksTravel = 2 * 5.0 / 60;  // Bullet integrates to first order only.
   // Bullet multiplies the two frictions of 0.5.
   for (const auto& [solver, friction] : {std::pair{"tickwire", 0.5}, {"bullet", 0.25}}) {
     Playing playing(scene_with_solver(solver));
     playing.run(180);
-    EXPECT_NEAR(playing.position("slab").x, 25 / (2 * friction * 9.81), 0.06) << solver;
+    EXPECT_NEAR(playing.position("slab").x, 25 / (2 * friction * 9.81), kTwoTicksTravel) << solver;
   }
 }
 
