@@ -16,11 +16,12 @@
 
 namespace tickwire::wasm {
 
+using physics::SavedWorld;
 using physics::Shape;
 using physics::World;
 
 enum class ShapeKind { kBox, kSphere, kCapsule, kCylinder, kHull, kMesh, kHeightfield, kCompound };
-enum class MoverKind { kNone, kCharacter, kBall };
+enum class MoverKind { kNone, kCharacter, kBall, kVehicle };
 
 namespace {
 
@@ -92,6 +93,18 @@ Shape read_shape(ShapeKind kind) {
   throw std::invalid_argument("there is no such kind of shape");
 }
 
+physics::VehicleSettings read_vehicle() {
+  physics::VehicleSettings car;
+  NumberReader reader =
+      read(car.speed, car.reverse_speed, car.acceleration, car.braking, car.max_steer, car.grip);
+  while (!reader.is_done()) {
+    physics::WheelSettings& wheel = car.wheels.emplace_back();
+    reader.read(wheel.position, wheel.radius, wheel.suspension, wheel.stiffness, wheel.damping,
+                wheel.grip, wheel.steers, wheel.drives, wheel.brakes);
+  }
+  return car;
+}
+
 physics::MoverSettings read_mover(MoverKind kind) {
   switch (kind) {
     case MoverKind::kNone:
@@ -99,7 +112,7 @@ physics::MoverSettings read_mover(MoverKind kind) {
     case MoverKind::kCharacter: {
       CharacterSettings walk;
       read(walk.speed, walk.acceleration, walk.air_acceleration, walk.jump_speed, walk.max_slope,
-           walk.step_height, walk.push_force);
+           walk.step_height, walk.push_force, walk.mode, walk.crouch, walk.crouch_scale);
       return walk;
     }
     case MoverKind::kBall: {
@@ -107,6 +120,8 @@ physics::MoverSettings read_mover(MoverKind kind) {
       read(roll.speed, roll.acceleration, roll.jump_speed);
       return roll;
     }
+    case MoverKind::kVehicle:
+      return read_vehicle();
   }
   throw std::invalid_argument("there is no such kind of mover");
 }
@@ -165,10 +180,11 @@ void write_state(NumberWriter& writer, const BodyState& state) {
   physics::JointSettings& its = joint.settings;
   NumberReader reader =
       read(joint.type, joint.a, joint.b, joint.anchor, joint.anchor_b, joint.axis, its.min, its.max,
-           its.rest, its.stiffness, its.damping, its.break_force, its.break_torque, its.collide);
+           its.rest, its.stiffness, its.damping, its.break_force, its.break_torque, its.collide,
+           its.min_twist, its.max_twist);
   if (!reader.is_done()) {
     physics::Motor& motor = its.motor.emplace();
-    reader.read(motor.speed, motor.target, motor.max_force);
+    reader.read(motor.speed, motor.target, motor.max_force, motor.pose);
   }
   return guarded([&] { return world.add_joint(joint); });
 }
@@ -183,7 +199,7 @@ void write_state(NumberWriter& writer, const BodyState& state) {
 
 [[clang::export_name("steer")]] void steer(World& world, BodyId id) {
   Intent intent;
-  read(intent.move, intent.yaw, intent.jump);
+  read(intent.move, intent.yaw, intent.jump, intent.pitch);
   guarded([&] { world.steer(id, intent); });
 }
 
@@ -209,5 +225,19 @@ void write_state(NumberWriter& writer, const BodyState& state) {
 }
 
 [[clang::export_name("hash")]] std::uint64_t hash(const World& world) { return world.hash(); }
+
+/// Saves into a save that was made before, whose memory it reuses, or into a new one if that is
+/// null.
+[[clang::export_name("save")]] SavedWorld* save(const World& world, SavedWorld* into) {
+  if (into == nullptr) into = new SavedWorld;
+  world.save(*into);
+  return into;
+}
+
+[[clang::export_name("restore")]] void restore(World& world, const SavedWorld& from) {
+  world.restore(from);
+}
+
+[[clang::export_name("delete_save")]] void delete_save(SavedWorld* saved) { delete saved; }
 
 }  // namespace tickwire::wasm

@@ -25,15 +25,12 @@ class BulletStep final : public Solver {
   Mirror& mirror_of(const Body& body) {
     return &body == &graph_.ground() ? ground_ : *mirrors_[body.index];
   }
-  void rouse(Body& body) {
-    if (body.is_dynamic() && !body.is_awake()) graph_.wake(body);
-  }
-  void wake_neighbours();
+  void wake_neighbours(Solution& solution);
   void copy_states();
-  void gather_constraints();
+  void gather_constraints(std::span<const Row> movers_rows);
   void wake_islands();
   void return_motions();
-  void return_joints(Constraints& active);
+  void return_loads(Constraints& active);
 
   BodyGraph& graph_;
   Space& space_;
@@ -44,6 +41,7 @@ class BulletStep final : public Solver {
   DynamicsWorld world_{space_};
 
   std::deque<RowConstraint> rows_;
+  std::vector<Load> row_loads_;  // Each of the movers' rows has one.
   std::vector<btTypedConstraint*> constraints_;
   std::vector<const Body*> island_leaders_;  // By Bullet's tag, each awake island has one.
   std::vector<Islands::Tie> ties_;
@@ -75,28 +73,43 @@ void BulletStep::review(Joint& joint) {
 }
 
 void BulletStep::solve(Solution& solution) {
-  wake_neighbours();
+  wake_neighbours(solution);
   copy_states();
-  gather_constraints();
+  gather_constraints(solution.active.rows);
 
   world_.step(graph_.step_seconds(), constraints_);
 
   wake_islands();
   return_motions();
   return_contacts(world_, graph_, solution);
-  return_joints(solution.active);
+  return_loads(solution.active);
   solution.islands.build(graph_.awake(), solution.active, ties_);
 }
 
 /// Bullet would wake these only after gravity has acted, and never the load of a kinematic body.
-void BulletStep::wake_neighbours() {
+/// A mover also has to add its rows before anything hits it.
+void BulletStep::wake_neighbours(Solution& solution) {
+  const auto rouse = [&](Body& body) {
+    if (!body.is_dynamic() || body.is_awake()) return;
+    graph_.wake(body);
+    predict_move(body, graph_.step_seconds());
+    if (body.has_mover) solution.on_wake(body);
+  };
+  std::vector<Row>& rows = solution.active.rows;
+  std::size_t rows_seen = 0;
   for (int place = 0; place < graph_.awake().size(); ++place) {
     const Body& body = graph_.awake()[place];
     for (const Joint* joint : body.joints) rouse(joint->other(body));
-    for (const auto& [other, pair] : body.edges) {
-      if (!pair->manifolds.empty() && pair->needs_solving()) rouse(*other);
+    // A mover that wakes may find new pairs, so the edges are taken by their place.
+    for (std::size_t i = 0; i < body.edges.size(); ++i) {
+      const auto [other, pair] = body.edges[i];
+      const bool may_meet_mover =
+          other->has_mover && !pair->is_trigger && body.reach.overlaps(other->reach);
+      if (may_meet_mover || (!pair->manifolds.empty() && pair->needs_solving())) rouse(*other);
     }
+    for (; rows_seen < rows.size(); ++rows_seen) rouse(*rows[rows_seen].a);
   }
+  std::ranges::stable_sort(rows, {}, [](const Row& row) { return row.b->id; });
 }
 
 /// Sleep is the world's to decide. Bullet's own would freeze whatever is slower than 0.8 m/s.
@@ -111,7 +124,7 @@ void BulletStep::copy_states() {
 }
 
 /// Sleepers' joints go in too, since Bullet may wake them within the step.
-void BulletStep::gather_constraints() {
+void BulletStep::gather_constraints(std::span<const Row> movers_rows) {
   constraints_.clear();
   rows_.clear();
   for (auto& [id, mirror] : joints_) {
@@ -119,6 +132,13 @@ void BulletStep::gather_constraints() {
     if (!joint.a.body->is_dynamic() && !joint.b.body->is_dynamic()) continue;
     if (mirror.locks() != nullptr) constraints_.push_back(mirror.locks());
     mirror.add_rows(graph_.step_seconds(), rows_);
+  }
+  constexpr float kGentleRecovery = 0.5F;  // A faster one would bounce a mover off its stop.
+  row_loads_.assign(movers_rows.size(), {});
+  for (Load* load = row_loads_.data(); const Row& row : movers_rows) {
+    const Jacobian jacobian{row.axis, row.arm_a.cross(row.axis), row.arm_b.cross(row.axis)};
+    rows_.emplace_back(mirror_of(*row.a), mirror_of(*row.b), jacobian, row, kGentleRecovery,
+                       *load++);
   }
   for (RowConstraint& row : rows_) constraints_.push_back(&row);
 }
@@ -143,7 +163,7 @@ void BulletStep::wake_islands() {
   world_.visit_mirrors([&](const Mirror& mirror) {
     const int tag = mirror.getIslandTag();
     if (tag < 0 || island_leaders_[tag] == nullptr) return;
-    rouse(mirror.body());
+    if (!mirror.body().is_awake()) graph_.wake(mirror.body());
     ties_.emplace_back(&mirror.body(), island_leaders_[tag]);
   });
   graph_.sort_awake();
@@ -158,7 +178,10 @@ void BulletStep::return_motions() {
   space_.find_pairs();  // A body that was knocked off its course may have crossed a trigger.
 }
 
-void BulletStep::return_joints(Constraints& active) {
+void BulletStep::return_loads(Constraints& active) {
+  for (const Load* load = row_loads_.data(); Row & row : active.rows) {
+    row.force = load++->on_b.linear.dot(row.axis);
+  }
   const auto takes_part = [](const Body* body) { return body->is_dynamic() && body->is_awake(); };
   active.joints.clear();
   for (const auto& [id, mirror] : joints_) {

@@ -11,8 +11,7 @@ bool Dispatcher::needBroadphaseCollision(btBroadphaseProxy* first,
   const auto senses = [](const Body& one, const Body& other) {
     return !one.properties.trigger && (one.properties.mask & other.properties.layer) != 0;
   };
-  return senses(a, b) && senses(b, a) &&
-         (a.is_dynamic() || b.is_dynamic() || a.walks() || b.walks());
+  return senses(a, b) && senses(b, a) && (a.is_dynamic() || b.is_dynamic());
 }
 
 bool Dispatcher::needsCollision(const btCollisionObject* first, const btCollisionObject* second) {
@@ -74,12 +73,15 @@ void DynamicsWorld::solveConstraints(btContactSolverInfo& info) {
     const Body& b = body_of(manifold.getBody1());
     // Bullet's own rule would hold boxes back from tipping, and leave a ball spinning for ever.
     const float arm = rolling_arm(a, b);
-    const bool is_idle = (a.walks() || b.walks()) &&
-                         !dispatcher.needsResponse(manifold.getBody0(), manifold.getBody1());
+    const Pair* pair = a.walks() || b.walks() ? find_pair(a, b) : nullptr;
     for (int i = 0; i < manifold.getNumContacts(); ++i) {
       btManifoldPoint& point = manifold.getContactPoint(i);
       point.m_combinedRollingFriction = point.m_combinedSpinningFriction = arm;
-      if (is_idle) point.m_appliedImpulse = 0;
+      if (pair == nullptr) continue;
+      if (!pair->needs_solving()) point.m_appliedImpulse = 0;
+      if (is_slippery(*pair, point.m_normalWorldOnB * (pair->a == &a ? -1 : 1))) {
+        point.m_combinedFriction = point.m_combinedRollingFriction = 0;
+      }
     }
   });
   btDiscreteDynamicsWorld::solveConstraints(info);

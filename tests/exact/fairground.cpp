@@ -110,7 +110,8 @@ void Fairground::add_joints() {
   const std::vector<std::pair<JointType, JointSettings>> kinds{
       {JointType::kFixed, {}},
       {JointType::kFixed, {.break_force = 40}},
-      {JointType::kBall, {.max = 0.6F}},
+      {JointType::kBall,
+       {.max = 0.6F, .min_twist = -0.2F, .max_twist = 0.3F, .motor = Motor{.max_force = 2}}},
       {JointType::kHinge, {.min = -1, .max = 0.5F, .stiffness = 2}},
       {JointType::kSlider, {.min = -0.5F, .max = 0.5F, .motor = Motor{.speed = 1, .max_force = 8}}},
       {JointType::kDistance, {}},
@@ -139,6 +140,10 @@ void Fairground::add_movers() {
   }
   steered_.push_back(add(Shape::sphere(0.5F), {-kPlotWidth, 2, -3}));
   world_.set_mover(steered_.back(), BallSettings{.speed = 3});
+  for (const Vec3 start : {Vec3(4, 1, 16), Vec3(kPlotWidth + 4, 2, -4)}) {
+    steered_.push_back(add(Shape::box({1.6F, 0.6F, 3}), start, {.mass = 600}));
+    world_.set_mover(steered_.back(), VehicleSettings{.speed = 5, .reverse_speed = 3});
+  }
 }
 
 void Fairground::play(int tick) {

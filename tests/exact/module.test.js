@@ -110,6 +110,24 @@ test("a character walks where it is steered", () => {
   near(position(world, id)[0], 4, 0.1);
 });
 
+test("a car drives on, and does so again after a restore", () => {
+  const world = worldWithFloor();
+  const id = spawn(world, shape(Shape.box, [1.8, 0.6, 4]), Motion.dynamic, [0, 1, 0]);
+  call("set_mover", [world, id, 3]);
+  call("steer", [world, id], [[0.2, -1]]);
+  run(world, 30);
+  const saved = physics.save(world, 0);
+  run(world, 90);
+  const hash = physics.hash(world);
+  assert.ok(position(world, id)[2] < -3);
+
+  physics.restore(world, saved);
+  assert.notEqual(physics.hash(world), hash);
+  run(world, 90);
+  assert.equal(physics.hash(world), hash);
+  physics.delete_save(saved);
+});
+
 test("a failure is named, and the module goes on", () => {
   const world = worldWithFloor();
   const hash = physics.hash(world);
