@@ -36,22 +36,24 @@ float inverse_mass_along(const Jacobian& jacobian, const Joint& joint) {
   return share(*joint.a.body, jacobian.lever_a) + share(*joint.b.body, jacobian.lever_b);
 }
 
-float motor_speed_for(const Joint& joint, const Jacobian& jacobian, float seconds) {
-  const Motor& motor = *joint.settings.motor;
+float motor_speed_for(const Joint& joint, int coordinate, const FreeCoordinate& free,
+                      float seconds) {
+  const auto& [jacobian, position] = free;
+  const Motor motor = joint.motor(coordinate);
   float speed = motor.speed;
   if (motor.target) {
-    const float distance = std::abs(*motor.target - joint.position);
+    const float distance = std::abs(*motor.target - position);
     // It goes slowly enough to stop on the target with half of its force.
     const float stoppable =
         std::sqrt(motor.max_force * inverse_mass_along(jacobian, joint) * distance);
     const float top = motor.speed == 0 ? kUnlimited : std::abs(motor.speed);
     speed = std::copysign(std::min({distance / (3 * seconds), top, stoppable}),
-                          *motor.target - joint.position);
+                          *motor.target - position);
   }
   // It never fights a limit.
-  const auto [min, max] = joint.limits();
-  return std::clamp(speed, std::min(min - joint.position, 0.F) / seconds,
-                    std::max(max - joint.position, 0.F) / seconds);
+  const auto [min, max] = joint.limits(coordinate);
+  return std::clamp(speed, std::min(min - position, 0.F) / seconds,
+                    std::max(max - position, 0.F) / seconds);
 }
 
 }  // namespace
@@ -64,32 +66,36 @@ JointMirror::JointMirror(Joint& joint, Mirror& a, Mirror& b)
 void JointMirror::add_rows(float seconds, std::deque<RowConstraint>& rows) {
   const JointSettings& settings = joint_.settings;
   load_ = {settings.break_force, settings.break_torque};
-  const auto [min, max] = joint_.limits();
-  const Joint::Spring spring = joint_.spring();
-  const bool has_spring = spring.stiffness > 0 || spring.damping > 0;
-  const bool has_motor = settings.motor && settings.motor->max_force > 0;
-  const bool is_driven = has_spring || has_motor || min > -kUnlimited || max < kUnlimited;
   // A hinge has to count its turns, driven or not.
-  if (!is_driven && joint_.type != JointType::kHinge) return;
+  const unsigned wanted =
+      joint_.driven_coordinates() | static_cast<unsigned>(joint_.type == JointType::kHinge);
+  for (int coordinate = 0; coordinate < Joint::kCoordinates; ++coordinate) {
+    if ((wanted >> coordinate & 1) != 0) add_drive(coordinate, seconds, rows);
+  }
+}
 
-  const FreeCoordinate free = free_coordinate_of(joint_);
+void JointMirror::add_drive(int coordinate, float seconds, std::deque<RowConstraint>& rows) {
+  const auto [min, max] = joint_.limits(coordinate);
+  const Joint::Spring spring = joint_.spring(coordinate);
+  const float max_force = joint_.motor(coordinate).max_force;
+  const FreeCoordinate free = free_coordinate_of(joint_, coordinate);
   const Jacobian& forward = free.jacobian;
-  joint_.position = free.position;
+  if (coordinate == Joint::kPosition) joint_.position = free.position;
   const auto add = [&](const Jacobian& jacobian, const Row& row) {
     rows.emplace_back(a_, b_, jacobian, row, kUnlimited, load_);
   };
-  if (has_spring) {
+  if (spring.stiffness > 0 || spring.damping > 0) {
     add(forward, {.kind = Row::Kind::kSpring,
                   .gap = free.position - spring.rest,
                   .stiffness = spring.stiffness,
                   .damping = spring.damping,
                   .min_force = -kUnlimited});
   }
-  if (has_motor) {
+  if (max_force > 0) {
     add(forward, {.kind = Row::Kind::kMotor,
-                  .speed = motor_speed_for(joint_, forward, seconds),
-                  .min_force = -settings.motor->max_force,
-                  .max_force = settings.motor->max_force});
+                  .speed = motor_speed_for(joint_, coordinate, free, seconds),
+                  .min_force = -max_force,
+                  .max_force = max_force});
   }
   if (min == max) {
     // Like the rows of Bullet's own joints, it takes back a fifth of its error in each step.

@@ -26,6 +26,8 @@ class JointMirror {
   [[nodiscard]] Joint& joint() const { return joint_; }
 
  private:
+  void add_drive(int coordinate, float seconds, std::deque<RowConstraint>& rows);
+
   Joint& joint_;
   Mirror& a_;
   Mirror& b_;

@@ -59,7 +59,6 @@ class JointBatch : public Batch {
   [[nodiscard]] Mount gather_mount(const Side& side, Joint::Mount Joint::*end) const;
   static JointEnd end_of(const Side& side, const Mount& mount, const SolverBodies& bodies);
   void build(Mask lanes, const SolverBodies& bodies, const Impulses& impulses);
-  [[nodiscard]] JointRow row_of(const JointPose& pose, const Freedom& freedom) const;
   void orthogonalise(Direction& direction, std::span<Direction> earlier, Yields& yields) const;
   /// Along the rows as the joints give them.
   [[nodiscard]] Impulses lock_impulses() const;

@@ -90,12 +90,6 @@ inline JointEnd JointBatch::end_of(const Side& side, const Mount& mount,
   return {rotation * mount.arm, rotation * mount.rotation, side.read(bodies.velocities)};
 }
 
-inline JointRow JointBatch::row_of(const JointPose& pose, const Freedom& freedom) const {
-  if (freedom.coordinate == Joint::kPosition) return pose.free_row(freedom.plain_row.position);
-  if (freedom.coordinate == Joint::kTwist) return pose.twist_row();
-  return pose.pose_row(pose_, freedom.coordinate - Joint::kPoseX);
-}
-
 /// Gram-Schmidt, weighed by the bodies' mobility. It takes the impulse as being along the plain
 /// row, and leaves it as being along the new direction. `yields` holds what a unit impulse along
 /// each direction does to the two bodies.
@@ -148,7 +142,7 @@ inline void JointBatch::build(Mask lanes, const SolverBodies& bodies, const Impu
 
   for (Freedom& freedom : freedoms()) {
     Direction made;
-    made.row = row_of(pose, freedom);
+    made.row = pose.free_row(freedom.coordinate, freedom.plain_row.position, pose_);
     freedom.plain_row = choose(lanes, made.row, freedom.plain_row);
     if (!freedom.is_driven) continue;
     made.impulse = freedom.drive.impulse();

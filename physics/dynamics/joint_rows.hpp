@@ -80,7 +80,10 @@ class JointPose {
   }
 
   /// A hinge counts the whole turns that bring it nearest to `last_position`.
-  [[nodiscard]] JointRow free_row(Wide last_position) const {
+  [[nodiscard]] JointRow free_row(int coordinate, Wide last_position,
+                                  const WideRotation& pose) const {
+    if (coordinate == Joint::kTwist) return twist_row();
+    if (coordinate >= Joint::kPoseX) return pose_row(pose, coordinate - Joint::kPoseX);
     if (has_two_anchors(type_)) return length_row();
     if (type_ == JointType::kSlider) return along(axes_[2]);
     if (type_ == JointType::kHinge) return JointRow::about(axes_[2], hinge_angle(last_position));
@@ -91,6 +94,7 @@ class JointPose {
                            angle_of(tilt.length(), axes_[2].dot(axis)));
   }
 
+ private:
   /// The turn of a ball joint about its axis, apart from its swing.
   [[nodiscard]] JointRow twist_row() const {
     constexpr float kFolded =
@@ -106,7 +110,6 @@ class JointPose {
     return JointRow::about(axes_[axis], turn.dot(axes_[axis]));
   }
 
- private:
   static WideVector centripetal(const WideVector& spin, const WideVector& arm) {
     return spin.cross(spin.cross(arm));
   }

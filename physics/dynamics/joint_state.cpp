@@ -17,11 +17,12 @@ JointEnd end_of(const Joint::Mount& mount) {
 
 }  // namespace
 
-FreeCoordinate free_coordinate_of(const Joint& joint) {
+FreeCoordinate free_coordinate_of(const Joint& joint, int coordinate) {
   const JointEnd of_a = end_of(joint.a);
   const JointEnd of_b = end_of(joint.b);
   const JointPose pose(joint.type, of_a, of_b, gather([&](int) { return joint.centres_apart(); }));
-  const JointRow row = pose.free_row(widen(joint.position));
+  const JointRow row = pose.free_row(coordinate, widen(joint.position),
+                                     gather_rotation([&](int) { return joint.pose(); }));
   const auto first = [](const WideVector& v) { return Vector(v.x[0], v.y[0], v.z[0]); };
   return {{first(row.along), first(row.lever_a), first(row.lever_b)}, row.position[0]};
 }

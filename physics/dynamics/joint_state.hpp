@@ -12,14 +12,14 @@ struct Jacobian {
   Vector lever_b;
 };
 
-/// A joint's position, and the direction in which it grows.
+/// One of a joint's coordinates, and the direction in which it grows.
 struct FreeCoordinate {
   Jacobian jacobian;
   float position;
 };
 
 /// These measure a joint as its bodies now stand.
-FreeCoordinate free_coordinate_of(const Joint& joint);
+FreeCoordinate free_coordinate_of(const Joint& joint, int coordinate = Joint::kPosition);
 JointState state_of(const Joint& joint);
 
 }  // namespace tickwire::physics

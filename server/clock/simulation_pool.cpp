@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace tickwire {
@@ -13,10 +14,27 @@ using Clock = std::chrono::steady_clock;
 // A turn ends with the tick that passes this. It lets a light room make up all the ticks that it
 // missed while a heavy one had the thread.
 constexpr std::chrono::milliseconds kTurn{4};
+// Helpers spin between tasks. A tick that is shorter than this is in no need of them.
+constexpr std::chrono::milliseconds kHeavyTick{3};
 
 }  // namespace
 
-SimulationPool::SimulationPool(std::size_t threads) {
+SimulationPool::Loan::Loan(SimulationPool& pool, std::size_t helpers) : pool_(pool) {
+  team_ = std::make_shared<Team>(static_cast<int>(helpers) + 1, [this] {
+    const std::lock_guard lock(pool_.mutex_);
+    pool_.calls_.push_back(team_);
+    pool_.alarm_.notify_one();
+  });
+  team_->lead();
+}
+
+SimulationPool::Loan::~Loan() {
+  team_->dismiss();
+  const std::lock_guard lock(pool_.mutex_);
+  std::erase(pool_.calls_, team_);
+}
+
+SimulationPool::SimulationPool(std::size_t threads) : thread_count_(threads) {
   for (std::size_t i = 0; i < threads; ++i) threads_.emplace_back([this] { work(); });
 }
 
@@ -64,6 +82,8 @@ void SimulationPool::work() {
   while (!stopping_) {
     if (!schedule_.empty() && schedule_.begin()->first <= Clock::now()) {
       run_first(lock);
+    } else if (!calls_.empty()) {
+      help_first(lock);
     } else {
       sleep(lock);
     }
@@ -79,9 +99,13 @@ void SimulationPool::run_first(std::unique_lock<std::mutex>& lock) {
   lock.unlock();
 
   const TimePoint end = start + kTurn;
-  while (simulation.run_due()) {
+  for (TimePoint now = start; now < end;) {
+    std::optional<Loan> loan;
+    if (turn.mapped().is_heavy && thread_count_ > 1) loan.emplace(*this, thread_count_ - 1);
+    if (!simulation.run_due()) break;
     turn.mapped().on_output();
-    if (Clock::now() >= end) break;
+    const TimePoint before = std::exchange(now, Clock::now());
+    turn.mapped().is_heavy = now - before > kHeavyTick;
   }
   // One that is behind goes to the back of the line, or it would always be first.
   turn.key() = std::max(simulation.next_due(), Clock::now());
@@ -91,6 +115,16 @@ void SimulationPool::run_first(std::unique_lock<std::mutex>& lock) {
   if (stopping_) turn_ended_.notify_all();
   if (leaving_.contains(&simulation)) return turn_ended_.notify_all();
   if (!simulation.failed()) schedule_.insert(std::move(turn));
+}
+
+// It leaves when the next room is due, so a heavy room gets only the time that no other wants.
+void SimulationPool::help_first(std::unique_lock<std::mutex>& lock) {
+  const std::shared_ptr<Team> team = std::move(calls_.front());
+  calls_.erase(calls_.begin());
+  const TimePoint until = schedule_.empty() ? TimePoint::max() : schedule_.begin()->first;
+  lock.unlock();
+  team->help(until);
+  lock.lock();
 }
 
 // Only one thread waits for the next deadline. Otherwise each tick would wake them all.

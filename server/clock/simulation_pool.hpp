@@ -11,13 +11,29 @@
 #include <vector>
 
 #include "clock/tick_loop.hpp"
+#include "common/team/team.hpp"
 
 namespace tickwire {
 
 /// Runs many simulations on a few threads. Any free thread takes the one that is due first, so a
-/// slow one holds up nothing but the thread that it is on.
+/// slow one holds up nothing but the thread that it is on. Threads with nothing due help a heavy
+/// one with its step.
 class SimulationPool {
  public:
+  /// While it lasts, the idle threads of a pool help with the parallel loops of the thread that
+  /// made it.
+  class Loan {
+   public:
+    explicit Loan(SimulationPool& pool, std::size_t helpers);
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+    ~Loan();
+
+   private:
+    SimulationPool& pool_;
+    std::shared_ptr<Team> team_;
+  };
+
   explicit SimulationPool(std::size_t threads);
   /// Lets go of the idle simulations, and only then waits for the others, which may hang.
   ~SimulationPool();
@@ -37,6 +53,7 @@ class SimulationPool {
   struct Job {
     std::shared_ptr<TickLoop> simulation;
     std::function<void()> on_output;
+    bool is_heavy = false;
   };
   using Schedule = std::multimap<TimePoint, Job>;
 
@@ -47,6 +64,7 @@ class SimulationPool {
 
   void work();
   void run_first(std::unique_lock<std::mutex>& lock);
+  void help_first(std::unique_lock<std::mutex>& lock);
   void sleep(std::unique_lock<std::mutex>& lock);
   [[nodiscard]] bool first_is_unwatched() const;
 
@@ -57,6 +75,8 @@ class SimulationPool {
   std::vector<Turn> running_;             // Oldest first.
   std::set<const TickLoop*> leaving_;     // They are running, and are not to come back.
   TimePoint watched_ = TimePoint::max();  // When the one thread that has an alarm set will wake.
+  std::vector<std::shared_ptr<Team>> calls_;  // Each asks for one helper.
+  const std::size_t thread_count_;
   bool stopping_ = false;
   std::vector<std::jthread> threads_;
 };
