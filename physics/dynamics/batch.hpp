@@ -29,7 +29,8 @@ class Batch {
   static constexpr float kNegligibleSpeed = 0.01F;
 
   struct Side {
-    std::array<int, kLanes> places;  // Among the solver's bodies.
+    std::array<int, kLanes> places;      // Among the solver's bodies.
+    std::array<Twist*, kLanes> targets;  // New velocities are written here.
     WideVector inverse_mass;
     WideSymmetric inverse_inertia;
 
@@ -47,24 +48,34 @@ class Batch {
 
     [[nodiscard]] Side scaled(Wide scale) const {
       return {places,
+              targets,
               inverse_mass * scale,
               {inverse_inertia.diagonal * scale, inverse_inertia.others * scale}};
     }
 
-    void write(const WideTwist& twist, std::vector<Twist>& twists) const {
-      Twist* all = twists.data();
-      const std::array<int, kLanes> at = places;  // A copy, which the stores cannot be aliasing.
-      scatter(twist.linear, [&](int lane) -> Vector& { return all[at[lane]].linear; });
-      scatter(twist.angular, [&](int lane) -> Vector& { return all[at[lane]].angular; });
+    void write(const WideTwist& velocity) const { write(velocity, targets); }
+    void write_at_places(const WideTwist& twist, std::vector<Twist>& twists) const {
+      std::array<Twist*, kLanes> at;
+      for (int lane = 0; lane < kLanes; ++lane) at[lane] = &twists[places[lane]];
+      write(twist, at);
+    }
+    /// It takes a copy of the pointers, which the stores cannot be aliasing.
+    static void write(const WideTwist& twist, std::array<Twist*, kLanes> at) {
+      scatter(twist.linear, [&](int lane) -> Vector& { return at[lane]->linear; });
+      scatter(twist.angular, [&](int lane) -> Vector& { return at[lane]->angular; });
     }
   };
 
   /// The places must have been set.
-  void gather_bodies(const SolverBodies& bodies) {
+  void gather_bodies(SolverBodies& bodies) {
     for (int lane = 0; lane < kLanes; ++lane) {
       islands_[lane] = bodies.island_of(a_.places[lane], b_.places[lane]);
     }
     for (Side* side : {&a_, &b_}) {
+      for (int lane = 0; lane < kLanes; ++lane) {
+        const int place = side->places[lane];
+        side->targets[lane] = bodies.is_dynamic(place) ? &bodies.velocities[place] : &sink_;
+      }
       const auto of = [&](int lane) -> const Mobility& {
         return bodies.mobilities[side->places[lane]];
       };
@@ -89,8 +100,8 @@ class Batch {
     WideTwist a = a_.read(bodies.velocities);
     WideTwist b = b_.read(bodies.velocities);
     solve(a, b);
-    a_.write(a, bodies.velocities);
-    b_.write(b, bodies.velocities);
+    a_.write(a);
+    b_.write(b);
   }
 
   /// Gives `b` an impulse, and `a` its opposite. Each has the impulse's moment about its centre.
@@ -105,6 +116,7 @@ class Batch {
   Side a_;
   Side b_;
   std::array<int, kLanes> islands_;
+  Twist sink_;  // It takes the writes to bodies that other threads' batches may share.
 };
 
 }  // namespace tickwire::physics

@@ -1,6 +1,5 @@
 #include "physics/dynamics/colouring.hpp"
 
-#include <array>
 #include <utility>
 
 #include "physics/dynamics/wide.hpp"
@@ -9,30 +8,27 @@ namespace tickwire::physics {
 
 void Colouring::start(const SolverBodies& bodies) {
   bodies_ = &bodies;
+  overflow_ = kColours;
   colours_used_.assign(bodies.velocities.size(), 0);
   buckets_.clear();
 }
 
 std::span<const int> Colouring::deal() {
-  std::array<int, std::size_t{kColours + 1} * kKinds> next{};
-  int last = -1;
-  for (const int bucket : buckets_) {
-    ++next[bucket];
-    last = std::max(last, bucket);
-  }
+  next_lanes_.assign(buckets_.empty() ? 0 : std::ranges::max(buckets_) + 1, 0);
+  for (const int bucket : buckets_) ++next_lanes_[bucket];
 
-  const auto stride = [](int bucket) { return bucket < kColours * kKinds ? 1 : kLanes; };
   const auto whole_batches = [](int lanes) { return (lanes + kLanes - 1) / kLanes * kLanes; };
+  colour_starts_.clear();
   int total = 0;
-  for (int bucket = 0; bucket <= last; ++bucket) {
-    if (aim_ == Aim::kOrder || bucket % kKinds == 0) total = whole_batches(total);
-    total += std::exchange(next[bucket], total) * stride(bucket);
+  for (int bucket = 0; bucket < std::ssize(next_lanes_); ++bucket) {
+    const bool is_new_colour = bucket % kKinds == 0;
+    if (aim_ == Aim::kOrder || is_new_colour) total = whole_batches(total);
+    if (is_new_colour) colour_starts_.push_back(total / kLanes);
+    total += std::exchange(next_lanes_[bucket], total);
   }
   lanes_.assign(whole_batches(total), kIdle);
-  for (int index = 0; const int bucket : buckets_) {
-    lanes_[next[bucket]] = index++;
-    next[bucket] += stride(bucket);
-  }
+  colour_starts_.push_back(whole_batches(total) / kLanes);
+  for (int index = 0; const int bucket : buckets_) lanes_[next_lanes_[bucket]++] = index++;
   return lanes_;
 }
 

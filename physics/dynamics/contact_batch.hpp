@@ -21,7 +21,7 @@ class ContactBatch : public Batch {
  public:
   using Contacts = std::array<const Contact*, kLanes>;
 
-  void prepare(const Contacts& contacts, const SolverBodies& bodies, float substep_seconds);
+  void prepare(const Contacts& contacts, SolverBodies& bodies, float substep_seconds);
   void store(float substep_seconds, int substeps);
 
   /// Notes how fast each point comes on. Returns the lanes that are about to hit hard.

@@ -11,7 +11,7 @@ namespace tickwire::physics {
 /// The gap of a point that is not there, and the speed of closing that is never refused.
 inline constexpr float kBeyondReach = 1e9F;
 
-inline void ContactBatch::prepare(const Contacts& contacts, const SolverBodies& bodies,
+inline void ContactBatch::prepare(const Contacts& contacts, SolverBodies& bodies,
                                   float substep_seconds) {
   point_count_ = 0;
   defers_ = false;

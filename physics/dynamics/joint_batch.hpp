@@ -12,14 +12,15 @@ namespace tickwire::physics {
 /// made independent of each other, so that a single sweep solves them all exactly.
 class JointBatch : public Batch {
  public:
-  void prepare(std::span<Joint* const> joints, const SolverBodies& bodies, float substep_seconds);
+  void prepare(std::span<Joint* const> joints, SolverBodies& bodies, float substep_seconds);
+  void build_first(const SolverBodies& bodies) { build(~Mask{}, bodies, carried_impulses()); }
   void store(int substeps);
 
   void warm_start(SolverBodies& bodies);
-  void push(Mask lanes, Mask is_rigid, SolverBodies& bodies, const Softness& softness);
+  /// With `push` it takes back errors too, and otherwise it only stops their speed.
+  void solve(Mask lanes, SolverBodies& bodies, const WideSoftness* push);
   /// Follows the bodies to where the substep has taken them.
   void measure(const SolverBodies& bodies);
-  void relax(Mask lanes, SolverBodies& bodies);
   /// Breaks the joints of which the substep asked too much.
   void end_substep(SolverBodies& bodies);
   /// Around a substep with an impact in it, which is no guess for the next one.
@@ -28,7 +29,7 @@ class JointBatch : public Batch {
   /// Whether the impulses have changed since it was last asked, or since `note_load`.
   Mask find_unsettled();
 
- private:
+ protected:
   using Impulses = WideArray<Joint::kMaxLocks>;
 
   /// Where the joints sit on the bodies of one side.
@@ -58,6 +59,9 @@ class JointBatch : public Batch {
 
   [[nodiscard]] Mount gather_mount(const Side& side, Joint::Mount Joint::*end) const;
   static JointEnd end_of(const Side& side, const Mount& mount, const SolverBodies& bodies);
+  [[nodiscard]] Impulses carried_impulses() const;
+  [[nodiscard]] WideVector centres_apart(const SolverBodies& bodies) const;
+  void make_locks(const JointPose& pose, const Impulses& impulses, std::span<Direction> made);
   void build(Mask lanes, const SolverBodies& bodies, const Impulses& impulses);
   void orthogonalise(Direction& direction, std::span<Direction> earlier, Yields& yields) const;
   /// Along the rows as the joints give them.
@@ -67,7 +71,11 @@ class JointBatch : public Batch {
   /// The speeds that the locks' impulses give, summed.
   [[nodiscard]] Wide strain() const;
   void apply_row(const JointRow& row, Wide impulse, WideTwist& a, WideTwist& b) const;
-  void solve(Mask lanes, SolverBodies& bodies, const WideSoftness* push);
+  [[nodiscard]] Wide speed_along(const JointRow& row, const WideTwist& a, const WideTwist& b,
+                                 const WideSoftness* push) const;
+  /// Returns the change of the drive's impulse.
+  Wide drive(Mask lanes, Freedom& freedom, const WideTwist& a, const WideTwist& b,
+             const WideSoftness* push) const;
   void break_lanes(Mask breaks);
   [[nodiscard]] std::span<Direction> locks() { return std::span(locks_).first(lock_count_); }
   [[nodiscard]] std::span<Freedom> freedoms() { return std::span(freedoms_).first(freedom_count_); }

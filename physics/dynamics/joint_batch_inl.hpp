@@ -8,7 +8,7 @@
 
 namespace tickwire::physics {
 
-inline void JointBatch::prepare(std::span<Joint* const> joints, const SolverBodies& bodies,
+inline void JointBatch::prepare(std::span<Joint* const> joints, SolverBodies& bodies,
                                 float substep_seconds) {
   joint_count_ = static_cast<int>(joints.size());
   type_ = joints[0]->type;
@@ -17,8 +17,8 @@ inline void JointBatch::prepare(std::span<Joint* const> joints, const SolverBodi
   for (int lane = 0; lane < kLanes; ++lane) {
     const bool is_idle = lane >= joint_count_;
     joints_[lane] = joints[is_idle ? 0 : lane];
-    a_.places[lane] = is_idle ? 0 : bodies.places[*joints_[lane]->a.body];
-    b_.places[lane] = is_idle ? 0 : bodies.places[*joints_[lane]->b.body];
+    a_.places[lane] = is_idle ? 0 : std::as_const(bodies).places[*joints_[lane]->a.body];
+    b_.places[lane] = is_idle ? 0 : std::as_const(bodies).places[*joints_[lane]->b.body];
     const JointSettings& settings = joints_[lane]->settings;
     break_impulse_[lane] = is_idle ? kUnlimited : settings.break_force * seconds_;
     break_moment_[lane] = is_idle ? kUnlimited : settings.break_torque * seconds_;
@@ -45,12 +45,28 @@ inline void JointBatch::prepare(std::span<Joint* const> joints, const SolverBodi
     if (coordinate == Joint::kPoseX)
       pose_ = gather_rotation([&](int lane) { return joints_[lane]->pose(); });
   }
+}
 
+inline JointBatch::Impulses JointBatch::carried_impulses() const {
   Impulses impulses;
   for (int i = 0; i < Joint::kMaxLocks; ++i) {
     impulses[i] = collect([&](int lane) { return joints_[lane]->lock_forces[i]; }) * seconds_;
   }
-  build(~Mask{}, bodies, impulses);
+  return impulses;
+}
+
+inline WideVector JointBatch::centres_apart(const SolverBodies& bodies) const {
+  return centres_apart_ + (b_.read(bodies.moves).linear - a_.read(bodies.moves).linear);
+}
+
+inline void JointBatch::make_locks(const JointPose& pose, const Impulses& impulses,
+                                   std::span<Direction> made) {
+  lock_count_ = 0;
+  pose.visit_locks([&](const JointRow& row) {
+    made[lock_count_].row = row;
+    made[lock_count_].impulse = impulses[lock_count_];
+    ++lock_count_;
+  });
 }
 
 inline JointBatch::Mount JointBatch::gather_mount(const Side& side,
@@ -117,8 +133,7 @@ inline void JointBatch::orthogonalise(Direction& direction, std::span<Direction>
 inline void JointBatch::build(Mask lanes, const SolverBodies& bodies, const Impulses& impulses) {
   const JointEnd a = end_of(a_, mount_a_, bodies);
   const JointEnd b = end_of(b_, mount_b_, bodies);
-  const WideVector shift = b_.read(bodies.moves).linear - a_.read(bodies.moves).linear;
-  const JointPose pose(type_, a, b, centres_apart_ + shift);
+  const JointPose pose(type_, a, b, centres_apart(bodies));
   arm_b_ = choose(lanes, b.arm, arm_b_);
 
   // Unless all lanes change, the new locks are made on the side.
@@ -126,12 +141,7 @@ inline void JointBatch::build(Mask lanes, const SolverBodies& bodies, const Impu
   std::array<Direction, Joint::kMaxLocks> spare;
   const std::span<Direction> fresh = is_whole ? std::span(locks_) : std::span(spare);
   Yields yields;
-  lock_count_ = 0;
-  pose.visit_locks([&](const JointRow& row) {
-    fresh[lock_count_].row = row;
-    fresh[lock_count_].impulse = impulses[lock_count_];
-    ++lock_count_;
-  });
+  make_locks(pose, impulses, fresh);
   for (int i = 0; i < lock_count_; ++i) orthogonalise(fresh[i], fresh.first(i), yields);
   const auto take = [&](Direction& old, const Direction& made, int share_count) {
     old.row = choose(lanes, made.row, old.row);
@@ -186,33 +196,30 @@ inline void JointBatch::warm_start(SolverBodies& bodies) {
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) { apply_row(total, widen(1), a, b); });
 }
 
-inline void JointBatch::push(Mask lanes, Mask is_rigid, SolverBodies& bodies,
-                             const Softness& softness) {
-  const WideSoftness push{is_rigid ? Wide{} : widen(softness.rate),
-                          is_rigid ? widen(1) : widen(softness.mass_scale),
-                          is_rigid ? Wide{} : widen(softness.leak)};
-  solve(lanes, bodies, &push);
+/// Pushing aims along the chord of a swing and not along its tangent, which would drain energy.
+inline Wide JointBatch::speed_along(const JointRow& row, const WideTwist& a, const WideTwist& b,
+                                    const WideSoftness* push) const {
+  return push != nullptr ? row.speed(a, b) + row.curvature * (seconds_ / 2) : row.speed(a, b);
 }
 
-inline void JointBatch::relax(Mask lanes, SolverBodies& bodies) { solve(lanes, bodies, nullptr); }
+inline Wide JointBatch::drive(Mask lanes, Freedom& freedom, const WideTwist& a, const WideTwist& b,
+                              const WideSoftness* push) const {
+  const Direction& direction = freedom.direction;
+  return freedom.drive.solve(
+      lanes, {freedom.plain_row.position, speed_along(direction.row, a, b, push), direction.mass},
+      push);
+}
 
-/// The locks do not affect each other, so all are summed before any is applied. Pushing aims
-/// along the chord of a swing and not along its tangent, which would drain energy.
+/// The locks do not affect each other, so all are summed before any is applied.
 inline void JointBatch::solve(Mask lanes, SolverBodies& bodies, const WideSoftness* push) {
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
-    const auto speed = [&](const JointRow& row) {
-      return push != nullptr ? row.speed(a, b) + row.curvature * (seconds_ / 2) : row.speed(a, b);
-    };
     for (Freedom& freedom : freedoms()) {
-      if (!freedom.is_driven) continue;
-      const JointRow& row = freedom.direction.row;
-      const JointDrive::Coordinate now{freedom.plain_row.position, speed(row),
-                                       freedom.direction.mass};
-      apply_row(row, freedom.drive.solve(lanes, now, push), a, b);
+      if (freedom.is_driven)
+        apply_row(freedom.direction.row, drive(lanes, freedom, a, b, push), a, b);
     }
     JointRow total = JointRow();
     for (Direction& lock : locks()) {
-      Wide change = -lock.mass * speed(lock.row);
+      Wide change = -lock.mass * speed_along(lock.row, a, b, push);
       if (push != nullptr) {
         const Wide pull = pull_for(lock.row.position, lock.impulse, lock.mass, *push);
         change = (change - lock.mass * pull) * push->mass_scale - lock.impulse * push->leak;

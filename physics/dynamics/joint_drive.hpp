@@ -12,21 +12,32 @@ struct WideSoftness {
   Wide rate;
   Wide mass_scale;
   Wide leak;
+
+  static WideSoftness unless(Mask is_rigid, const Softness& softness) {
+    return {is_rigid ? Wide{} : widen(softness.rate),
+            is_rigid ? widen(1) : widen(softness.mass_scale),
+            is_rigid ? Wide{} : widen(softness.leak)};
+  }
 };
 
 using JointLanes = std::array<Joint*, kLanes>;
 
-/// The speed at which a joint takes back an error. It may hold its load and pull a little harder,
-/// since a sudden pull would fling its bodies about. The wide gap of a teleport closes faster.
-inline Wide pull_for(Wide error, Wide impulse, Wide mass, const WideSoftness& softness) {
-  constexpr float kExtraSpeed = 0.03F;
-  constexpr float kTopSpeed = 8;
+/// A joint closes a gap gently, since a sudden pull would fling its bodies about. The wide gap of a
+/// teleport closes faster.
+inline Wide top_closing_speed(Wide error) {
+  constexpr float kLeastSpeed = 0.03F;
   constexpr float kTeleportRate = 10;
   constexpr float kTopTeleportSpeed = 20;
+  return clamped(magnitude(error) * kTeleportRate, widen(kLeastSpeed), widen(kTopTeleportSpeed));
+}
+
+/// The speed at which a joint takes back an error: enough to hold its load, and a little more.
+inline Wide pull_for(Wide error, Wide impulse, Wide mass, const WideSoftness& softness) {
+  constexpr float kTopSpeed = 8;
   const Wide holding =
       magnitude(impulse) * inverse_or_zero(mass) * (softness.leak / softness.mass_scale);
-  const Wide top = greater(lesser(holding + kExtraSpeed, widen(kTopSpeed)),
-                           lesser(magnitude(error) * kTeleportRate, widen(kTopTeleportSpeed)));
+  const Wide top = greater(lesser(holding + top_closing_speed(Wide{}), widen(kTopSpeed)),
+                           top_closing_speed(error));
   return clamped(error * softness.rate, -top, top);
 }
 

@@ -1,6 +1,6 @@
 #include "physics/dynamics/joint_solver.hpp"
 
-#include "physics/dynamics/joint_batch_inl.hpp"
+#include "physics/dynamics/tree_batch.hpp"
 #include "physics/dynamics/vectorise.hpp"
 
 namespace tickwire::physics {
@@ -10,84 +10,143 @@ JointSolver::JointSolver(SolverBodies& bodies, bool use_avx2)
 
 JointSolver::~JointSolver() = default;
 
+template <typename Batch, typename Pass>
+void JointSolver::run(Batches<Batch>& set, Workers& workers, Sweep sweep, const Pass& pass) {
+  if (set.joints.empty()) return;
+  const bool backward = sweep == Sweep::kBackward;
+  const auto work = [&](int first, int last) {
+    vectorised(use_avx2_, [&] {
+      for (int i = first; i < last; ++i) pass(set.batches[backward ? first + last - 1 - i : i]);
+    });
+  };
+  sweep == Sweep::kAnyOrder ? set.colouring.run_in_any_order(workers, work)
+                            : set.colouring.run_in_order(workers, backward, work);
+}
+
 template <typename Pass>
-void JointSolver::run(const Pass& pass, bool backward) {
-  if (batch_count_ == 0) return;
-  vectorised(use_avx2_, [&] {
-    for (std::size_t i = 0; i < batch_count_; ++i) {
-      pass(batches_[backward ? batch_count_ - 1 - i : i]);
+void JointSolver::run_all(Workers& workers, Sweep sweep, const Pass& pass) {
+  run(iterated_, workers, sweep, pass);
+  run(trees_, workers, sweep, pass);
+}
+
+template <typename Batch, typename Then>
+void JointSolver::fill(Batches<Batch>& set, float substep_seconds, const Then& then) {
+  const std::span<const int> lanes = set.colouring.deal();
+  if (std::ssize(set.batches) < set.colouring.batch_count())
+    set.batches.resize(set.colouring.batch_count());
+  run(set, *bodies_.workers, Sweep::kAnyOrder, [&](Batch& batch) {
+    JointLanes members;
+    std::size_t count = 0;
+    for (const int index : lanes.subspan((&batch - set.batches.data()) * kLanes, kLanes)) {
+      if (index != Colouring::kIdle) members[count++] = set.joints[index];
     }
+    batch.prepare(std::span(members).first(count), bodies_, substep_seconds);
+    then(batch);
   });
 }
 
 void JointSolver::prepare(std::span<Joint* const> joints, float substep_seconds) {
   constexpr float kDampingRatio = 2;
   softness_ = Softness::stiffest(substep_seconds, kDampingRatio);
-  batch_count_ = 0;
+  iterated_.joints.clear();
+  trees_.joints.clear();
   if (joints.empty()) return;
 
-  colouring_.start(bodies_);
-  for (const Joint* joint : joints) {
-    colouring_.add(bodies_.places[*joint->a.body], bodies_.places[*joint->b.body],
-                   static_cast<int>(joint->type));
-  }
-  std::span<const int> lanes = colouring_.deal();
-  batch_count_ = lanes.size() / kLanes;
-  if (batches_.size() < batch_count_) batches_.resize(batch_count_);
-
-  run([&](JointBatch& batch) {
-    JointLanes members;
-    std::size_t count = 0;
-    for (const int index : lanes.first(kLanes)) {
-      if (index != Colouring::kIdle) members[count++] = joints[index];
+  iterated_.colouring.start(bodies_);
+  trees_.colouring.start(bodies_);
+  const PerBody<int>& places = bodies_.places;
+  for (Joint* joint : joints) {
+    const int a = places[*joint->a.body];
+    const int b = places[*joint->b.body];
+    const auto kind = static_cast<int>(joint->type);
+    if (joint->tree_level == kUnlisted) {
+      iterated_.joints.push_back(joint);
+      iterated_.colouring.add(a, b, kind);
+    } else {
+      trees_.joints.push_back(joint);
+      trees_.colouring.add_with_colour(joint->tree_level, kind);
     }
-    lanes = lanes.subspan(kLanes);
-    batch.prepare(std::span(members).first(count), bodies_, substep_seconds);
+  }
+  fill(iterated_, substep_seconds, [&](JointBatch& batch) { batch.build_first(bodies_); });
+  fill(trees_, substep_seconds, [](TreeBatch&) {});
+  factor_trees(/*is_first=*/true);
+}
+
+void JointSolver::factor_trees(bool is_first) {
+  if (trees_.joints.empty()) return;
+  scratch_.mobilities.clear();
+  for (const auto& [linear, angular] : bodies_.mobilities) {
+    scratch_.mobilities.push_back(
+        {linear, zero(), Vector(angular[0].x(), angular[1].y(), angular[2].z()),
+         Vector(angular[1].z(), angular[0].z(), angular[0].y()), zero(), zero(), zero()});
+  }
+  run(trees_, Workers::alone(), Sweep::kForward,
+      [&](TreeBatch& batch) { batch.factor(bodies_, scratch_, is_first); });
+}
+
+void JointSolver::solve_trees(const IslandSet* islands, const IslandSet* under_impact,
+                              bool pushes) {
+  if (trees_.joints.empty()) return;
+  scratch_.velocities = bodies_.velocities;
+  scratch_.impulses.assign(bodies_.velocities.size(), {});
+  run(trees_, Workers::alone(), Sweep::kForward, [&](TreeBatch& batch) {
+    const Mask lanes = batch.lanes_in(islands);
+    const WideSoftness push = WideSoftness::unless(batch.lanes_in(under_impact), softness_);
+    if (any(lanes)) batch.eliminate(lanes, scratch_, pushes ? &push : nullptr);
+  });
+  run(trees_, Workers::alone(), Sweep::kBackward, [&](TreeBatch& batch) {
+    if (any(batch.lanes_in(islands))) batch.substitute(bodies_, scratch_);
   });
 }
 
 void JointSolver::store(int substeps) {
-  run([&](JointBatch& batch) { batch.store(substeps); });
+  run_all(*bodies_.workers, Sweep::kAnyOrder, [&](JointBatch& batch) { batch.store(substeps); });
 }
 
 void JointSolver::warm_start() {
-  run([&](JointBatch& batch) { batch.warm_start(bodies_); });
+  run_all(*bodies_.workers, Sweep::kForward, [&](JointBatch& batch) { batch.warm_start(bodies_); });
 }
 
 void JointSolver::push(const IslandSet* islands, const IslandSet* under_impact) {
-  run([&](JointBatch& batch) {
-    if (const Mask lanes = batch.lanes_in(islands); any(lanes))
-      batch.push(lanes, batch.lanes_in(under_impact), bodies_, softness_);
+  run(iterated_, *bodies_.workers, Sweep::kForward, [&](JointBatch& batch) {
+    const Mask lanes = batch.lanes_in(islands);
+    const WideSoftness push = WideSoftness::unless(batch.lanes_in(under_impact), softness_);
+    if (any(lanes)) batch.solve(lanes, bodies_, &push);
   });
+  solve_trees(islands, under_impact, /*pushes=*/true);
 }
 
 void JointSolver::measure() {
-  run([&](JointBatch& batch) { batch.measure(bodies_); });
+  run(iterated_, *bodies_.workers, Sweep::kAnyOrder,
+      [&](JointBatch& batch) { batch.measure(bodies_); });
+  factor_trees(/*is_first=*/false);
 }
 
 /// Sweeping back the other way carries a pull along a chain in both directions.
 void JointSolver::relax(const IslandSet* islands) {
-  run(
-      [&](JointBatch& batch) {
-        if (const Mask lanes = batch.lanes_in(islands); any(lanes)) batch.relax(lanes, bodies_);
-      },
-      /*backward=*/true);
+  run(iterated_, *bodies_.workers, Sweep::kBackward, [&](JointBatch& batch) {
+    if (const Mask lanes = batch.lanes_in(islands); any(lanes))
+      batch.solve(lanes, bodies_, nullptr);
+  });
+  solve_trees(islands, nullptr, /*pushes=*/false);
 }
 
 void JointSolver::end_substep() {
-  run([&](JointBatch& batch) { batch.end_substep(bodies_); });
+  run_all(*bodies_.workers, Sweep::kForward,
+          [&](JointBatch& batch) { batch.end_substep(bodies_); });
 }
 
 void JointSolver::note_load() {
-  run([&](JointBatch& batch) { batch.note_load(); });
+  run_all(Workers::alone(), Sweep::kAnyOrder, [&](JointBatch& batch) { batch.note_load(); });
 }
 
 void JointSolver::drop_jolt(const IslandSet* islands) {
-  run([&](JointBatch& batch) { batch.drop_jolt(batch.lanes_in(islands)); });
+  run_all(Workers::alone(), Sweep::kAnyOrder,
+          [&](JointBatch& batch) { batch.drop_jolt(batch.lanes_in(islands)); });
 }
 
 void JointSolver::find_unsettled(const IslandSet* islands, IslandSet& unsettled) {
-  run([&](JointBatch& batch) {
+  run_all(Workers::alone(), Sweep::kAnyOrder, [&](JointBatch& batch) {
     if (const Mask lanes = batch.lanes_in(islands); any(lanes))
       batch.mark(batch.find_unsettled() & lanes, unsettled);
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -9,9 +10,18 @@
 namespace tickwire::physics {
 
 class JointBatch;
+class TreeBatch;
+
+/// What the sweeps over trees of joints keep for each body, by its place.
+struct TreeScratch {
+  std::vector<std::array<Vector, 7>> mobilities;  // Each holds the parts of a WideMobility.
+  std::vector<Twist> velocities;
+  std::vector<Twist> impulses;
+};
 
 /// Sorts joints into batches of eight, and runs each pass over them in the widest instruction set
-/// at hand. The passes are those of JointBatch.
+/// at hand. The passes are those of JointBatch. Long trees are solved directly, and the rest
+/// iterate.
 class JointSolver {
  public:
   JointSolver(SolverBodies& bodies, bool use_avx2);
@@ -31,15 +41,31 @@ class JointSolver {
   void find_unsettled(const IslandSet* islands, IslandSet& unsettled);
 
  private:
+  /// How a pass goes through the batches. Only those in order may change velocities.
+  enum class Sweep : std::uint8_t { kAnyOrder, kForward, kBackward };
+
+  template <typename Batch>
+  struct Batches {
+    std::vector<Joint*> joints;
+    Colouring colouring{Colouring::Aim::kOrder};  // One pass then carries a pull along a chain.
+    std::vector<Batch> batches;
+  };
+
+  template <typename Batch, typename Pass>
+  void run(Batches<Batch>& set, Workers& workers, Sweep sweep, const Pass& pass);
   template <typename Pass>
-  void run(const Pass& pass, bool backward = false);
+  void run_all(Workers& workers, Sweep sweep, const Pass& pass);
+  template <typename Batch, typename Then>
+  void fill(Batches<Batch>& set, float substep_seconds, const Then& then);
+  void factor_trees(bool is_first);
+  void solve_trees(const IslandSet* islands, const IslandSet* under_impact, bool pushes);
 
   SolverBodies& bodies_;
   bool use_avx2_;
   Softness softness_;
-  Colouring colouring_{Colouring::Aim::kOrder};  // So that one pass carries a pull along a chain.
-  std::vector<JointBatch> batches_;
-  std::size_t batch_count_ = 0;
+  Batches<JointBatch> iterated_;
+  Batches<TreeBatch> trees_;
+  TreeScratch scratch_;
 };
 
 }  // namespace tickwire::physics

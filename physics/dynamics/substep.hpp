@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "common/workers.hpp"
 #include "physics/world/body_set.hpp"
 
 namespace tickwire::physics {
@@ -60,6 +61,7 @@ struct SolverBodies {
 
   [[nodiscard]] int island_of(int a, int b) const { return std::max(islands[a], islands[b]); }
 
+  Workers* workers = nullptr;  // They share the passes of this run.
   PerBody<int> places;
   int dynamic_count = 0;
   std::vector<int> islands;  // They count from 1; a body that is not dynamic has 0.

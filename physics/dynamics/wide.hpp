@@ -147,6 +147,13 @@ struct WideTwist {
   WideVector angular;
 
   [[nodiscard]] WideVector at(const WideVector& arm) const { return linear + angular.cross(arm); }
+  [[nodiscard]] Wide dot(const WideTwist& other) const {
+    return linear.dot(other.linear) + angular.dot(other.angular);
+  }
+  WideTwist operator*(Wide factor) const { return {linear * factor, angular * factor}; }
+  WideTwist& operator+=(const WideTwist& other) {
+    return *this = {linear + other.linear, angular + other.angular};
+  }
 };
 
 namespace detail {

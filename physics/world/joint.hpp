@@ -82,6 +82,7 @@ struct Joint {
   float position = 0;  // As of the last step, if it is driven. A hinge's counts whole turns.
   Twist load;          // The mean force and torque on `b` over the last step.
   bool broken = false;
+  int tree_level = kUnlisted;  // In a long tree, it is eliminated after all joints of lower levels.
 
   // Kept from step to step, as the solver's first guess.
   std::array<float, kMaxLocks> lock_forces{};
