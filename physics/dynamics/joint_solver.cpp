@@ -46,8 +46,7 @@ void JointSolver::fill(Batches<Batch>& set, float substep_seconds, const Then& t
 }
 
 void JointSolver::prepare(std::span<Joint* const> joints, float substep_seconds) {
-  constexpr float kDampingRatio = 2;
-  softness_ = Softness::stiffest(substep_seconds, kDampingRatio);
+  softness_ = Softness::of_joints(substep_seconds);
   iterated_.joints.clear();
   trees_.joints.clear();
   if (joints.empty()) return;

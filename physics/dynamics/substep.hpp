@@ -20,6 +20,7 @@ struct Softness {
     const float leak = 1 / (1 + kPhase * damped);
     return {kPhase / seconds / damped, 1 - leak, leak};
   }
+  static Softness of_joints(float seconds) { return stiffest(seconds, /*damping_ratio=*/2); }
 };
 
 /// Some of the islands of one solver run. A pass that only some islands need leaves the lanes of

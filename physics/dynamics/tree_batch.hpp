@@ -59,9 +59,10 @@ class TreeBatch : public JointBatch {
   void substitute(SolverBodies& bodies, TreeScratch& scratch);
 
  private:
-  /// Each lock is a spring this many times as stiff as its bodies' own masses would make it. A
-  /// taut chain has rows that repeat each other, and could not be solved if they were rigid.
-  static constexpr float kStiffening = 2000;
+  /// Each lock is a spring on which its two bodies alone would ring at so many radians a second. A
+  /// taut chain has rows that repeat each other, and could not be solved if they were rigid. The
+  /// stiffness owes nothing to the substep, or a bridge would be flung up whenever that changed.
+  static constexpr float kLockFrequency = 6000;
 
   struct Response {
     WideTwist a;  // A unit impulse along the direction changes the velocities by these.
@@ -91,8 +92,9 @@ inline void TreeBatch::respond(Direction& direction, Response& response, int ear
   const JointRow& row = direction.row;
   response.a = a.apply(WideVector{} - row.along, WideVector{} - row.lever_a);
   response.b = b.apply(row.along, row.lever_b);
-  response.compliance = plain.speed(a_.yield(plain.along, plain.lever_a, widen(-1 / kStiffening)),
-                                    b_.yield(plain.along, plain.lever_b, widen(1 / kStiffening)));
+  const float share = Softness::of_joints(seconds_).rate / (seconds_ * squared(kLockFrequency));
+  response.compliance = plain.speed(a_.yield(plain.along, plain.lever_a, widen(-share)),
+                                    b_.yield(plain.along, plain.lever_b, widen(share)));
   direction.mass =
       inverse_or_zero(greater(plain.speed(response.a, response.b), Wide{}) + response.compliance);
 }
