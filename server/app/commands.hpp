@@ -20,6 +20,7 @@ struct SimulateOptions {
   Tick every = 0;  // Zero prints only the last tick.
   std::string commands;
   std::string record;
+  int threads = 1;
   std::optional<std::uint32_t> seed;  // In place of the scene's.
   int tick_rate = 60;
 };

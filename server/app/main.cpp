@@ -10,6 +10,7 @@
 
 #include "app/commands.hpp"
 #include "app/offline/output.hpp"
+#include "common/team/team.hpp"
 #include "ops/logging.hpp"
 #include "scene/limits.hpp"
 
@@ -71,6 +72,12 @@ void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
   command
       .add_option("--seed", options.seed, "Of the script's random numbers, instead of the scene's")
       ->type_name("N");
+  command
+      .add_option("--threads", options.threads,
+                  "Threads that share the step; the result is the same")
+      ->type_name("N")
+      ->capture_default_str()
+      ->check(CLI::Range(1, Team::kMostWorkers).description(""));
   command.footer(
       "It prints one JSON object a line. A refused command, or an error in the script,\nmakes the "
       "exit code 1.");

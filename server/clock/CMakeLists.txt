@@ -1,2 +1,2 @@
 tickwire_library(clock
-  PUBLIC tickwire::proto Threads::Threads)
+  PUBLIC tickwire::proto tickwire::team Threads::Threads)

@@ -19,8 +19,8 @@ constexpr std::chrono::milliseconds kHeavyTick{3};
 
 }  // namespace
 
-SimulationPool::Loan::Loan(SimulationPool& pool, std::size_t helpers) : pool_(pool) {
-  team_ = std::make_shared<Team>(static_cast<int>(helpers) + 1, [this] {
+SimulationPool::Loan::Loan(SimulationPool& pool) : pool_(pool) {
+  team_ = std::make_shared<Team>(static_cast<int>(pool.thread_count_), [this] {
     const std::lock_guard lock(pool_.mutex_);
     pool_.calls_.push_back(team_);
     pool_.alarm_.notify_one();
@@ -101,7 +101,7 @@ void SimulationPool::run_first(std::unique_lock<std::mutex>& lock) {
   const TimePoint end = start + kTurn;
   for (TimePoint now = start; now < end;) {
     std::optional<Loan> loan;
-    if (turn.mapped().is_heavy && thread_count_ > 1) loan.emplace(*this, thread_count_ - 1);
+    if (turn.mapped().is_heavy && thread_count_ > 1) loan.emplace(*this);
     if (!simulation.run_due()) break;
     turn.mapped().on_output();
     const TimePoint before = std::exchange(now, Clock::now());

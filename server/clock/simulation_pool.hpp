@@ -20,20 +20,6 @@ namespace tickwire {
 /// one with its step.
 class SimulationPool {
  public:
-  /// While it lasts, the idle threads of a pool help with the parallel loops of the thread that
-  /// made it.
-  class Loan {
-   public:
-    explicit Loan(SimulationPool& pool, std::size_t helpers);
-    Loan(const Loan&) = delete;
-    Loan& operator=(const Loan&) = delete;
-    ~Loan();
-
-   private:
-    SimulationPool& pool_;
-    std::shared_ptr<Team> team_;
-  };
-
   explicit SimulationPool(std::size_t threads);
   /// Lets go of the idle simulations, and only then waits for the others, which may hang.
   ~SimulationPool();
@@ -49,6 +35,20 @@ class SimulationPool {
 
  private:
   using TimePoint = TickLoop::TimePoint;
+
+  /// While it lasts, the idle threads of a pool help with the parallel loops of the thread that
+  /// made it.
+  class Loan {
+   public:
+    explicit Loan(SimulationPool& pool);
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+    ~Loan();
+
+   private:
+    SimulationPool& pool_;
+    std::shared_ptr<Team> team_;
+  };
 
   struct Job {
     std::shared_ptr<TickLoop> simulation;

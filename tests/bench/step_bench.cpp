@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "common/team/dedicated_team.hpp"
 #include "room/room.hpp"
 #include "scene/load.hpp"
 #include "tests/bench/engines/runner.hpp"
@@ -53,6 +54,7 @@ class SteeredRoom final : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> make_engine(const Setup& setup) {
+  static const DedicatedTeam team(setup.threads);
   return std::make_unique<SteeredRoom>(load_scene(setup.path));
 }
 

@@ -49,6 +49,25 @@ TEST(SimulationPool, TimesATickThatHangsAndStopsWithoutIt) {
   EXPECT_TRUE(pool.stop(1min));
 }
 
+TEST(SimulationPool, LendsIdleThreadsToAHeavyRoomAndTakesThemBack) {
+  Ticker heavy;
+  Ticker light;
+  std::atomic<int> helped_tasks = 0;
+  heavy.work = [&] {
+    Workers::current().run(8, [&](int /*task*/, int worker) {
+      helped_tasks += static_cast<int>(worker > 0);
+      std::this_thread::sleep_for(1ms);
+    });
+  };
+  SimulationPool pool(2);
+  heavy.run_on(pool);
+  EXPECT_TRUE(eventually([&] { return helped_tasks > 10; }));
+  light.run_on(pool);
+  EXPECT_TRUE(light.reaches(50));
+  const int helped_before = helped_tasks;
+  EXPECT_TRUE(eventually([&] { return helped_tasks > helped_before; }));
+}
+
 TEST(SimulationPool, RunsEachSimulationAndNoneAheadOfTheClock) {
   const auto start = Clock::now();
   std::list<Ticker> tickers(20);

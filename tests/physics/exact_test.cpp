@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "common/team/dedicated_team.hpp"
 #include "tests/physics/dice.hpp"
 
 namespace tickwire::physics {
@@ -187,6 +188,64 @@ TEST(Save, ARestoredWorldRepeatsEveryLaterTick) {
       }
     }
   });
+}
+
+/// It has one large heap, a net of joints and many small islands, which are each shared out in
+/// their own way.
+std::vector<std::uint64_t> hashes_on(int threads) {
+  const DedicatedTeam team(threads);
+  Dice dice(3);
+  Lab lab;
+  lab.add_floor();
+  for (int i = 0; i < 1200; ++i) {
+    const Shape shape = i % 7 == 0 ? dice.solid(0.4F) : cube(0.5F);
+    lab.spawn(
+        {.shape = shape,
+         .position = Vec3(i % 15, 0.5F + i / 225, i / 15 % 15) * 0.5F + 0.001F * dice.vector(),
+         .properties = {.restitution = i % 50 == 0 ? 0.5F : 0, .report_contacts = i % 9 == 0}});
+  }
+  constexpr int kSide = 36;
+  std::vector<BodyId> knots;
+  for (int i = 0; i < kSide * kSide; ++i) {
+    const Vec3 place(-60 + i % kSide, 9, i / kSide);
+    knots.push_back(
+        lab.spawn({.shape = cube(0.3F),
+                   .position = place,
+                   .properties = {.motion = i < kSide ? Motion::kStatic : Motion::kDynamic}}));
+    for (const int back : {1, kSide}) {
+      if (i < kSide || i / back % kSide == 0) continue;
+      lab.add_joint(
+          {.type = JointType::kBall, .a = knots[i - back], .b = knots[i], .anchor = place});
+    }
+  }
+  for (int i = 0; i < 100; ++i) {
+    const Gathering gathering(dice, Vec3(-80 + 16 * (i % 10), 0, -90 + 8 * (i / 10)));
+    std::vector<BodyId> ids;
+    ids.reserve(gathering.bodies.size());
+    for (const BodyDef& body : gathering.bodies) ids.push_back(lab.spawn(body));
+    gathering.add_joints(lab, ids);
+  }
+  std::vector<std::uint64_t> hashes;
+  lab.run(0.6F, [&] { hashes.push_back(lab.hash()); });
+  for (const Event& event : lab.events) hashes.push_back(static_cast<std::uint64_t>(event.b));
+  return hashes;
+}
+
+TEST(Threads, GiveTheSameBitsAndEventsInAnyNumber) {
+  const std::vector<std::uint64_t> alone = hashes_on(1);
+  EXPECT_EQ(hashes_on(2), alone);
+  EXPECT_EQ(hashes_on(5), alone);
+}
+
+TEST(Threads, PassAFailureOnToTheirLeaderAndGoOn) {
+  const DedicatedTeam team(3);
+  const auto fail_once = [](int task, int /*worker*/) {
+    if (task == 299) throw std::bad_alloc();
+  };
+  EXPECT_THROW(Workers::current().run(300, fail_once), std::bad_alloc);
+  std::vector<int> runs(1000);
+  Workers::current().run(1000, [&](int task, int /*worker*/) { ++runs[task]; });
+  EXPECT_EQ(runs, std::vector<int>(1000, 1));
 }
 
 TEST(Hash, FollowsItsSpecification) {

@@ -6,6 +6,7 @@
 #include "app/offline/commands_file.hpp"
 #include "app/offline/output.hpp"
 #include "app/offline/state_printer.hpp"
+#include "common/team/dedicated_team.hpp"
 #include "recording/recorder.hpp"
 #include "room/room.hpp"
 #include "rules/script.hpp"
@@ -79,6 +80,7 @@ class Run {
 }  // namespace
 
 int simulate(const SimulateOptions& options) {
+  const DedicatedTeam team(options.threads);
   Run run(options, load_scene(options.scene));
   return run.to_the_end() ? kSuccess : kFailure;
 }

@@ -4,7 +4,7 @@ target_include_directories(step_runner PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(step_runner PUBLIC nlohmann_json::nlohmann_json)
 
 add_executable(step_world world.cpp)
-target_link_libraries(step_world PRIVATE step_runner tickwire::physics)
+target_link_libraries(step_world PRIVATE step_runner tickwire::physics tickwire::team)
 
 find_package(box3d QUIET)
 if(box3d_FOUND)

@@ -1,5 +1,6 @@
 // Tickwire's physics without its room, as the other engines run. It also judges all their overlaps.
 #include "physics/api/world.hpp"
+#include "common/team/dedicated_team.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -127,6 +128,7 @@ class BareWorld final : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> make_engine(const Setup& setup) {
+  static const DedicatedTeam team(setup.threads);
   return std::make_unique<BareWorld>(setup.scene);
 }
 

@@ -16,6 +16,8 @@ namespace tickwire {
 /// never waits for a helper to turn up: it takes every task that no one else has.
 class Team final : public Workers {
  public:
+  static constexpr int kMostWorkers = 32;
+
   /// `call_helper` asks some idle thread to call `help`. The leader counts toward the size.
   Team(int size, std::function<void()> call_helper);
 
@@ -28,7 +30,6 @@ class Team final : public Workers {
   [[nodiscard]] int count() const override { return size_; }
 
  private:
-  static constexpr int kMostWorkers = 32;
   static constexpr int kSlots = 4 * kMostWorkers;
   static constexpr std::size_t kCacheLine = 64;
 

@@ -1,4 +1,4 @@
-#include "clock/team.hpp"
+#include "common/team/team.hpp"
 
 #include <bit>
 #include <thread>

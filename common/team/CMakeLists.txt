@@ -1,0 +1,1 @@
+tickwire_library(team PUBLIC Threads::Threads)
