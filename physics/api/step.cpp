@@ -57,8 +57,8 @@ void report_contacts(Solution& solution, std::vector<Event>& events) {
 /// Returns the bodies that have left the world.
 std::vector<Body*> finish_moves(BodyGraph& graph, Space& space, const Bounds& world) {
   std::vector<Body*> strays;
+  for_each_body(graph.awake(), [](Body& body) { body.finish_move(); });
   for (Body* body : graph.awake()) {
-    body->finish_move();
     graph.journal().note(*body);
     const bool is_finite = std::isfinite(body->rotation.w() + body->velocity.linear.length2() +
                                          body->velocity.angular.length2());
@@ -87,7 +87,7 @@ void World::step() {
   }
   parts.movers.drive();
   graph.sort_awake();
-  for (Body* body : awake) predict_move(*body, graph.step_seconds());
+  for_each_body(awake, [&](Body& body) { predict_move(body, graph.step_seconds()); });
   parts.space.update(awake);
 
   std::vector<Row>& rows = parts.solution.active.rows;

@@ -1,5 +1,7 @@
 #include "physics/collision/contact_finder.hpp"
 
+#include <utility>
+
 #include "physics/collision/trajectory.hpp"
 
 namespace tickwire::physics {
@@ -18,17 +20,17 @@ int owner_place(const Body& a, const Body& b) { return (comes_before(a, b) ? a :
 /// Sleepers wake in waves, between which no pair is looked at. So what the narrow phase sees of a
 /// body does not depend on the order of the pairs.
 void ContactFinder::find(Constraints& active, std::vector<Pair*>& idle, const OnWake& on_wake) {
-  constexpr int kBodiesInCache = 192;
   const AwakeBodies& awake = graph_.awake();
   const int first_wave = awake.size();
   active.pairs.clear();
   active.joints.clear();
   std::size_t rows_seen = 0;
   for (int done = 0; done < awake.size();) {
-    for (const int end = awake.size(); done < end; done = std::min(done + kBodiesInCache, end)) {
-      visit(done, std::min(done + kBodiesInCache, end), active, idle);
+    search(std::exchange(done, awake.size()), awake.size(), active, idle);
+    for (; rows_seen < active.rows.size(); ++rows_seen) {
+      if (Body* support = active.rows[rows_seen].a; support->is_dynamic())
+        touched_.push_back(support);
     }
-    for (; rows_seen < active.rows.size(); ++rows_seen) touch(*active.rows[rows_seen].a);
     wake_touched(on_wake);
   }
   if (awake.size() == first_wave) return;
@@ -44,9 +46,33 @@ void ContactFinder::find(Constraints& active, std::vector<Pair*>& idle, const On
   std::ranges::stable_sort(active.rows, {}, [](const Row& row) { return row.b->id; });
 }
 
-void ContactFinder::visit(int first, int last, Constraints& active, std::vector<Pair*>& idle) {
-  near_.clear();
-  far_.clear();
+void ContactFinder::search(int first, int last, Constraints& active, std::vector<Pair*>& idle) {
+  constexpr int kBodiesInCache = 128;
+  const int slices = (last - first + kBodiesInCache - 1) / kBodiesInCache;
+  Workers& workers = slices > 2 ? Workers::current() : Workers::alone();
+  while (std::ssize(scratches_) < workers.count())
+    scratches_.push_back({NarrowPhase(graph_.step_seconds())});
+  if (std::ssize(findings_) < slices) findings_.resize(slices);
+  workers.run(slices, [&](int slice, int worker) {
+    const int start = first + slice * kBodiesInCache;
+    visit(start, std::min(start + kBodiesInCache, last), scratches_[worker], findings_[slice]);
+  });
+
+  const auto move_onto = [](auto& all, auto& some) {
+    all.insert(all.end(), some.begin(), some.end());
+    some.clear();
+  };
+  for (Findings& found : std::span(findings_).first(slices)) {
+    move_onto(active.pairs, found.pairs);
+    move_onto(active.joints, found.joints);
+    move_onto(idle, found.idle);
+    move_onto(touched_, found.touched);
+  }
+}
+
+void ContactFinder::visit(int first, int last, Scratch& scratch, Findings& found) {
+  scratch.near.clear();
+  scratch.far.clear();
   for (int place = first; place < last; ++place) {
     const Body& body = graph_.awake()[place];
     for (const auto& [other, pair] : body.edges) {
@@ -54,44 +80,40 @@ void ContactFinder::visit(int first, int last, Constraints& active, std::vector<
       const bool is_near = body.reach.overlaps(other->reach);
       const bool is_ours = comes_before(body, *other);
       if (has_movers) [[unlikely]] {
-        if (pair->stands[pair->side_of(*other)]) touch(*other);
+        if (pair->stands[pair->side_of(*other)]) found.touch(*other);
         if (!pair->needs_solving() && !pair->reports() && !pair->touching) {
-          pair->part();
+          if (is_ours) pair->part();
           continue;
         }
       }
-      near_.add_if(is_ours & is_near, pair);
-      far_.add_if(is_ours & !is_near, pair);
+      scratch.near.add_if(is_ours & is_near, pair);
+      scratch.far.add_if(is_ours & !is_near, pair);
     }
     for (Joint* joint : body.joints) {
       Body& other = joint->other(body);
       if (comes_before(body, other) && (body.is_dynamic() || other.is_dynamic())) {
-        active.joints.push_back(joint);
-        touch(other);
+        found.joints.push_back(joint);
+        found.touch(other);
       }
     }
   }
-  for (Pair* pair : far_.items()) {
+  for (Pair* pair : scratch.far.items()) {
     if (pair->is_trigger) continue;
     pair->part();
     pair->memory.forget();  // No result may depend on how long the broad phase keeps a pair.
-    if (pair->touching) idle.push_back(pair);
+    if (pair->touching) found.idle.push_back(pair);
   }
-  narrow_phase_.update(near_.items());
-  for (Pair* pair : near_.items()) {
+  scratch.narrow_phase.update(scratch.near.items());
+  for (Pair* pair : scratch.near.items()) {
     if (pair->is_trigger) continue;
     if (!pair->manifolds.empty() && pair->needs_solving()) {
-      active.pairs.push_back(pair);
-      touch(*pair->a);
-      touch(*pair->b);
+      found.pairs.push_back(pair);
+      found.touch(*pair->a);
+      found.touch(*pair->b);
     } else if (pair->touching || !pair->manifolds.empty()) {
-      idle.push_back(pair);
+      found.idle.push_back(pair);
     }
   }
-}
-
-void ContactFinder::touch(Body& body) {
-  if (!body.is_awake() && body.is_dynamic()) touched_.push_back(&body);
 }
 
 void ContactFinder::wake_touched(const OnWake& on_wake) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <vector>
 
@@ -22,21 +23,39 @@ using OnWake = std::function<void(Body&)>;
 /// Runs the narrow phase on the pairs of the awake bodies, and wakes the sleepers that they touch.
 class ContactFinder {
  public:
-  explicit ContactFinder(BodyGraph& graph) : graph_(graph), narrow_phase_(graph.step_seconds()) {}
+  explicit ContactFinder(BodyGraph& graph) : graph_(graph) {}
 
   /// Constraints come in an order that depends on the ids of their bodies alone. The pairs that do
   /// not act, but may have a touch to report, are added to `idle`.
   void find(Constraints& active, std::vector<Pair*>& idle, const OnWake& on_wake);
 
  private:
-  void visit(int first, int last, Constraints& active, std::vector<Pair*>& idle);
-  void touch(Body& body);
+  /// What is found around one slice of the awake bodies.
+  struct Findings {
+    std::vector<Pair*> pairs;
+    std::vector<Joint*> joints;
+    std::vector<Pair*> idle;
+    std::vector<Body*> touched;
+
+    void touch(Body& body) {
+      if (!body.is_awake() && body.is_dynamic()) touched.push_back(&body);
+    }
+  };
+
+  /// Each worker has its own.
+  struct Scratch {
+    NarrowPhase narrow_phase;
+    FilteredList<Pair*> near;
+    FilteredList<Pair*> far;
+  };
+
+  void search(int first, int last, Constraints& active, std::vector<Pair*>& idle);
+  void visit(int first, int last, Scratch& scratch, Findings& found);
   void wake_touched(const OnWake& on_wake);
 
   BodyGraph& graph_;
-  NarrowPhase narrow_phase_;
-  FilteredList<Pair*> near_;
-  FilteredList<Pair*> far_;
+  std::deque<Scratch> scratches_;
+  std::vector<Findings> findings_;
   std::vector<Body*> touched_;  // These sleepers wake with the next wave.
 };
 

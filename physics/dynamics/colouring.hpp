@@ -10,6 +10,9 @@
 
 namespace tickwire::physics {
 
+/// How a pass goes through the batches. Only one that is in order may change velocities.
+enum class Sweep : std::uint8_t { kAnyOrder, kForward, kBackward };
+
 /// Deals constraints into batches. No two of one colour share a dynamic body.
 class Colouring {
  public:
@@ -42,22 +45,22 @@ class Colouring {
   std::span<const int> deal();
   [[nodiscard]] int batch_count() const { return colour_starts_.back(); }
 
-  /// Calls `work(first, last)` for ranges of batches. Each colour ends before the next begins.
+  /// Calls `work(first, last)` for ranges of batches. In order, each colour ends before the next
+  /// begins.
   template <typename Work>
-  void run_in_order(Workers& workers, bool backward, const Work& work) const {
+  void run(Workers& workers, Sweep sweep, const Work& work) const {
     if (workers.count() == 1) return work(0, batch_count());
+    if (sweep == Sweep::kAnyOrder) {
+      return workers.split(batch_count(), kLeastSlice,
+                           [&](int first, int last, int) { work(first, last); });
+    }
     const int colours = static_cast<int>(colour_starts_.size()) - 1;
     for (int turn = 0; turn < colours; ++turn) {
-      const int colour = backward ? colours - 1 - turn : turn;
+      const int colour = sweep == Sweep::kBackward ? colours - 1 - turn : turn;
       const int start = colour_starts_[colour];
       workers.split(colour_starts_[colour + 1] - start, kLeastSlice,
                     [&](int first, int last, int) { work(start + first, start + last); });
     }
-  }
-  /// The same, for a pass that changes no body.
-  template <typename Work>
-  void run_in_any_order(Workers& workers, const Work& work) const {
-    workers.split(batch_count(), kLeastSlice, [&](int first, int last, int) { work(first, last); });
   }
 
  private:

@@ -21,7 +21,8 @@ class ContactBatch : public Batch {
  public:
   using Contacts = std::array<const Contact*, kLanes>;
 
-  void prepare(const Contacts& contacts, SolverBodies& bodies, float substep_seconds);
+  /// The lanes that are left over have null.
+  void prepare(Contacts contacts, SolverBodies& bodies, float substep_seconds);
   void store(float substep_seconds, int substeps);
 
   /// Notes how fast each point comes on. Returns the lanes that are about to hit hard.

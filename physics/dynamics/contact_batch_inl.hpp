@@ -11,11 +11,13 @@ namespace tickwire::physics {
 /// The gap of a point that is not there, and the speed of closing that is never refused.
 inline constexpr float kBeyondReach = 1e9F;
 
-inline void ContactBatch::prepare(const Contacts& contacts, SolverBodies& bodies,
-                                  float substep_seconds) {
+inline void ContactBatch::prepare(Contacts contacts, SolverBodies& bodies, float substep_seconds) {
+  static Manifold no_manifold{.normal = {0, 1, 0}};  // Nothing is stored in it.
+  static const Contact kIdle{.manifold = &no_manifold};
   point_count_ = 0;
   defers_ = false;
   for (int lane = 0; lane < kLanes; ++lane) {
+    if (contacts[lane] == nullptr) contacts[lane] = &kIdle;
     a_.places[lane] = contacts[lane]->a;
     b_.places[lane] = contacts[lane]->b;
     manifolds_[lane] = contacts[lane]->manifold;
@@ -123,14 +125,15 @@ inline void ContactBatch::prepare_friction(const Side& a, const Side& b, const C
 
 inline void ContactBatch::store(float substep_seconds, int substeps) {
   const Wide rate = widen(1 / substep_seconds);
-  scatter(sliding_impulse_ * rate,
-          [&](int lane) -> Vector& { return manifolds_[lane]->friction.linear; });
+  std::array<Twist, kLanes> frictions;
+  scatter(sliding_impulse_ * rate, [&](int lane) -> Vector& { return frictions[lane].linear; });
   scatter((normal_ * twisting_impulse_ + rolling_impulse_) * rate,
-          [&](int lane) -> Vector& { return manifolds_[lane]->friction.angular; });
+          [&](int lane) -> Vector& { return frictions[lane].angular; });
   idle_substeps_ /= static_cast<float>(substeps);
   for (Point& point : points()) point.impulse *= rate;
-  for (int lane = 0; lane < kLanes; ++lane) {
+  for (int lane = 0; lane < kLanes && manifolds_[lane]->count > 0; ++lane) {
     Manifold& manifold = *manifolds_[lane];
+    manifold.friction = frictions[lane];
     manifold.impulse = step_impulse_[lane];
     manifold.first_time = idle_substeps_[lane];
     for (int i = 0; i < point_count_; ++i) {

@@ -7,22 +7,22 @@
 namespace tickwire::physics {
 
 ContactSolver::ContactSolver(SolverBodies& bodies, float step_seconds, bool use_avx2)
-    : bodies_(bodies), step_seconds_(step_seconds), use_avx2_(use_avx2) {
-  idle_manifold_.normal = {0, 1, 0};
-}
+    : bodies_(bodies), step_seconds_(step_seconds), use_avx2_(use_avx2) {}
 
 ContactSolver::~ContactSolver() = default;
 
 template <typename Pass>
-void ContactSolver::run(const Pass& pass) {
-  vectorised(use_avx2_, [&] {
-    for (ContactBatch& batch : std::span(batches_).first(batch_count_)) pass(batch);
+void ContactSolver::run(Workers& workers, Sweep sweep, const Pass& pass) {
+  colouring_.run(workers, sweep, [&](int first, int last) {
+    vectorised(use_avx2_, [&] {
+      for (ContactBatch& batch : std::span(batches_).subspan(first, last - first)) pass(batch);
+    });
   });
 }
 
 template <typename Pass>
 void ContactSolver::run(const IslandSet* islands, const Pass& pass) {
-  run([&](ContactBatch& batch) {
+  run(*bodies_.workers, Sweep::kForward, [&](ContactBatch& batch) {
     const Mask lanes = batch.lanes_in(islands);
     if (islands == nullptr || any(lanes)) pass(batch, lanes);
   });
@@ -58,18 +58,15 @@ void ContactSolver::prepare(std::span<Pair* const> pairs, int substeps) {
     colouring_.add(contact.a, contact.b, contact.manifold->count - 1);
   }
   const std::span<const int> lanes = colouring_.deal();
-  batch_count_ = lanes.size() / kLanes;
-  if (batches_.size() < batch_count_) batches_.resize(batch_count_);
+  if (std::ssize(batches_) < colouring_.batch_count()) batches_.resize(colouring_.batch_count());
 
-  const Contact idle{.manifold = &idle_manifold_};
-  auto lane = lanes.begin();
-  run([&](ContactBatch& batch) {
+  run(*bodies_.workers, Sweep::kAnyOrder, [&](ContactBatch& batch) {
+    const std::span<const int> own = lanes.subspan((&batch - batches_.data()) * kLanes);
     ContactBatch::Contacts contacts;
-    for (const Contact*& contact : contacts) {
-      contact = *lane == Colouring::kIdle ? &idle : &contacts_[*lane];
-      ++lane;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      contacts[lane] = own[lane] == Colouring::kIdle ? nullptr : &contacts_[own[lane]];
     }
-    for (const int next : std::span(lane, lane == lanes.end() ? 0 : kLanes)) {
+    for (const int next : own.subspan(kLanes, own.size() > kLanes ? kLanes : 0)) {
       if (next != Colouring::kIdle) contacts_[next].manifold->prefetch();
     }
     batch.prepare(contacts, bodies_, substep_seconds_);
@@ -77,11 +74,12 @@ void ContactSolver::prepare(std::span<Pair* const> pairs, int substeps) {
 }
 
 void ContactSolver::store() {
-  run([&](ContactBatch& batch) { batch.store(substep_seconds_, substeps_); });
+  run(*bodies_.workers, Sweep::kAnyOrder,
+      [&](ContactBatch& batch) { batch.store(substep_seconds_, substeps_); });
 }
 
 void ContactSolver::watch_approach(IslandSet& hitting) {
-  run([&](ContactBatch& batch) {
+  run(Workers::alone(), Sweep::kAnyOrder, [&](ContactBatch& batch) {
     batch.mark(batch.watch_approach(bodies_, substep_seconds_, step_seconds_), hitting);
   });
 }
@@ -91,7 +89,7 @@ void ContactSolver::defer_bystanders(const IslandSet* islands) {
 }
 
 void ContactSolver::warm_start() {
-  run([&](ContactBatch& batch) { batch.warm_start(bodies_); });
+  run(*bodies_.workers, Sweep::kForward, [&](ContactBatch& batch) { batch.warm_start(bodies_); });
 }
 
 void ContactSolver::push(const IslandSet* islands) {
@@ -103,7 +101,8 @@ void ContactSolver::push(const IslandSet* islands) {
 }
 
 void ContactSolver::measure_gaps(int substeps_done) {
-  run([&](ContactBatch& batch) { batch.measure_gaps(bodies_, substep_seconds_, substeps_done); });
+  run(*bodies_.workers, Sweep::kAnyOrder,
+      [&](ContactBatch& batch) { batch.measure_gaps(bodies_, substep_seconds_, substeps_done); });
 }
 
 void ContactSolver::relax(const IslandSet* islands) {
@@ -111,7 +110,8 @@ void ContactSolver::relax(const IslandSet* islands) {
 }
 
 void ContactSolver::aim_bounces(IslandSet& bouncing) {
-  run([&](ContactBatch& batch) { batch.mark(batch.aim_bounces(), bouncing); });
+  run(Workers::alone(), Sweep::kAnyOrder,
+      [&](ContactBatch& batch) { batch.mark(batch.aim_bounces(), bouncing); });
 }
 
 void ContactSolver::bounce(const IslandSet* islands) {
@@ -123,13 +123,14 @@ void ContactSolver::grip(const IslandSet* islands) {
 }
 
 void ContactSolver::find_unsettled(const IslandSet* islands, IslandSet& unsettled) {
-  run(islands, [&](ContactBatch& batch, Mask lanes) {
-    batch.mark(batch.find_unsettled() & lanes, unsettled);
+  run(Workers::alone(), Sweep::kAnyOrder, [&](ContactBatch& batch) {
+    if (const Mask lanes = batch.lanes_in(islands); any(lanes))
+      batch.mark(batch.find_unsettled() & lanes, unsettled);
   });
 }
 
 void ContactSolver::end_substep() {
-  run([&](ContactBatch& batch) { batch.end_substep(); });
+  run(*bodies_.workers, Sweep::kAnyOrder, [&](ContactBatch& batch) { batch.end_substep(); });
 }
 
 }  // namespace tickwire::physics

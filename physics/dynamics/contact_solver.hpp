@@ -39,7 +39,7 @@ class ContactSolver {
  private:
   void gather_contacts(std::span<Pair* const> pairs);
   template <typename Pass>
-  void run(const Pass& pass);
+  void run(Workers& workers, Sweep sweep, const Pass& pass);
   template <typename Pass>
   void run(const IslandSet* islands, const Pass& pass);
 
@@ -53,8 +53,6 @@ class ContactSolver {
   std::vector<Contact> contacts_;
   Colouring colouring_{Colouring::Aim::kFullBatches};
   std::vector<ContactBatch> batches_;
-  std::size_t batch_count_ = 0;
-  Manifold idle_manifold_;  // For the lanes that are left over.
 };
 
 }  // namespace tickwire::physics

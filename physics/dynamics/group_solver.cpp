@@ -25,8 +25,8 @@ void finish_legs(Body& body) {
 
 }  // namespace
 
-void GroupSolver::solve(const Group& group) {
-  if (group.bodies.empty()) return;
+void GroupSolver::solve(const Group& group, Workers& workers) {
+  bodies_.workers = &workers;
   substep_seconds_ = step_seconds_ / static_cast<float>(group.schedule.substeps);
   load(group);
   note_buried(group);
@@ -42,10 +42,18 @@ void GroupSolver::solve(const Group& group) {
   unload();
 }
 
+template <typename Work>
+void GroupSolver::for_each_dynamic(const Work& work) {
+  constexpr int kLeastSlice = 512;
+  bodies_.workers->split(bodies_.dynamic_count, kLeastSlice, [&](int first, int last, int) {
+    for (int place = first + 1; place <= last; ++place) work(place);
+  });
+}
+
 void GroupSolver::enrol(Body& body, int island) {
   bodies_.places[body] = static_cast<int>(members_.size());
   members_.push_back(&body);
-  if (!body.joints.empty()) jointed_.push_back(bodies_.places[body]);
+  needs_rotation_.push_back(static_cast<char>(!body.joints.empty()));
   bodies_.islands.push_back(island);
   bodies_.velocities.push_back(body.velocity);
   bodies_.rotations.push_back(body.rotation);
@@ -65,11 +73,14 @@ void GroupSolver::load(const Group& group) {
   bodies_.dynamic_count = static_cast<int>(group.bodies.size());
   courses_.resize(1);
   damped_.clear();
-  jointed_.clear();
+  needs_rotation_.assign(1, 0);
   gyroscopes_.clear();
   for (Body* body : group.bodies) {
     enrol(*body, group.body_islands[members_.size() - 1]);
-    if (is_gyroscope(*body)) gyroscopes_.push_back({bodies_.places[*body]});
+    if (is_gyroscope(*body)) {
+      gyroscopes_.push_back({bodies_.places[*body]});
+      needs_rotation_.back() = 1;
+    }
     courses_.push_back(
         {{}, squared(body->arm), squared(body->collider().inner_radius / 2 / step_seconds_)});
     const Properties& properties = body->properties;
@@ -125,7 +136,9 @@ void GroupSolver::calm_buried() {
 /// false bounce when a heavy body lands on a light one. So each island repeats it until it settles.
 template <typename Pass>
 void GroupSolver::settle(const Group& group, const IslandSet& islands, const Pass& pass) {
-  constexpr int kBudget = 16384;  // Passes times constraints may come to this.
+  constexpr int kBudget = 262144;  // Substeps times passes times constraints may come to this.
+  constexpr int kLeastPasses = 8;
+  const int budget = kBudget / group.schedule.substeps;
   constexpr int kLeastCost = 64;  // A small island leaves most lanes of its batches idle.
   iterating_ = islands;
   for (int passes = 1; !iterating_.is_empty(); ++passes) {
@@ -134,7 +147,7 @@ void GroupSolver::settle(const Group& group, const IslandSet& islands, const Pas
     contacts_.find_unsettled(&iterating_, unsettled_);
     iterating_.keep_if([&](int island) {
       return unsettled_.contains(island) &&
-             passes * (kLeastCost + group.island_sizes[island]) < kBudget;
+             (passes < kLeastPasses || passes * (kLeastCost + group.island_sizes[island]) < budget);
     });
     if (!iterating_.is_empty()) pass(&iterating_);
   }
@@ -169,8 +182,7 @@ void GroupSolver::run_substep(int index, const Group& group) {
   wobble();
 
   calm_buried();
-  watch_courses(static_cast<float>(index) / static_cast<float>(group.schedule.substeps));
-  integrate();
+  integrate(static_cast<float>(index) / static_cast<float>(group.schedule.substeps));
   joints_.measure();
   contacts_.measure_gaps(index + 1);
   rows_.measure_gaps();
@@ -204,9 +216,9 @@ void GroupSolver::run_substep(int index, const Group& group) {
 }
 
 void GroupSolver::accelerate() {
-  for (int place = 1; place <= bodies_.dynamic_count; ++place) {
+  for_each_dynamic([&](int place) {
     bodies_.velocities[place] += bodies_.accelerations[place] * substep_seconds_;
-  }
+  });
   for (const auto& [place, linear, angular] : damped_) {
     bodies_.velocities[place].linear *= linear;
     bodies_.velocities[place].angular *= angular;
@@ -223,27 +235,29 @@ void GroupSolver::wobble() {
   }
 }
 
-void GroupSolver::watch_courses(float time) {
-  for (int place = 1; place <= bodies_.dynamic_count; ++place) {
-    Course& course = courses_[place];
-    if (time > 0) {
-      const Twist change = bodies_.velocities[place] - course.velocity;
-      if (change.linear.length2() + change.angular.length2() * course.arm2 < course.tolerance2)
-        continue;
-      const Twist& so_far = bodies_.moves[place];
-      members_[place]->legs.push_back({time, so_far.linear, update_rotation(place), so_far});
-    }
-    course.velocity = bodies_.velocities[place];
+void GroupSolver::watch_course(int place, float time) {
+  Course& course = courses_[place];
+  if (time > 0) {
+    const Twist change = bodies_.velocities[place] - course.velocity;
+    if (change.linear.length2() + change.angular.length2() * course.arm2 < course.tolerance2)
+      return;
+    const Twist& so_far = bodies_.moves[place];
+    members_[place]->legs.push_back({time, so_far.linear, update_rotation(place), so_far});
   }
+  course.velocity = bodies_.velocities[place];
 }
 
-void GroupSolver::integrate() {
-  for (std::size_t place = 1; place < members_.size(); ++place) {
+void GroupSolver::integrate(float time) {
+  const auto advance = [&](int place) {
     bodies_.moves[place] += bodies_.velocities[place] * substep_seconds_;
-  }
-  for (const Gyroscope& gyroscope : gyroscopes_) update_rotation(gyroscope.place);
+    if (needs_rotation_[place] != 0) update_rotation(place);
+  };
+  for_each_dynamic([&](int place) {
+    watch_course(place, time);
+    advance(place);
+  });
+  for (int place = bodies_.dynamic_count + 1; place < std::ssize(members_); ++place) advance(place);
   wobble();
-  for (const int place : jointed_) update_rotation(place);
 }
 
 const Rotation& GroupSolver::update_rotation(int place) {
@@ -253,10 +267,9 @@ const Rotation& GroupSolver::update_rotation(int place) {
 }
 
 void GroupSolver::unload() {
-  for (int place = 1; place < std::ssize(members_); ++place) {
+  for (const Body* body : std::span(members_).subspan(1)) bodies_.places[*body] = 0;
+  for_each_dynamic([&](int place) {
     Body& body = *members_[place];
-    bodies_.places[body] = 0;
-    if (!bodies_.is_dynamic(place)) continue;
     // Idle lanes add zeros of either sign, and a sum from +0 ends in none that is negative.
     body.velocity = Twist{} += bodies_.velocities[place];
     body.move = bodies_.moves[place];
@@ -267,7 +280,7 @@ void GroupSolver::unload() {
       body.velocity.angular =
           carry_spin(body, body.velocity.angular, body.rotation, body.end_rotation, step_seconds_);
     }
-  }
+  });
 }
 
 }  // namespace tickwire::physics

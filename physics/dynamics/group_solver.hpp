@@ -30,7 +30,7 @@ class GroupSolver {
         contacts_(bodies_, step_seconds, use_avx2),
         joints_(bodies_, use_avx2) {}
 
-  void solve(const Group& group);
+  void solve(const Group& group, Workers& workers);
 
  private:
   /// Tells when a body's move has bent enough to need a new leg.
@@ -68,8 +68,10 @@ class GroupSolver {
   void calm_buried();
   template <typename Pass>
   void settle(const Group& group, const IslandSet& islands, const Pass& pass);
-  void watch_courses(float time);
-  void integrate();
+  template <typename Work>
+  void for_each_dynamic(const Work& work);
+  void watch_course(int place, float time);
+  void integrate(float time);
   const Rotation& update_rotation(int place);
   void unload();
 
@@ -82,7 +84,7 @@ class GroupSolver {
   RowSolver rows_{bodies_};
   std::vector<Body*> members_;         // By place.
   std::vector<Vector> turns_applied_;  // To the rotations. Only joints need those every substep.
-  std::vector<int> jointed_;
+  std::vector<char> needs_rotation_;
   std::vector<Gyroscope> gyroscopes_;
   std::vector<Course> courses_;
   std::vector<Damped> damped_;

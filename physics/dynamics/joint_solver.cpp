@@ -14,13 +14,11 @@ template <typename Batch, typename Pass>
 void JointSolver::run(Batches<Batch>& set, Workers& workers, Sweep sweep, const Pass& pass) {
   if (set.joints.empty()) return;
   const bool backward = sweep == Sweep::kBackward;
-  const auto work = [&](int first, int last) {
+  set.colouring.run(workers, sweep, [&](int first, int last) {
     vectorised(use_avx2_, [&] {
       for (int i = first; i < last; ++i) pass(set.batches[backward ? first + last - 1 - i : i]);
     });
-  };
-  sweep == Sweep::kAnyOrder ? set.colouring.run_in_any_order(workers, work)
-                            : set.colouring.run_in_order(workers, backward, work);
+  });
 }
 
 template <typename Pass>
@@ -58,7 +56,7 @@ void JointSolver::prepare(std::span<Joint* const> joints, float substep_seconds)
     const int a = places[*joint->a.body];
     const int b = places[*joint->b.body];
     const auto kind = static_cast<int>(joint->type);
-    if (joint->tree_level == kUnlisted) {
+    if (!joint->is_in_tree()) {
       iterated_.joints.push_back(joint);
       iterated_.colouring.add(a, b, kind);
     } else {

@@ -41,9 +41,6 @@ class JointSolver {
   void find_unsettled(const IslandSet* islands, IslandSet& unsettled);
 
  private:
-  /// How a pass goes through the batches. Only those in order may change velocities.
-  enum class Sweep : std::uint8_t { kAnyOrder, kForward, kBackward };
-
   template <typename Batch>
   struct Batches {
     std::vector<Joint*> joints;

@@ -6,9 +6,9 @@ namespace {
 /// A shorter tree, such as a ragdoll, does as well by iteration, at half the cost.
 constexpr int kLeastHeight = 4;
 
-/// Elimination needs rows that hold for the whole step.
+/// Elimination needs rows that hold for the whole step, which limits, motors and springs do not.
 bool can_be_eliminated(const Joint& joint) {
-  return !has_two_anchors(joint.type) && joint.settings.break_force == kUnlimited &&
+  return joint.driven_coordinates() == 0 && joint.settings.break_force == kUnlimited &&
          joint.settings.break_torque == kUnlimited;
 }
 

@@ -22,6 +22,7 @@ void MassSplitting::update(const AwakeBodies& awake, const Constraints& active,
     if (pair->is_lopsided) add_neighbour(*pair->a, *pair->b);
   }
   for (const Joint* joint : active.joints) {
+    if (joint->is_in_tree()) continue;
     for (const Body* body : {joint->a.body, joint->b.body}) {
       if (static_cast<float>(body->joints.size()) > kHarmlessNeighbours) {
         add_neighbour(*body, joint->other(*body));

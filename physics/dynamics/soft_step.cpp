@@ -3,27 +3,54 @@
 #include "physics/dynamics/flight.hpp"
 
 namespace tickwire::physics {
+namespace {
+
+/// The batches of so many constraints stay in the processor's cache through all their substeps.
+constexpr int kFullGroup = 768;
+
+}  // namespace
 
 SoftStep::SoftStep(const WorldDef& world, BodyGraph& graph, Space& space)
     : graph_(graph),
       substep_rule_(world.tick_rate),
-      group_solver_(memories_, graph.step_seconds(), world.use_avx2),
+      use_avx2_(world.use_avx2),
       continuous_(space) {}
 
 void SoftStep::solve(Solution& solution) {
   const AwakeBodies& awake = graph_.awake();
   contact_finder_.find(solution.active, solution.idle, solution.on_wake);
   solution.islands.build(awake, solution.active);
+  joint_trees_.find(awake, solution.active.joints);
   mass_splitting_.update(awake, solution.active, memories_);
   form_groups(solution, substep_rule_.choose(awake, solution, memories_));
-  for (const Group& group : std::span(groups_).first(group_count_)) group_solver_.solve(group);
-  for (Body* body : fliers_) fly(*body, graph_.step_seconds());
+  solve_groups(Workers::current());
+  for_each_body(fliers_, [&](Body& body) { fly(body, graph_.step_seconds()); });
   continuous_.hold_back(awake);
 }
 
+/// All workers share the passes of a large group, and each takes small ones by itself.
+void SoftStep::solve_groups(Workers& workers) {
+  constexpr int kLargeGroup = 2048;
+  while (std::ssize(group_solvers_) < workers.count()) {
+    group_solvers_.emplace_back(memories_, graph_.step_seconds(), use_avx2_);
+  }
+  small_groups_.clear();
+  int small_total = 0;
+  for (const Group& group : std::span(groups_).first(group_count_)) {
+    if (group.schedule.constraints >= kLargeGroup) {
+      group_solvers_[0].solve(group, workers);
+    } else {
+      small_groups_.push_back(&group);
+      small_total += group.schedule.constraints;
+    }
+  }
+  (small_total > kFullGroup ? workers : Workers::alone())
+      .run(static_cast<int>(small_groups_.size()), [&](int task, int worker) {
+        group_solvers_[worker].solve(*small_groups_[task], Workers::alone());
+      });
+}
+
 SoftStep::Seat SoftStep::seat_for(const Schedule& schedule) {
-  // The batches of so many constraints stay in the processor's cache through all their substeps.
-  constexpr int kFullGroup = 768;
   auto open = std::ranges::find_if(open_groups_, [&](int group) {
     const Schedule& theirs = groups_[group].schedule;
     return theirs.substeps == schedule.substeps && theirs.iterates == schedule.iterates;

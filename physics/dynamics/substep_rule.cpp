@@ -23,6 +23,18 @@ float guessed_load(const Body& a, const Body& b) {
   return least > 0 ? kUsualGravity * most / least : 0;
 }
 
+/// The square of the angular frequency at which a joint's pull swings the body on one of its ends.
+float twang2_of(const Joint::Mount& end, const Joint& joint) {
+  constexpr float kPullsOnALink = 2;
+  const Body& body = *end.body;
+  const Vector arm = end.arm();
+  const Vector along = direction_or(arm, zero()) * body.collider().principal_axes;
+  const Vector& inertia = body.collider().principal_inertia;
+  const Vector compliances = (splat(1) - along * along) / inertia;
+  return kPullsOnALink * joint.load.linear.length() * arm.length() * body.inverse_mass *
+         compliances[compliances.maxAxis()];
+}
+
 }  // namespace
 
 SubstepRule::SubstepRule(int tick_rate)
@@ -65,18 +77,30 @@ void SubstepRule::Demand::add(const Joint& joint, const SolverMemories& memories
   ++joints;
   hangs |= !a.is_dynamic() || !b.is_dynamic();
 
+  const auto ask = [&](float resting, float churning) {
+    resting_rate2 = std::max(resting_rate2, resting);
+    churning_rate2 = std::max(churning_rate2, churning);
+  };
+  const float spin2 = std::max(a.velocity.angular.length2(), b.velocity.angular.length2());
+  ask(spin2 / squared(kLongestTurn), spin2 / squared(kLongestTurn));
+  if (joint.is_in_tree()) {
+    // A tree does not give, but a taut link twangs about the line of its load.
+    ++tree_joints;
+    twang_rate2 = std::max({twang_rate2, twang2_of(joint.a, joint), twang2_of(joint.b, joint)});
+    return;
+  }
+
   const auto bending = [&](const Body& body) {
-    if (joint.type == JointType::kBall) return 0.F;
+    if (joint.load.angular.isZero() || (joint.type == JointType::kBall && !joint.settings.motor))
+      return 0.F;
     return (body.mobility().angular * joint.load.angular).length() * memories[body].mass_split;
   };
   const float slop = slop_for(smaller_size(a.collider().radius, b.collider().radius));
-  const float spin2 = std::max(a.velocity.angular.length2(), b.velocity.angular.length2());
-  const float least = std::max({rate2_for(guessed_load(a, b), slop), spin2 / squared(kLongestTurn),
-                                rate2_for(bending(a) + bending(b), kWidestBend)});
+  const float least = std::max(rate2_for(guessed_load(a, b), slop),
+                               rate2_for(bending(a) + bending(b), kWidestBend));
   // A gap in a joint shows less than an overlap does.
   const float load = joint.load.linear.length() * compliance(a, b, memories);
-  resting_rate2 = std::max({resting_rate2, least, rate2_for(load, 2 * slop)});
-  churning_rate2 = std::max({churning_rate2, least, rate2_for(load, 5 * slop)});
+  ask(std::max(least, rate2_for(load, 2 * slop)), std::max(least, rate2_for(load, 5 * slop)));
 }
 
 /// A row holds at any rate, but it presses a loose body against whatever holds that.
@@ -113,13 +137,15 @@ Schedule SubstepRule::decide(Demand& demand) const {
   const float for_load =
       std::sqrt(churns ? demand.churning_rate2 : demand.resting_rate2) * step_seconds_;
   // A new stack knows nothing of its weight, which travels down about a body a substep.
-  const auto for_weighing = static_cast<float>(is_new ? kSubstepsToWeigh * (constraints - 1) : 0);
+  const auto for_weighing =
+      static_cast<float>(is_new ? kSubstepsToWeigh * (constraints - demand.tree_joints - 1) : 0);
   const bool relays = demand.bouncy_contacts > 1 && is_small;
   const float for_relay = relays ? std::sqrt(demand.relay_rate2) * step_seconds_ : 0;
+  const float for_twang = std::sqrt(demand.twang_rate2) * step_seconds_;
   const float for_hubs = least * demand.most.mass_split / kMildMassSplit;
   const bool fades = for_load < 0.35F * before;
   const float kept = churns ? 0 : before * (fades ? 1 - kFadeRate * step_seconds_ : 1);
-  const float wanted = std::max({for_load, for_weighing, for_relay, for_hubs, kept});
+  const float wanted = std::max({for_load, for_weighing, for_relay, for_twang, for_hubs, kept});
 
   float substeps = least;
   for (int doublings = 0; doublings < kMostDoublings && substeps < wanted; ++doublings) {

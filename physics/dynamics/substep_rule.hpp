@@ -32,12 +32,14 @@ class SubstepRule {
   struct Demand {
     int contacts = 0;
     int joints = 0;
+    int tree_joints = 0;
     int rows = 0;
     int sliding_contacts = 0;
     int bouncy_contacts = 0;  // These are between two dynamic bodies.
     float resting_rate2 = 0;
     float churning_rate2 = 0;
     float relay_rate2 = 0;  // This one passes a bounce on from body to body.
+    float twang_rate2 = 0;  // This one keeps the links of a taut chain steady.
     SolverMemory most;      // It has the greatest of what the bodies remember.
     bool has_impact = false;
     bool has_telling_impact = false;  // It has a bounce, or is between very different masses.

@@ -62,7 +62,7 @@ class TreeBatch : public JointBatch {
   /// Each lock is a spring on which its two bodies alone would ring at so many radians a second. A
   /// taut chain has rows that repeat each other, and could not be solved if they were rigid. The
   /// stiffness owes nothing to the substep, or a bridge would be flung up whenever that changed.
-  static constexpr float kLockFrequency = 6000;
+  static constexpr float kLockFrequency = 7000;
 
   struct Response {
     WideTwist a;  // A unit impulse along the direction changes the velocities by these.
@@ -71,21 +71,19 @@ class TreeBatch : public JointBatch {
     Wide change;  // The forward sweep leaves this change of impulse for the backward one.
   };
 
-  void respond(Direction& direction, Response& response, int earlier, const WideMobility& a,
-               const WideMobility& b);
-  static void advance(const Response& response, WideTwist& a, WideTwist& b);
+  void respond(int lock, const WideMobility& a, const WideMobility& b);
 
-  std::array<Response, Joint::kMaxLocks> lock_responses_;
-  std::array<Response, Joint::kCoordinates> freedom_responses_;
+  std::array<Response, Joint::kMaxLocks> responses_;
 };
 
 /// As `orthogonalise`, under the mobility of whole subtrees, and with compliant locks.
-inline void TreeBatch::respond(Direction& direction, Response& response, int earlier,
-                               const WideMobility& a, const WideMobility& b) {
+inline void TreeBatch::respond(int lock, const WideMobility& a, const WideMobility& b) {
+  Direction& direction = locks_[lock];
+  Response& response = responses_[lock];
   const JointRow plain = direction.row;
-  for (int j = 0; j < earlier; ++j) {
+  for (int j = 0; j < lock; ++j) {
     const Wide share = direction.shares[j] =
-        plain.speed(lock_responses_[j].a, lock_responses_[j].b) * locks_[j].mass;
+        plain.speed(responses_[j].a, responses_[j].b) * locks_[j].mass;
     direction.row.add(locks_[j].row, -share);
     locks_[j].impulse += direction.impulse * share;
   }
@@ -118,18 +116,14 @@ inline void TreeBatch::factor(const SolverBodies& bodies, TreeScratch& scratch, 
   WideMobility b = read(b_);
 
   make_locks(pose, impulses, locks_);
-  for (int i = 0; i < lock_count_; ++i) respond(locks_[i], lock_responses_[i], i, a, b);
-  for (Freedom& freedom : freedoms()) {
+  for (int i = 0; i < lock_count_; ++i) respond(i, a, b);
+  for (Freedom& freedom : freedoms()) {  // Hinges count their turns.
     freedom.plain_row = pose.free_row(freedom.coordinate, freedom.plain_row.position, pose_);
-    if (!freedom.is_driven) continue;
-    freedom.direction.row = freedom.plain_row;
-    freedom.direction.impulse = freedom.drive.impulse();
-    respond(freedom.direction, freedom_responses_[freedom.coordinate], lock_count_, a, b);
   }
 
   for (int i = 0; i < lock_count_; ++i) {
-    a.constrain(lock_responses_[i].a, locks_[i].mass);
-    b.constrain(lock_responses_[i].b, locks_[i].mass);
+    a.constrain(responses_[i].a, locks_[i].mass);
+    b.constrain(responses_[i].b, locks_[i].mass);
   }
   const auto write = [&](const Side& side, WideMobility& mobility) {
     mobility.visit([&](int index, const WideVector& part) {
@@ -141,20 +135,9 @@ inline void TreeBatch::factor(const SolverBodies& bodies, TreeScratch& scratch, 
   write(b_, b);
 }
 
-inline void TreeBatch::advance(const Response& response, WideTwist& a, WideTwist& b) {
-  a += response.a * response.change;
-  b += response.b * response.change;
-}
-
 inline void TreeBatch::eliminate(Mask lanes, TreeScratch& scratch, const WideSoftness* push) {
   WideTwist a = a_.read(scratch.velocities);
   WideTwist b = b_.read(scratch.velocities);
-  for (Freedom& freedom : freedoms()) {
-    if (!freedom.is_driven) continue;
-    Response& response = freedom_responses_[freedom.coordinate];
-    response.change = drive(lanes, freedom, a, b, push);
-    advance(response, a, b);
-  }
 
   // A spring gives way by its load. That is known along the plain rows, and is carried over.
   const Impulses loads = push != nullptr ? lock_impulses() : Impulses{};
@@ -163,14 +146,17 @@ inline void TreeBatch::eliminate(Mask lanes, TreeScratch& scratch, const WideSof
     const Direction& lock = locks_[i];
     Wide excess = speed_along(lock.row, a, b, push);
     if (push != nullptr) {
-      gives[i] = push->leak > 0 ? loads[i] * lock_responses_[i].compliance : Wide{};
+      gives[i] = push->leak > 0 ? loads[i] * responses_[i].compliance : Wide{};
       for (int j = 0; j < i; ++j) gives[i] -= gives[j] * lock.shares[j];
       const Wide top = magnitude(gives[i]) + top_closing_speed(lock.row.position);
       excess += gives[i] + clamped(lock.row.position * push->rate, -top, top);
     }
-    lock_responses_[i].change = lanes ? -lock.mass * excess : Wide{};
+    responses_[i].change = lanes ? -lock.mass * excess : Wide{};
   }
-  for (int i = 0; i < lock_count_; ++i) advance(lock_responses_[i], a, b);
+  for (const Response& response : std::span(responses_).first(lock_count_)) {
+    a += response.a * response.change;
+    b += response.b * response.change;
+  }
   a_.write_at_places(a, scratch.velocities);
   b_.write_at_places(b, scratch.velocities);
 }
@@ -180,15 +166,11 @@ inline void TreeBatch::substitute(SolverBodies& bodies, TreeScratch& scratch) {
   WideTwist on_b = b_.read(scratch.impulses);
   JointRow total = JointRow();
   for (int i = 0; i < lock_count_; ++i) {
-    const Response& response = lock_responses_[i];
+    const Response& response = responses_[i];
     const Wide change =
         response.change - locks_[i].mass * (response.a.dot(on_a) + response.b.dot(on_b));
     locks_[i].impulse += change;
     total.add(locks_[i].row, change);
-  }
-  for (const Freedom& freedom : freedoms()) {
-    if (freedom.is_driven)
-      total.add(freedom.direction.row, freedom_responses_[freedom.coordinate].change);
   }
   on_a += WideTwist{total.along, total.lever_a} * widen(-1);
   on_b += {total.along, total.lever_b};

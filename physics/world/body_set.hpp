@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "common/workers.hpp"
 #include "physics/world/body.hpp"
 #include "physics/world/check.hpp"
 
@@ -107,6 +108,17 @@ struct AwakePlaces {
 
 using BodySet = BodyList<OwnPlaces>;
 using AwakeBodies = BodyList<AwakePlaces>;
+
+/// Shares a loop among the current workers. `work(body)` may change nothing but its body.
+template <typename Bodies, typename Work>
+void for_each_body(const Bodies& bodies, const Work& work) {
+  constexpr int kLeastSlice = 256;
+  Workers::current().split(static_cast<int>(bodies.size()), kLeastSlice,
+                           [&](int first, int last, int) {
+                             std::for_each(bodies.begin() + first, bodies.begin() + last,
+                                           [&](Body* body) { work(*body); });
+                           });
+}
 
 inline BodyId by_id(const Body* body) { return body->id; }
 

@@ -65,6 +65,7 @@ struct Joint {
   [[nodiscard]] unsigned driven_coordinates() const;
   /// The rotation of the joint's axes on `b` against those on `a` that its motor aims at.
   [[nodiscard]] Rotation pose() const;
+  [[nodiscard]] bool is_in_tree() const { return tree_level != kUnlisted; }
   /// Whether its motor has somewhere to go.
   [[nodiscard]] bool is_driving() const;
   /// The end that a change to the joint disturbs. A static one may be the floor under everything.
