@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <unordered_set>
 #include <utility>
 
 #include "proto/wire/vectors.hpp"
@@ -82,9 +83,11 @@ Triangles of_heightfield(const pb::Shape::Heightfield& field) {
     const float height = field.heights(static_cast<int>(z * columns + x));
     return Vec3(x, 0, z) * spacing + Vec3(0, height, 0) - centre;
   };
+  const std::unordered_set<std::size_t> holes(field.holes().begin(), field.holes().end());
   Triangles out;
   for (std::size_t z = 1; z < rows; ++z) {
     for (std::size_t x = 1; x < columns; ++x) {
+      if (holes.contains((z - 1) * (columns - 1) + x - 1)) continue;
       add_quad(out, corner(x - 1, z - 1), corner(x, z - 1), corner(x, z), corner(x - 1, z));
     }
   }

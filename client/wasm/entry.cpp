@@ -84,8 +84,10 @@ Shape read_shape(ShapeKind kind) {
       int columns = 0;
       int rows = 0;
       float spacing = 1;
-      const std::vector<float> heights = read(columns, rows, spacing).list<float>();
-      return Shape::heightfield(columns, rows, heights, spacing);
+      NumberReader reader = read(columns, rows, spacing);
+      const std::vector<float> heights =
+          reader.list<float>(static_cast<std::size_t>(columns) * rows);
+      return Shape::heightfield(columns, rows, heights, spacing, reader.list<std::uint32_t>());
     }
     case ShapeKind::kCompound:
       return Shape::compound(read_children());

@@ -59,17 +59,20 @@ Shape read_hull(const pb::Shape::Hull& hull) {
   return Shape::hull(span_of(hull.points()));
 }
 
+void check_indices(std::string_view field, std::span<const std::uint32_t> indices,
+                   std::size_t count, std::string_view things) {
+  const auto bad = std::ranges::find_if(indices, [&](std::uint32_t i) { return i >= count; });
+  if (bad == indices.end()) return;
+  throw InputError(list_item(field, bad - indices.begin()),
+                   fmt::format("must be below {}, the number of {}, not {}", count, things, *bad));
+}
+
 Shape read_mesh(const pb::Shape::Mesh& mesh) {
   const auto& indices = mesh.indices();
   check_points("vertices", mesh.vertices(), 3, 3 * limits::kTriangles);
   check_triples("indices", indices.size());
   check_count("indices", indices.size() / 3, 1, limits::kTriangles, "triangles");
-  const std::uint32_t count = mesh.vertices_size() / 3;
-  const auto bad = std::ranges::find_if(indices, [&](std::uint32_t i) { return i >= count; });
-  if (bad != indices.end()) {
-    throw InputError(list_item("indices", bad - indices.begin()),
-                     fmt::format("must be below {}, the number of vertices, not {}", count, *bad));
-  }
+  check_indices("indices", span_of(indices), mesh.vertices_size() / 3, "vertices");
   return Shape::mesh(span_of(mesh.vertices()), span_of(indices));
 }
 
@@ -84,11 +87,14 @@ Shape read_heightfield(const pb::Shape::Heightfield& field) {
                                             field.heights_size()));
   }
   check_numbers("heights", field.heights(), limits::either_way(limits::kDistance));
+  const std::size_t cells = (columns - 1) * (rows - 1);
+  check_count("holes", field.holes_size(), 0, cells, "cells");
+  check_indices("holes", span_of(field.holes()), cells, "cells");
   const float widest = 2 * limits::kDistance / static_cast<float>(std::max(columns, rows));
   const float spacing = field.has_spacing() ? field.spacing() : 1;
-  return Shape::heightfield(static_cast<int>(columns), static_cast<int>(rows),
-                            span_of(field.heights()),
-                            read_number("spacing", spacing, {limits::kSize.min, widest}));
+  return Shape::heightfield(
+      static_cast<int>(columns), static_cast<int>(rows), span_of(field.heights()),
+      read_number("spacing", spacing, {limits::kSize.min, widest}), span_of(field.holes()));
 }
 
 Shape read_compound(const pb::Shape::Compound& compound, int depth) {

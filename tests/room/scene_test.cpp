@@ -63,6 +63,8 @@ TEST(BadScene, NamesTheFaultInAShape) {
            {R"("mesh":{"vertices":[0,0,0,1,0,0,0,0,1],"indices":[0,1,3]})",
             "shape.mesh.indices[2]: must be below 3"},
            {R"("heightfield":{"columns":2,"rows":2,"heights":[0]})", "shape.heightfield.heights"},
+           {R"("heightfield":{"columns":2,"rows":2,"heights":[0,0,0,0],"holes":[1]})",
+            "shape.heightfield.holes[0]: must be below 1, the number of cells"},
            {R"("compound":{"children":[{"shape":{"sphere":{"radius":-1}}}]})",
             "shape.compound.children[0].shape.sphere.radius"}}) {
     expect_body_refused(R"("shape":{)" + shape + "}", error);
@@ -109,6 +111,17 @@ TEST(Scene, EachSolidRestsOnEachKindOfGround) {
       EXPECT_NEAR(game.position("it").y, 0.5, 0.005) << solid << " on " << ground;
     }
   }
+}
+
+TEST(Scene, ABallFallsThroughAHoleInAHeightfield) {
+  Playing game(
+      on_earth(R"({"motion":"static","shape":{"heightfield":)"
+               R"({"columns":3,"rows":2,"heights":[0,0,0,0,0,0],"spacing":4,"holes":[1]}}},)"
+               R"({"name":"held","position":[-2,1,0],)" +
+               kBall + R"(},{"name":"lost","position":[2,1,0],)" + kBall + "}"));
+  game.run(60);
+  EXPECT_NEAR(game.position("held").y, 0.5, 0.005);
+  EXPECT_LT(game.position("lost").y, -3);
 }
 
 TEST(Scene, FieldsReachTheWorld) {

@@ -95,14 +95,16 @@ function outlineOf({
 }
 
 /** Each cell is cut along the same diagonal as on the server. */
-function triangulate({ columns, rows, heights, spacing = 1 }: pb.ShapeHeightfield): pb.ShapeMesh {
+function triangulate(field: pb.ShapeHeightfield): pb.ShapeMesh {
+  const { columns, rows, heights, spacing = 1 } = field;
+  const holes = new Set(field.holes);
   const vertices: number[] = [];
   const indices: number[] = [];
   heights.forEach((height, at) => {
     const column = at % columns;
     const row = Math.floor(at / columns);
     vertices.push((column - (columns - 1) / 2) * spacing, height, (row - (rows - 1) / 2) * spacing);
-    if (column === columns - 1 || row === rows - 1) return;
+    if (column === columns - 1 || row === rows - 1 || holes.has(at - row)) return;
     indices.push(at, at + columns, at + 1, at + 1, at + columns, at + columns + 1);
   });
   return { vertices, indices };
