@@ -30,6 +30,13 @@ struct WorldDef {
 
 enum class Motion : std::uint8_t { kDynamic, kStatic, kKinematic };
 
+/// Fills a trigger. It buoys up and drags the dynamic bodies inside, apart from characters.
+struct Fluid {
+  float density = 1000;
+  float drag = 1;   // It is the drag coefficient of a cube, and scales all other resistance too.
+  Vec3 current{0};  // It is in the trigger's frame.
+};
+
 /// What can be changed about a body while it runs, apart from its state.
 struct Properties {
   Motion motion = Motion::kDynamic;
@@ -47,6 +54,10 @@ struct Properties {
   bool report_contacts = false;
   std::uint32_t layer = 1;
   std::uint32_t mask = kAllLayers;
+  // These two are in the body's frame. The inertia about the centre stays that of the shape.
+  std::optional<Vec3> centre_of_mass;
+  Vec3 surface_velocity{0};
+  std::optional<Fluid> fluid;
 };
 
 struct BodyDef {
@@ -169,6 +180,23 @@ struct Hit {
   Vec3 point{0};
   Vec3 normal{0};  // Out of the body that was hit.
   float distance = 0;
+  int part = 0;  // A ray hit this part of a compound, counting through nested ones.
+};
+
+/// A body at its centre gains `speed` or gets `impulse`, whichever is less. The push falls in a
+/// straight line to nothing at the radius.
+struct Explosion {
+  Vec3 position{0};
+  float radius = 1;
+  float impulse = kUnlimited;
+  float speed = kUnlimited;
+  bool through_walls = false;
+};
+
+/// The push acts at the hit's point and against its normal. The distance is to the body's surface.
+struct Blast {
+  Hit hit;
+  float strength = 0;  // The body gets this share of the full push.
 };
 
 struct Penetration {

@@ -42,7 +42,7 @@ struct VehicleSettings {
 std::vector<WheelSettings> wheels_for(const Shape& shape);
 /// The same settings, with all that they leave out worked out for this body.
 VehicleSettings with_defaults(VehicleSettings settings, const Shape& shape, float mass,
-                              Vec3 gravity);
+                              Vec3 gravity, std::optional<Vec3> centre_of_mass = {});
 
 using MoverSettings =
     std::variant<std::monostate, CharacterSettings, BallSettings, VehicleSettings>;

@@ -24,7 +24,8 @@ World::Parts::Parts(const WorldDef& world)
 
 void World::Parts::wake_around(Body& body) {
   for (const auto& [other, pair] : body.edges) {
-    if (other->is_dynamic() && (other->has_mover || !pair->manifolds.empty())) graph.wake(*other);
+    const bool may_rest = other->has_mover || !pair->manifolds.empty() || body.is_fluid();
+    if (other->is_dynamic() && may_rest) graph.wake(*other);
   }
   for (const Joint* joint : body.joints) {
     if (!joint->other(body).is_static()) graph.wake(joint->other(body));

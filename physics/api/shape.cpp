@@ -143,7 +143,8 @@ Shape Shape::cylinder(float radius, float height) {
     const Distribution mass =
         sharp_distribution<btCylinderShape>(half, kPi * squared(radius) * height);
     return Collider(
-        {Kind::kCylinder, 0, std::min(radius, half.y()), portable::hypot(radius, half.y()), half}, mass);
+        {Kind::kCylinder, 0, std::min(radius, half.y()), portable::hypot(radius, half.y()), half},
+        mass);
   }));
 }
 
@@ -169,8 +170,10 @@ Shape Shape::heightfield(int columns, int rows, std::span<const float> heights, 
 Shape Shape::compound(std::span<const Child> children) {
   if (children.empty()) throw ShapeError("a compound needs at least one child");
   Recipe recipe("compound");
-  for (const Child& child : children)
-    recipe.with(std::addressof(child.shape.collider())).with(child.pose);
+  for (const auto& [shape, pose, material] : children) {
+    recipe.with(std::addressof(shape.collider())).with(pose);
+    recipe.with(material.friction.value_or(-1)).with(material.restitution.value_or(-1));
+  }
   return Shape(recipe.share([&] { return Collider(children); }));
 }
 

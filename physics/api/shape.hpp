@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -16,6 +17,14 @@ class Collider;
 class ShapeError : public std::invalid_argument {
  public:
   using std::invalid_argument::invalid_argument;
+};
+
+/// What a child of a compound leaves out comes from the compound around it, or else from the body.
+struct OwnMaterial {
+  std::optional<float> friction;
+  std::optional<float> restitution;
+
+  bool operator==(const OwnMaterial&) const = default;
 };
 
 /// Immutable geometry that is cheap to copy. Identical shapes share their memory, across bodies,
@@ -60,6 +69,7 @@ class Shape {
 struct Shape::Child {
   Shape shape;
   Pose pose;
+  OwnMaterial material;
 };
 
 }  // namespace tickwire::physics

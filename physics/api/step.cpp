@@ -1,5 +1,6 @@
 #include "physics/api/parts.hpp"
 #include "physics/collision/trajectory.hpp"
+#include "physics/dynamics/buoyancy.hpp"
 
 namespace tickwire::physics {
 namespace {
@@ -92,7 +93,11 @@ void World::step() {
 
   std::vector<Row>& rows = parts.solution.active.rows;
   parts.movers.add_rows(rows);
-  parts.solution.on_wake = [&](Body& body) { parts.movers.join_step(body, rows); };
+  add_fluid_rows(graph, rows);
+  parts.solution.on_wake = [&](Body& body) {
+    parts.movers.join_step(body, rows);
+    add_fluid_rows(graph, body, rows);
+  };
   parts.solver->solve(parts.solution);
   parts.movers.finish(rows);
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "physics/api/parts.hpp"
+#include "physics/collision/blast.hpp"
 #include "physics/collision/queries.hpp"
 #include "physics/dynamics/joint_state.hpp"
 
@@ -10,6 +11,18 @@ namespace tickwire::physics {
 namespace {
 
 Twist wrench_of(const Push& push) { return {to_bullet(push.linear), to_bullet(push.angular)}; }
+
+std::vector<Displaced> displaced_in(BodyGraph& graph, std::span<const Placement> elsewhere) {
+  std::vector<Displaced> displaced;
+  displaced.reserve(elsewhere.size());
+  for (const Placement& placement : elsewhere) {
+    const Body* body = graph.find(placement.id);
+    if (body != nullptr && body->teleports == placement.teleports) {
+      displaced.push_back({body->id, body, placement.pose});
+    }
+  }
+  return displaced;
+}
 
 }  // namespace
 
@@ -75,6 +88,16 @@ void World::apply_force(BodyId id, const Push& force, float seconds) {
 std::size_t World::force_count(BodyId id) const {
   const auto found = parts_->orders.forces.find(id);
   return found == parts_->orders.forces.end() ? 0 : found->second.size();
+}
+
+std::vector<Blast> World::explode(const Explosion& explosion, const QueryFilter& filter) {
+  std::vector<Blast> blasts = find_blasts(parts_->graph, parts_->space, explosion, filter);
+  for (const auto& [hit, strength] : blasts) {
+    const float mass = parts_->graph.body(hit.body).properties.mass;
+    const float impulse = strength * std::min(explosion.impulse, explosion.speed * mass);
+    if (impulse > 0) apply_impulse(hit.body, {.linear = hit.normal * -impulse, .point = hit.point});
+  }
+  return blasts;
 }
 
 void World::follow(BodyId id, const Path& path) {
@@ -143,15 +166,14 @@ std::uint64_t World::hash() const { return parts_->graph.journal().hash(); }
 
 std::optional<Hit> World::ray(Vec3 from, Vec3 to, const QueryFilter& filter,
                               std::span<const Placement> elsewhere) const {
-  std::vector<Displaced> displaced;
-  displaced.reserve(elsewhere.size());
-  for (const Placement& placement : elsewhere) {
-    const Body* body = parts_->graph.find(placement.id);
-    if (body != nullptr && body->teleports == placement.teleports) {
-      displaced.push_back({body->id, body, placement.pose});
-    }
-  }
-  return cast_ray(parts_->space, to_bullet(from), to_bullet(to - from), filter, displaced);
+  return cast_ray(parts_->space, to_bullet(from), to_bullet(to - from), filter,
+                  displaced_in(parts_->graph, elsewhere));
+}
+
+std::vector<Hit> World::ray_all(Vec3 from, Vec3 to, const QueryFilter& filter,
+                                std::span<const Placement> elsewhere) const {
+  return find_ray_hits(parts_->space, to_bullet(from), to_bullet(to - from), filter,
+                       displaced_in(parts_->graph, elsewhere));
 }
 
 std::optional<Hit> World::ray_through(Vec3 from, Vec3 to, const QueryFilter& filter,

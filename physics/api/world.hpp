@@ -58,6 +58,9 @@ class World {
   void apply_force(BodyId id, const Push& force, float seconds = 0);
   /// Counts the forces on a body that have steps left.
   [[nodiscard]] std::size_t force_count(BodyId id) const;
+  /// Pushes the dynamic bodies and characters that pass the filter, and returns them by id. A
+  /// static or kinematic body shelters those that would collide with it.
+  std::vector<Blast> explode(const Explosion& explosion, const QueryFilter& filter = {});
   /// Drives a kinematic body. A path without waypoints stops it.
   void follow(BodyId id, const Path& path);
   /// Drives a kinematic body to a pose in `seconds`, or in one step, and stops it there.
@@ -112,6 +115,9 @@ class World {
   /// A ray does not hit a solid that it starts inside. `elsewhere` is sorted by id.
   [[nodiscard]] std::optional<Hit> ray(Vec3 from, Vec3 to, const QueryFilter& filter = {},
                                        std::span<const Placement> elsewhere = {}) const;
+  /// As `ray`, but it returns the first hit on each body, nearest first.
+  [[nodiscard]] std::vector<Hit> ray_all(Vec3 from, Vec3 to, const QueryFilter& filter = {},
+                                         std::span<const Placement> elsewhere = {}) const;
   /// As `ray`, but it goes through the bodies that `is_clear` picks.
   [[nodiscard]] std::optional<Hit> ray_through(Vec3 from, Vec3 to, const QueryFilter& filter,
                                                const std::function<bool(BodyId)>& is_clear) const;

@@ -93,7 +93,7 @@ void BulletStep::wake_neighbours(Solution& solution) {
     if (!body.is_dynamic() || body.is_awake()) return;
     graph_.wake(body);
     predict_move(body, graph_.step_seconds());
-    if (body.has_mover) solution.on_wake(body);
+    solution.on_wake(body);
   };
   std::vector<Row>& rows = solution.active.rows;
   std::size_t rows_seen = 0;
@@ -136,7 +136,7 @@ void BulletStep::gather_constraints(std::span<const Row> movers_rows) {
   constexpr float kGentleRecovery = 0.5F;  // A faster one would bounce a mover off its stop.
   row_loads_.assign(movers_rows.size(), {});
   for (Load* load = row_loads_.data(); const Row& row : movers_rows) {
-    const Jacobian jacobian{row.axis, row.arm_a.cross(row.axis), row.arm_b.cross(row.axis)};
+    const Jacobian jacobian{row.on_b().linear, row.on_a().angular, row.on_b().angular};
     rows_.emplace_back(mirror_of(*row.a), mirror_of(*row.b), jacobian, row, kGentleRecovery,
                        *load++);
   }
@@ -180,7 +180,8 @@ void BulletStep::return_motions() {
 
 void BulletStep::return_loads(Constraints& active) {
   for (const Load* load = row_loads_.data(); Row & row : active.rows) {
-    row.force = load++->on_b.linear.dot(row.axis);
+    const Twist& wrench = load++->on_b;
+    row.force = row.axis.dot(row.is_torque ? wrench.angular : wrench.linear);
   }
   const auto takes_part = [](const Body* body) { return body->is_dynamic() && body->is_awake(); };
   active.joints.clear();

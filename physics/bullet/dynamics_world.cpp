@@ -1,5 +1,6 @@
 #include "physics/bullet/dynamics_world.hpp"
 
+#include "physics/bullet/surfaces.hpp"
 #include "physics/dynamics/materials.hpp"
 
 namespace tickwire::physics::bullet {
@@ -33,6 +34,8 @@ DynamicsWorld::DynamicsWorld(const Space& space)
       btDiscreteDynamicsWorld(&dispatcher, &broad_phase, &constraint_solver, &configuration) {
   getPairCache()->setOverlapFilterCallback(&dispatcher);
   setForceUpdateAllAabbs(false);
+  use_part_materials();
+  getSolverInfo().m_solverMode |= SOLVER_ENABLE_FRICTION_DIRECTION_CACHING;
   getDispatchInfo().m_allowedCcdPenetration = 0;  // Or no move under 4 cm would be swept.
 }
 
@@ -77,6 +80,7 @@ void DynamicsWorld::solveConstraints(btContactSolverInfo& info) {
     for (int i = 0; i < manifold.getNumContacts(); ++i) {
       btManifoldPoint& point = manifold.getContactPoint(i);
       point.m_combinedRollingFriction = point.m_combinedSpinningFriction = arm;
+      aim_friction(a, b, info.m_timeStep, point);
       if (pair == nullptr) continue;
       if (!pair->needs_solving()) point.m_appliedImpulse = 0;
       if (is_slippery(*pair, point.m_normalWorldOnB * (pair->a == &a ? -1 : 1))) {

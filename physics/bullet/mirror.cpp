@@ -31,8 +31,10 @@ void Mirror::copy_properties() {
   setFriction(its.friction);
   setRestitution(its.restitution);
   setDamping(its.linear_damping, its.angular_damping);
+  const int asks = collider.has_materials ? CF_CUSTOM_MATERIAL_CALLBACK : 0;
+  setCollisionFlags(asks);
   if (!body_.is_dynamic()) {
-    setCollisionFlags(body_.is_static() ? CF_STATIC_OBJECT : CF_KINEMATIC_OBJECT);
+    setCollisionFlags(asks | (body_.is_static() ? CF_STATIC_OBJECT : CF_KINEMATIC_OBJECT));
     return;
   }
 

@@ -121,9 +121,9 @@ void ContactFinder::wake_touched(const OnWake& on_wake) {
     if (body->is_awake()) return true;
     graph_.wake(*body);
     predict_move(*body, graph_.step_seconds());
-    return !body->has_mover;
+    return false;
   });
-  for (Body* mover : touched_) on_wake(*mover);
+  for (Body* body : touched_) on_wake(*body);
   touched_.clear();
 }
 

@@ -38,10 +38,11 @@ struct Manifold {
     Quad tilt_b_;
   };
 
-  Vector normal = zero();  // From a to b.
-  Twist friction;          // The force and the torque on b, kept like a point's force.
-  float impulse = 0;       // Along the normal, over the whole step.
-  float first_time = 0;    // The share of the step that passed before there was any impulse.
+  Vector normal = zero();      // From a to b.
+  Twist friction;              // The force and the torque on b, kept like a point's force.
+  float impulse = 0;           // Along the normal, over the whole step.
+  float first_time = 0;        // The share of the step that passed before there was any impulse.
+  std::array<int, 2> parts{};  // These parts of a and of b say what materials meet.
   int count = 0;
   std::array<ContactPoint, kMaxPoints> slots;
 

@@ -27,10 +27,17 @@ bool has_kept_still(const Pair& pair) {
          !has_turned(*pair.b, stance->rotation_b, slop);
 }
 
+bool have_same_materials(const Pair& pair, const Manifold& one, const Manifold& other) {
+  return pair.a->material(one.parts[0]) == pair.a->material(other.parts[0]) &&
+         pair.b->material(one.parts[1]) == pair.b->material(other.parts[1]);
+}
+
 /// Takes fresh manifolds, nearest first, and hands them the forces of the old ones.
 void renew(Pair& pair, std::span<Manifold> fresh) {
   for (const Manifold& source : pair.manifolds) {
-    const auto likeness = [&](const Manifold& heir) { return heir.normal.dot(source.normal); };
+    const auto likeness = [&](const Manifold& heir) {
+      return have_same_materials(pair, heir, source) ? heir.normal.dot(source.normal) : 0;
+    };
     Manifold& heir = *std::ranges::max_element(fresh, {}, likeness);
     if (likeness(heir) > 0.9F) heir.inherit_forces(source);
   }
@@ -143,15 +150,15 @@ void NarrowPhase::collide_pieces(Pair& pair, const Glide& of_a, const Glide& of_
 
   const std::span<Patch> patches = std::span(patches_).first(count);
   for (std::size_t first = 0, end = 1; end <= count && !pair.a->collider().solid; ++end) {
-    if (end < count && patches[end].part_b == patches[first].part_b) continue;
+    if (end < count && patches[end].manifold.parts[1] == patches[first].manifold.parts[1]) continue;
     drop_hidden_edges(patches.subspan(first, end - first), pair.slop());
     first = end;
   }
-  merge_patches(patches, pair.slop(), quad(of_b.move.angular) - quad(of_a.move.angular));
+  merge_patches(pair, patches, quad(of_b.move.angular) - quad(of_a.move.angular));
   renew(pair, fresh_);
 }
 
-void NarrowPhase::merge_patches(std::span<Patch> patches, float slop, Quad spin) {
+void NarrowPhase::merge_patches(const Pair& pair, std::span<Patch> patches, Quad spin) {
   // A large body on rough ground touches at many angles. The nearest few hold it.
   constexpr std::size_t kMaxManifolds = 24;
   nearest_first_.clear();
@@ -169,13 +176,15 @@ void NarrowPhase::merge_patches(std::span<Patch> patches, float slop, Quad spin)
     points_.clear();
     for (const auto& [gap, index] : std::span(lead + 1, nearest_first_.end())) {
       Manifold& other = patches[index].manifold;
-      if (other.count == 0 || dot(quad(other.normal), quad(merged.normal)) < Manifold::kSameNormal)
+      if (other.count == 0 ||
+          dot(quad(other.normal), quad(merged.normal)) < Manifold::kSameNormal ||
+          !have_same_materials(pair, merged, other))
         continue;
       if (points_.empty()) points_.assign(first.points().begin(), first.points().end());
       points_.insert(points_.end(), other.points().begin(), other.points().end());
       other.count = 0;
     }
-    if (!points_.empty()) merged.choose_from(points_, slop, spin);
+    if (!points_.empty()) merged.choose_from(points_, pair.slop(), spin);
   }
 }
 

@@ -22,7 +22,7 @@ class NarrowPhase {
   void update(Pair& pair);
   void collide_convex(Pair& pair, const Glide& of_a, const Glide& of_b);
   void collide_pieces(Pair& pair, const Glide& of_a, const Glide& of_b);
-  void merge_patches(std::span<Patch> patches, float slop, Quad spin);
+  void merge_patches(const Pair& pair, std::span<Patch> patches, Quad spin);
 
   float step_seconds_;
   std::array<FilteredList<Pair*>, Pair::kKinds> by_kind_;

@@ -50,9 +50,8 @@ struct Pair {
   [[nodiscard]] bool reports() const {
     return a->properties.report_contacts || b->properties.report_contacts;
   }
-  [[nodiscard]] bool is_bouncy() const {
-    return a->properties.restitution > 0 || b->properties.restitution > 0;
-  }
+  [[nodiscard]] bool is_bouncy() const { return a->is_bouncy || b->is_bouncy; }
+  [[nodiscard]] bool has_belt() const { return a->is_belt || b->is_belt; }
   [[nodiscard]] float slop() const { return slop_for(size); }
   [[nodiscard]] float force() const {
     float total = 0;

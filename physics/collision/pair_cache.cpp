@@ -109,6 +109,8 @@ void PairCache::arrange(Pair& pair) {
     std::swap(pair.a, pair.b);
     pair.manifolds.clear();
   }
+  // Either body may have a new shape, with fewer parts.
+  for (Manifold& manifold : pair.manifolds) manifold.parts = {};
   pair.size = smaller_size(pair.a->collider().inner_radius, pair.b->collider().inner_radius);
   pair.is_lopsided = pair.a->is_dynamic() && pair.b->is_dynamic() &&
                      pair.a->collider().radius > 2 * pair.b->collider().radius;

@@ -88,7 +88,7 @@ float find_patch(const Traveller& a, const Traveller& b, const PatchSearch& sear
   patch.manifold.count = 0;
   patch.manifold.friction = {};
   patch.ramp.reset();
-  patch.part_b = b.part;
+  patch.manifold.parts = {a.part, b.part};
   Touch now{0, separate(a.start(), b.start(), search.margin, cache)};
   const Separation& start = now.separation;
   float closing = 0;
@@ -148,7 +148,10 @@ void drop_hidden_edges(std::span<Patch> patches, float slop) {
       if (floor == patches.end()) continue;
       edge.manifold.count = 0;
       if (!edge.ramp || height(*floor, edge.ramp->centre) < slop) continue;
-      edge.manifold = {.normal = edge.ramp->normal, .count = 1, .slots = {edge.ramp->point}};
+      edge.manifold = {.normal = edge.ramp->normal,
+                       .parts = edge.manifold.parts,
+                       .count = 1,
+                       .slots = {edge.ramp->point}};
       edge.kind = Patch::Kind::kFloor;
       has_new_floor = true;
     }

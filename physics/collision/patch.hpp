@@ -25,7 +25,6 @@ struct Patch {
 
   Manifold manifold;
   Kind kind = Kind::kPlain;
-  int part_b = 0;
   std::optional<Ramp> ramp;  // Only an edge that lies ahead has one.
 };
 

@@ -6,11 +6,6 @@
 namespace tickwire::physics {
 namespace {
 
-bool passes(const QueryFilter& filter, const Body& body) {
-  return (body.properties.layer & filter.mask) != 0 && body.id != filter.ignore &&
-         (filter.triggers || !body.properties.trigger);
-}
-
 Frame seen_from(const Frame& frame, const Vector& base) {
   return Frame(frame.getBasis(), frame.getOrigin() - base);
 }
@@ -20,10 +15,11 @@ class Nearest {
  public:
   explicit Nearest(const Vector& travel) : length_(travel.length()) {}
 
-  void offer(const Body& body, float time, const Vector& point, const Vector& normal) {
+  void offer(const Body& body, float time, const Vector& point, const Vector& normal,
+             int part = 0) {
     if (time > time_ || (hit_ && time == time_ && hit_->body <= body.id)) return;
     time_ = time;
-    hit_ = {body.id, to_glm(point), to_glm(normal + zero()), time * length_};  // No -0.
+    hit_ = {body.id, to_glm(point), to_glm(normal + zero()), time * length_, part};  // No -0.
   }
 
   [[nodiscard]] float time() const { return time_; }
@@ -146,7 +142,9 @@ void cast_ray_at(const Body& body, const Frame& placed, const Vector& from, cons
                  Nearest& nearest) {
   const Quad start = rows_of(placed).dot(quad(from) - origin_of(placed));
   const Quad way = rows_of(placed).dot(quad(travel));
-  const auto test = [&](const Collider::Part& part) {
+  const std::span<const Collider::Part> parts = body.collider().parts();
+  const auto test = [&](int index) {
+    const Collider::Part& part = parts[index];
     const Frame& frame = part.piece.frame;
     const Quad local_start = rows_of(frame).dot(start - origin_of(frame));
     const Quad local_way = rows_of(frame).dot(way);
@@ -155,11 +153,10 @@ void cast_ray_at(const Body& body, const Frame& placed, const Vector& from, cons
                          : cast_ray(part.piece.convex, local_start, local_way);
     if (hit)
       nearest.offer(body, hit->time, from + travel * hit->time,
-                    placed.getBasis() * (frame.getBasis() * hit->normal));
+                    placed.getBasis() * (frame.getBasis() * hit->normal), index);
   };
-  const std::span<const Collider::Part> parts = body.collider().parts();
-  if (parts.size() == 1) return test(parts[0]);
-  body.collider().visit_parts(Beam(start, way, Quad{}), [&](int index) { test(parts[index]); });
+  if (parts.size() == 1) return test(0);
+  body.collider().visit_parts(Beam(start, way, Quad{}), test);
 }
 
 float gap_between(PieceMatcher& matcher, const Body& body, const Collider& collider,
@@ -169,35 +166,51 @@ float gap_between(PieceMatcher& matcher, const Body& body, const Collider& colli
                            seen_from(frame, base), 0);
 }
 
-template <typename Predicate>
-void cast_ray_among(Space& space, const Vector& from, const Vector& travel,
-                    const QueryFilter& filter, Nearest& nearest, const Predicate& accepts) {
+/// Calls `visit(body, frame)` for each body that a ray may hit, with where it is taken to be.
+template <typename Visitor>
+void visit_targets(Space& space, const Vector& from, const Vector& travel,
+                   const QueryFilter& filter, std::span<const Displaced> displaced,
+                   const Visitor& visit) {
   space.visit({from, from}, travel, [&](const Body& body) {
-    if (passes(filter, body) && accepts(body))
-      cast_ray_at(body, body.frame(), from, travel, nearest);
-  });
-}
-
-}  // namespace
-
-std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& travel,
-                            const QueryFilter& filter, std::span<const Displaced> displaced) {
-  Nearest nearest(travel);
-  cast_ray_among(space, from, travel, filter, nearest, [&](const Body& body) {
-    return !std::ranges::binary_search(displaced, body.id, {}, &Displaced::id);
+    if (passes(filter, body) && !std::ranges::binary_search(displaced, body.id, {}, &Displaced::id))
+      visit(body, body.frame());
   });
   for (const auto& [id, body, pose] : displaced) {
     if (passes(filter, *body) &&
         comes_within(body->shape.radius(), to_bullet(pose.position) - from, travel))
-      cast_ray_at(*body, to_bullet(pose), from, travel, nearest);
+      visit(*body, to_bullet(pose));
   }
+}
+
+}  // namespace
+
+std::vector<Hit> find_ray_hits(Space& space, const Vector& from, const Vector& travel,
+                               const QueryFilter& filter, std::span<const Displaced> displaced) {
+  std::vector<Hit> hits;
+  visit_targets(space, from, travel, filter, displaced, [&](const Body& body, const Frame& frame) {
+    Nearest nearest(travel);
+    cast_ray_at(body, frame, from, travel, nearest);
+    if (nearest.hit()) hits.push_back(*nearest.hit());
+  });
+  std::ranges::sort(hits, {}, [](const Hit& hit) { return std::pair(hit.distance, hit.body); });
+  return hits;
+}
+
+std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& travel,
+                            const QueryFilter& filter, std::span<const Displaced> displaced) {
+  Nearest nearest(travel);
+  visit_targets(space, from, travel, filter, displaced, [&](const Body& body, const Frame& frame) {
+    cast_ray_at(body, frame, from, travel, nearest);
+  });
   return nearest.hit();
 }
 
 std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& travel,
                             const QueryFilter& filter, const Accepts& accepts) {
   Nearest nearest(travel);
-  cast_ray_among(space, from, travel, filter, nearest, accepts);
+  visit_targets(space, from, travel, filter, {}, [&](const Body& body, const Frame& frame) {
+    if (accepts(body)) cast_ray_at(body, frame, from, travel, nearest);
+  });
   return nearest.hit();
 }
 

@@ -24,7 +24,14 @@ struct Displaced {
   Pose pose;
 };
 
-/// `displaced` is sorted by id.
+inline bool passes(const QueryFilter& filter, const Body& body) {
+  return (body.properties.layer & filter.mask) != 0 && body.id != filter.ignore &&
+         (filter.triggers || !body.properties.trigger);
+}
+
+/// Returns the first hit on each body, nearest first. `displaced` is sorted by id, here and below.
+std::vector<Hit> find_ray_hits(Space& space, const Vector& from, const Vector& travel,
+                               const QueryFilter& filter, std::span<const Displaced> displaced);
 std::optional<Hit> cast_ray(Space& space, const Vector& from, const Vector& travel,
                             const QueryFilter& filter, std::span<const Displaced> displaced = {});
 std::optional<Hit> cast_shape(Space& space, const Collider& collider, const Frame& from,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/collision/manifold.hpp"
+#include "physics/collision/pair.hpp"
 #include "physics/dynamics/batch.hpp"
 
 namespace tickwire::physics {
@@ -13,6 +13,7 @@ struct Contact {
   float friction;
   float restitution;
   float rolling_arm;  // Rolling is resisted by up to the normal force on this lever.
+  const Pair* belt;   // It is null unless the surface of either body runs.
 };
 
 /// Eight contacts that share no dynamic body, and so can be solved at once.
@@ -78,6 +79,7 @@ class ContactBatch : public Batch {
 
   int point_count_;
   bool rolls_;
+  bool conveys_;
   bool defers_;
   WideVector arm_a_;  // To where friction acts.
   WideVector arm_b_;
@@ -104,6 +106,7 @@ class ContactBatch : public Batch {
   Wide restitution_;
   std::array<Impact, Manifold::kMaxPoints> impacts_;
   std::array<Manifold*, kLanes> manifolds_;
+  WideVector belt_velocity_;  // Friction aims at this velocity of b against a.
 };
 
 }  // namespace tickwire::physics

@@ -15,12 +15,13 @@ inline void ContactBatch::prepare(Contacts contacts, SolverBodies& bodies, float
   static Manifold no_manifold{.normal = {0, 1, 0}};  // Nothing is stored in it.
   static const Contact kIdle{.manifold = &no_manifold};
   point_count_ = 0;
-  defers_ = false;
+  defers_ = conveys_ = false;
   for (int lane = 0; lane < kLanes; ++lane) {
     if (contacts[lane] == nullptr) contacts[lane] = &kIdle;
     a_.places[lane] = contacts[lane]->a;
     b_.places[lane] = contacts[lane]->b;
     manifolds_[lane] = contacts[lane]->manifold;
+    conveys_ |= contacts[lane]->belt != nullptr;
     point_count_ = std::max(point_count_, manifolds_[lane]->count);
   }
   gather_bodies(bodies);
@@ -112,6 +113,13 @@ inline void ContactBatch::prepare_friction(const Side& a, const Side& b, const C
   rolling_arm_ = collect([&](int lane) { return contacts[lane]->rolling_arm; });
   rolls_ = any(rolling_arm_ > 0);
   if (rolls_) rolling_mass_ = least_mass(turning);
+  if (conveys_) {
+    belt_velocity_ = gather([&](int lane) {
+      const Pair* belt = contacts[lane]->belt;
+      const Vector& normal = manifolds_[lane]->normal;
+      return belt ? belt->a->belt_velocity(normal) - belt->b->belt_velocity(normal) : zero();
+    });
+  }
 
   const Wide seconds = widen(substep_seconds);
   const WideVector force =
@@ -198,7 +206,8 @@ inline void ContactBatch::solve_friction(Mask lanes, WideTwist& a, WideTwist& b)
   a.angular -= a_.inverse_inertia * moment;
   b.angular += b_.inverse_inertia * moment;
 
-  const WideVector slip = b.linear + b.angular.cross(arm_b_) - a.linear - a.angular.cross(arm_a_);
+  WideVector slip = b.linear + b.angular.cross(arm_b_) - a.linear - a.angular.cross(arm_a_);
+  if (conveys_) slip -= belt_velocity_;
   const WideVector sliding = choose(
       lanes,
       (sliding_impulse_ - slip.across(normal_) * sliding_mass_).at_most(friction_ * pressure),

@@ -32,16 +32,17 @@ void ContactSolver::gather_contacts(std::span<Pair* const> pairs) {
   contacts_.clear();
   has_bouncy_contact_ = false;
   for (Pair* pair : pairs) {
-    const Properties& a = pair->a->properties;
-    const Properties& b = pair->b->properties;
     Contact contact{.a = bodies_.places[*pair->a],
                     .b = bodies_.places[*pair->b],
-                    .friction = geometric_mean(a.friction, b.friction),
-                    .restitution = std::max(a.restitution, b.restitution),
-                    .rolling_arm = rolling_arm(*pair->a, *pair->b)};
-    has_bouncy_contact_ |= contact.restitution > 0;
+                    .rolling_arm = rolling_arm(*pair->a, *pair->b),
+                    .belt = pair->has_belt() ? pair : nullptr};
     for (Manifold& manifold : pair->manifolds) {
+      const Material a = pair->a->material(manifold.parts[0]);
+      const Material b = pair->b->material(manifold.parts[1]);
       contact.manifold = &manifold;
+      contact.friction = geometric_mean(a.friction, b.friction);
+      contact.restitution = std::max(a.restitution, b.restitution);
+      has_bouncy_contact_ |= contact.restitution > 0;
       Contact& added = contacts_.emplace_back(contact);
       if (is_slippery(*pair, manifold.normal)) added.friction = added.rolling_arm = 0;
     }

@@ -18,8 +18,8 @@ void RowSolver::prepare(std::span<Row* const> rows, float substep_seconds) {
   elapsed_ = 0;
   lines_.clear();
   for (Row* row : rows) {
-    Line line{.on_a = {row->axis, row->arm_a.cross(row->axis)},
-              .on_b = {row->axis, row->arm_b.cross(row->axis)},
+    Line line{.on_a = row->on_a(),
+              .on_b = row->on_b(),
               .row = row,
               .a = bodies_.places[*row->a],
               .b = bodies_.places[*row->b],

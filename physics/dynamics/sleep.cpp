@@ -51,7 +51,9 @@ void Sleep::update(AwakeBodies& awake, const Islands& islands, const Constraints
     verdicts_[island].is_restless |= !(a.is_dynamic() ? b : a).velocity.is_zero();
   };
   for (const Pair* pair : islands.borders()) {
-    if (pair->force() > 0) anchor(islands.of(*pair), *pair->a, *pair->b);
+    if (pair->force() <= 0) continue;
+    anchor(islands.of(*pair), *pair->a, *pair->b);
+    verdicts_[islands.of(*pair)].is_restless |= pair->has_belt();
   }
   for (const Joint* joint : active.joints) {
     const Body& a = *joint->a.body;

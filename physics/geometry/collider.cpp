@@ -42,11 +42,15 @@ Collider::Collider(std::unique_ptr<Surface> surface) : surface_(std::move(surfac
 }
 
 Collider::Collider(std::span<const Shape::Child> children) {
-  for (const auto& [shape, pose] : children) {
+  for (const auto& [shape, pose, material] : children) {
     const Frame frame = to_bullet(pose);
     children_.push_back(shape);
     for (Part part : shape.collider().parts_) {
       part.piece.frame = frame * part.piece.frame;
+      if (!part.material.friction) part.material.friction = material.friction;
+      if (!part.material.restitution) part.material.restitution = material.restitution;
+      has_materials |= part.material != OwnMaterial{};
+      has_bouncy_part |= part.material.restitution > 0.F;
       parts_.push_back(part);
     }
     if (shape.is_solid()) {
@@ -70,7 +74,7 @@ float Collider::core_reach_from(const Vector& point) const {
 
 void Collider::measure() {
   std::vector<Bounds> boxes;
-  for (const auto& [piece, surface] : parts_) {
+  for (const auto& [piece, surface, material] : parts_) {
     const Convex& convex = piece.convex;
     if (surface != nullptr) {
       const Bounds box = boxes.emplace_back(surface->bounds().placed(piece.frame));

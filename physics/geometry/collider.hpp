@@ -22,6 +22,7 @@ class Collider {
   struct Part {
     Piece piece;
     Surface* surface = nullptr;  // In place of the piece's convex.
+    OwnMaterial material;
   };
 
   Collider(const Convex& convex, const Distribution& distribution);
@@ -46,6 +47,8 @@ class Collider {
   }
 
   bool solid = true;
+  bool has_materials = false;  // Some part has a friction or a restitution of its own.
+  bool has_bouncy_part = false;
   float radius = 0;        // From the origin.
   float core_radius = 0;   // The same, without rounding, which turning does not move.
   float inner_radius = 0;  // Of the thinnest convex part.

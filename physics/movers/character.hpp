@@ -52,6 +52,7 @@ class Character {
   void sort_out(std::span<const Probe::Near> loose);
   void find_footing(std::span<const Probe::Near> loose);
   void hold_back_at(const Obstacle& obstacle);
+  [[nodiscard]] Vec3 belt_under(const Body& ground) const;
   void add_legs(std::vector<Row>& rows);
   void add_walls(std::span<const Probe::Near> near, std::vector<Row>& rows);
   [[nodiscard]] Row row_against(Body& other, const Vector& point, Vec3 axis) const;

@@ -141,15 +141,19 @@ Row Character::row_against(Body& other, const Vector& point, Vec3 axis) const {
           .arm_a = moves_it ? point - other.centre() : zero()};
 }
 
+Vec3 Character::belt_under(const Body& ground) const {
+  return to_glm(ground.belt_velocity(to_bullet(motion_.ground_normal)));
+}
+
 void Character::add_legs(std::vector<Row>& rows) {
   const Footing footing = footing_.value_or(Footing{&world_.graph.ground(), feet()});
   const bool is_borne = footing.body->is_dynamic();
   if (const Body* ground = world_.graph.find(state_.ground); footing_ && !is_borne && ground) {
-    const Vec3 carry = probe().velocity_at(*ground, feet());
+    const Vec3 carry = probe().velocity_at(*ground, feet()) + belt_under(*ground);
     velocity_before_ += carry - std::exchange(motion_.carry, carry);
   }
   const Vec3 own = motion_.velocity + Vec3(0, climb_rate(), 0);
-  const Vec3 wanted = is_borne ? own : own + motion_.carry;
+  const Vec3 wanted = own + (is_borne ? belt_under(*footing.body) : motion_.carry);
 
   // Against a load it gains no more speed for free than it did in the last step. What the rows add
   // to that is then all that the load gets.
@@ -271,7 +275,7 @@ Vec3 Character::take_solution(std::span<const Row> rows) {
 void Character::settle_on(const Body& ground, const Obstacle& footing, bool is_new, float rising) {
   const Vector point =
       !is_new && footing_ ? footing_->point : feet() + Vector(0, footing.height, 0);
-  const Vec3 under = to_glm(ground.velocity.at(point - ground.centre()));
+  const Vec3 under = to_glm(ground.velocity.at(point - ground.centre())) + belt_under(ground);
   if (!is_new) {
     motion_.velocity -= horizontal(under - motion_.carry);
     motion_.carry = under;

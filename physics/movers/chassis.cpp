@@ -54,9 +54,10 @@ std::vector<WheelSettings> wheels_for(const Shape& shape) {
 }
 
 VehicleSettings with_defaults(VehicleSettings settings, const Shape& shape, float mass,
-                              Vec3 gravity) {
+                              Vec3 gravity, std::optional<Vec3> centre_of_mass) {
   if (settings.wheels.empty()) settings.wheels = wheels_for(shape);
-  const std::vector<float> shares = weight_shares(settings.wheels, shape.centre_of_mass());
+  const std::vector<float> shares =
+      weight_shares(settings.wheels, centre_of_mass.value_or(shape.centre_of_mass()));
   for (std::size_t i = 0; i < shares.size(); ++i) {
     WheelSettings& wheel = settings.wheels[i];
     const float load = shares[i] * mass;
@@ -71,11 +72,11 @@ VehicleSettings with_defaults(VehicleSettings settings, const Shape& shape, floa
 Chassis::Chassis(const VehicleSettings& settings, const Shape& shape, const Properties& properties,
                  Vec3 world_gravity)
     : gravity(design_gravity(world_gravity * properties.gravity_scale)) {
-  std::vector<WheelSettings> given =
-      with_defaults(settings, shape, properties.mass, world_gravity * properties.gravity_scale)
-          .wheels;
+  const Vec3 centre = properties.centre_of_mass.value_or(shape.centre_of_mass());
+  std::vector<WheelSettings> given = with_defaults(settings, shape, properties.mass,
+                                                   world_gravity * properties.gravity_scale, centre)
+                                         .wheels;
   given.resize(std::min(given.size(), kMostWheels));
-  const Vec3 centre = shape.centre_of_mass();
   const std::vector<float> shares = weight_shares(given, centre);
 
   const bool all_steer = std::ranges::all_of(given, &WheelSettings::steers);

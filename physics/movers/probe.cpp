@@ -81,6 +81,9 @@ Obstacle Probe::describe(const Body& other, Vec3 position, const Vector& point,
       obstacle.footing = top->normal;
     }
   }
+  if (other.is_belt && is_ground(obstacle, settings_)) {
+    obstacle.velocity += to_glm(other.belt_velocity(to_bullet(obstacle.footing)));
+  }
   return obstacle;
 }
 

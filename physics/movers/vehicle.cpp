@@ -104,9 +104,10 @@ void Vehicle::find_patch(const Chassis::Wheel& wheel, const VehicleState::Wheel&
   patch.point = to_bullet(found->hit.point);
   patch.normal = to_bullet(found->hit.normal);
   patch.travel = lift + wheel.radius - found->hit.distance - sag;
-  patch.ground_velocity = ground.velocity.at(patch.point - ground.centre());
+  patch.ground_velocity =
+      ground.velocity.at(patch.point - ground.centre()) + ground.belt_velocity(patch.normal);
   patch.velocity = body_.velocity.at(patch.point - body_.centre()) - patch.ground_velocity;
-  patch.friction = std::sqrt(wheel.grip * ground.properties.friction);
+  patch.friction = std::sqrt(wheel.grip * ground.material(found->hit.part).friction);
   Pair& pair = *find_pair(body_, ground);
   pair.stands[pair.side_of(body_)] = true;
 
@@ -223,6 +224,7 @@ Row Vehicle::row_at(const Patch& patch, const Vector& point, const Vector& axis)
   if (bears(*patch.ground, share)) {
     row.a = patch.ground;
     row.arm_a = point - patch.ground->centre();
+    row.speed = axis.dot(patch.ground->belt_velocity(patch.normal));
   } else if (!patch.ground->is_dynamic()) {
     row.speed = axis.dot(patch.ground_velocity);
   }
@@ -335,7 +337,8 @@ void Vehicle::finish(std::span<const Row> rows) {
     now.spin += (free_spin - now.spin) * std::min(kSpinRate * seconds_, 1.F);
     if (patch.ground != nullptr) {
       const Vector moved = body_.move.at(patch.point - body_.centre()) -
-                           patch.ground->move.at(patch.point - patch.ground->centre());
+                           patch.ground->move.at(patch.point - patch.ground->centre()) -
+                           patch.ground->belt_velocity(patch.normal) * seconds_;
       now.travel = std::max(patch.travel - moved.dot(patch.normal) / patch.upright, now.travel);
       if (patch.tyre_row != kNoRow) now.spin = moved.dot(patch.forward) / (wheel.radius * seconds_);
     }

@@ -29,6 +29,8 @@ void Body::configure(const Shape& new_shape, const Properties& new_properties) {
   properties = new_properties;
   inverse_mass = is_dynamic() ? 1 / properties.mass : 0;
   arm = collider().core_reach_from(local_centre());
+  is_bouncy = properties.restitution > 0 || collider().has_bouncy_part;
+  is_belt = properties.surface_velocity != Vec3(0);
   acceleration = {};
   set_velocity(velocity);
   place(origin(), rotation, remainder);

@@ -26,6 +26,13 @@ struct Mobility {
   }
 };
 
+struct Material {
+  float friction;
+  float restitution;
+
+  bool operator==(const Material&) const = default;
+};
+
 /// What lasts of a body from step to step, and so what a save copies. The transform is that of the
 /// shape's origin. Velocities are those of the centre: the centre of mass of a dynamic body, and
 /// the origin of any other.
@@ -34,6 +41,7 @@ struct RigidBody {
   [[nodiscard]] bool is_static() const { return properties.motion == Motion::kStatic; }
   /// A character is a dynamic body that cannot turn, although its definition says kinematic.
   [[nodiscard]] bool walks() const { return is_character; }
+  [[nodiscard]] bool is_fluid() const { return properties.trigger && properties.fluid; }
   [[nodiscard]] const Collider& collider() const { return shape.collider(); }
   [[nodiscard]] const Frame& frame() const { return transform; }
   [[nodiscard]] const Vector& origin() const { return transform.getOrigin(); }
@@ -45,7 +53,21 @@ struct RigidBody {
   }
   [[nodiscard]] Vector centre() const { return origin() + centre_offset; }
   [[nodiscard]] Vector local_centre() const {
-    return is_dynamic() ? collider().distribution.centre : zero();
+    if (!is_dynamic()) return zero();
+    return properties.centre_of_mass ? to_bullet(*properties.centre_of_mass)
+                                     : collider().distribution.centre;
+  }
+  [[nodiscard]] Material material(int part) const {
+    if (!collider().has_materials) return {properties.friction, properties.restitution};
+    const OwnMaterial& own = collider().parts()[part].material;
+    return {own.friction.value_or(properties.friction),
+            own.restitution.value_or(properties.restitution)};
+  }
+  /// Returns how its surface runs along a side with this normal, in world axes.
+  [[nodiscard]] Vector belt_velocity(const Vector& normal) const {
+    if (!is_belt) return zero();
+    const Vector run = frame().getBasis() * to_bullet(properties.surface_velocity);
+    return run - normal * normal.dot(run);
   }
   [[nodiscard]] Mobility mobility() const;
   /// The change of velocity from an impulse, or the acceleration from a force, on a lever.
@@ -71,6 +93,8 @@ struct RigidBody {
   // These follow from the fields above.
   Vector centre_offset = zero();  // It leads from the origin to the centre, in world axes.
   Bounds bounds;
+  bool is_bouncy = false;
+  bool is_belt = false;
   float inverse_mass = 0;
   float arm = 0;  // Its core reaches this far from its centre.
 };

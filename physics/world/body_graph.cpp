@@ -23,6 +23,7 @@ void BodyGraph::remove(Body& body) {
   check(body.edges.empty() && body.joints.empty(), "nothing leads to a body that goes");
   awake_.remove(body);
   moving_.remove(body);
+  fluids_.remove(body);
   journal_.forget(body);
   free_indices_.push_back(body.index);
   const BodyId id = body.id;
@@ -81,6 +82,7 @@ void BodyGraph::apply_impulse(Body& body, const Twist& impulse, const Vector& le
 void BodyGraph::validate() const {
   awake_.validate();
   moving_.validate();
+  fluids_.validate();
   std::vector<bool> is_taken(1 + bodies_.size() + free_indices_.size());
   for (const int index : free_indices_) is_taken.at(index) = true;
   for (const auto& [id, body] : bodies_) {

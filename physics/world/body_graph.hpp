@@ -26,6 +26,7 @@ class BodyGraph {
     make();
     journal_.note(body);
     body.is_static() ? moving_.remove(body) : moving_.add(body);
+    body.is_fluid() ? fluids_.add(body) : fluids_.remove(body);
   }
   Joint& add(const Joint& made);
   void remove(Joint& joint);
@@ -41,6 +42,7 @@ class BodyGraph {
   [[nodiscard]] std::map<JointId, Joint>& joints() { return joints_; }
   /// These are all the bodies that are not static.
   [[nodiscard]] const BodySet& moving() const { return moving_; }
+  [[nodiscard]] bool has_fluids() const { return fluids_.size() > 0; }
 
   [[nodiscard]] AwakeBodies& awake() { return awake_; }
   /// Has a body take part in the next step, and show in the next report.
@@ -67,6 +69,7 @@ class BodyGraph {
   Body ground_;
   std::vector<int> free_indices_;
   BodySet moving_;
+  BodySet fluids_;
   AwakeBodies awake_;
   Journal journal_;
 };

@@ -5,7 +5,8 @@
 namespace tickwire::physics {
 
 /// A bounded force along one axis between a mover and something that it bears on, for one step.
-/// Legs, springs and tyres are all made of rows, so every solver can run every mover.
+/// Legs, springs and tyres are all made of rows, so every solver can run every mover. So is the
+/// pull of a fluid.
 ///
 /// A row's error is `gap` when the step begins. It grows at the speed of `b`'s point against `a`'s
 /// along the axis, less `speed`.
@@ -16,9 +17,17 @@ struct Row {
     kStop,    // It keeps the error from falling below zero, and eases it back without a bounce.
   };
 
+  /// These give the impulse and the angular impulse that a unit of the row comes to on each body.
+  [[nodiscard]] Twist on_a() const { return on(arm_a); }
+  [[nodiscard]] Twist on_b() const { return on(arm_b); }
+  [[nodiscard]] Twist on(const Vector& arm) const {
+    return is_torque ? Twist{zero(), axis} : Twist{axis, arm.cross(axis)};
+  }
+
   Kind kind = Kind::kMotor;
-  Body* a = nullptr;  // It is dynamic, or else the graph's ground.
-  Body* b = nullptr;  // This is the mover, which is dynamic.
+  bool is_torque = false;  // It acts about the axis, and not along it.
+  Body* a = nullptr;       // It is dynamic, or else the graph's ground.
+  Body* b = nullptr;       // This is the mover or the floating body, which is dynamic.
   Vector axis = zero();
   Vector arm_a = zero();  // The arms lead from each body's centre, in world axes.
   Vector arm_b = zero();

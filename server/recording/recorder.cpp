@@ -29,8 +29,8 @@ bool changes_the_world(const pb::Command& command) {
     return std::ranges::any_of(command.batch().commands(), changes_the_world);
   }
   return !(command.has_get() || command.has_get_joint() || command.has_ray() ||
-           command.has_sweep() || command.has_overlap() || command.has_get_player() ||
-           command.has_get_players() || command.has_get_state());
+           command.has_ray_all() || command.has_sweep() || command.has_overlap() ||
+           command.has_get_player() || command.has_get_players() || command.has_get_state());
 }
 
 /// Definitions are shared with the room, so they are left out.

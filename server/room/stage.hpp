@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -78,6 +79,7 @@ struct Stage {
   Roster<BodyId, BodyEntry> bodies{"body"};
   Roster<JointId, JointEntry> joints{"joint"};
   std::set<std::pair<BodyId, JointId>> attachments;
+  std::map<BodyId, std::size_t> uncommitted_forces;  // They are those of the batch under way.
   Touches touches;
   History history;
   Players players;

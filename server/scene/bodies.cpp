@@ -49,6 +49,16 @@ Vec3 read_velocity(std::string_view field, const Floats& list, float limit, Moti
   return velocity;
 }
 
+physics::Fluid read_fluid(const pb::Fluid& fluid) {
+  physics::Fluid out{
+      .current = read_vector("fluid.current", fluid.current(), limits::kSpeed).value_or(Vec3{0})};
+  if (fluid.has_density()) {
+    out.density = read_number("fluid.density", fluid.density(), limits::kDensity);
+  }
+  if (fluid.has_drag()) out.drag = read_number("fluid.drag", fluid.drag(), limits::kDrag);
+  return out;
+}
+
 physics::Waypoint read_waypoint(const pb::Path::Waypoint& point) {
   physics::Waypoint waypoint{.position = require_vector("position", point.position()),
                              .rotation = read_rotation("rotation", point.rotation()),
@@ -121,6 +131,13 @@ physics::Properties read_properties(const pb::Body& body) {
   if (body.has_can_sleep()) out.can_sleep = body.can_sleep();
   if (body.has_layer()) out.layer = body.layer();
   if (body.has_mask()) out.mask = body.mask();
+  out.centre_of_mass = read_vector("centerOfMass", body.center_of_mass(), limits::kSize.max);
+  out.surface_velocity =
+      read_vector("surfaceVelocity", body.surface_velocity(), limits::kSpeed).value_or(Vec3{0});
+  if (body.has_fluid()) out.fluid = read_fluid(body.fluid());
+  if (out.fluid && out.fluid->density > 0 && !out.trigger) {
+    throw InputError("fluid", R"(needs "trigger": true, or a "density" of 0 to turn it off)");
+  }
   if (body.has_data()) check_data("data", body.data());
   return out;
 }
@@ -140,6 +157,9 @@ void fill_in_defaults(pb::Body& body, const physics::Properties& properties) {
   body.set_always_visible(body.always_visible());
   body.set_layer(properties.layer);
   body.set_mask(properties.mask);
+  if (!properties.fluid) return;
+  body.mutable_fluid()->set_density(properties.fluid->density);
+  body.mutable_fluid()->set_drag(properties.fluid->drag);
 }
 
 physics::BodyDef read_body(const pb::Body& body, physics::Shape shape) {

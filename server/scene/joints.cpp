@@ -1,5 +1,8 @@
 #include "scene/joints.hpp"
 
+#include <tuple>
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "proto/json/json.hpp"
@@ -11,6 +14,8 @@ namespace {
 using physics::JointType;
 
 constexpr limits::Range kStrength = limits::up_to(limits::kForce);
+// This is how people round it. It catches an angle that was given in degrees.
+constexpr float kHalfTurn = 3.15F;
 
 JointType read_type(pb::Joint::Type type) {
   switch (type) {
@@ -42,12 +47,18 @@ void refuse_meaningless_fields(const pb::Joint& joint, JointType type) {
     throw InputError(field, fmt::format("has no meaning for a {} joint", json_name(name)));
   };
   const bool fixed = type == JointType::kFixed;
-  const bool undriven = fixed || type == JointType::kBall;
+  const bool ball = type == JointType::kBall;
+  const bool undriven = fixed || ball;
   refuse("anchorB", !joint.anchor_b().empty() && !has_length(type));
   refuse("axis", !joint.axis().empty() && (fixed || has_length(type)));
   refuse("limits", joint.has_limits() && fixed);
   refuse("limits.min", joint.limits().has_min() && undriven);
-  refuse("motor", joint.has_motor() && undriven);
+  refuse("twist", joint.has_twist() && !ball);
+  refuse("motor", joint.has_motor() && fixed);
+  refuse("motor.rotation", !joint.motor().rotation().empty() && !ball);
+  if (ball && joint.motor().has_target()) {
+    throw InputError("motor.target", R"(has no meaning for a ball joint; give a "rotation")");
+  }
   refuse("rest", joint.has_rest() && undriven);
   refuse("stiffness", joint.has_stiffness() && undriven);
   refuse("damping", joint.has_damping() && undriven);
@@ -55,15 +66,28 @@ void refuse_meaningless_fields(const pb::Joint& joint, JointType type) {
 }
 
 limits::Range range_of_position(JointType type) {
-  // Half a turn, as people round it. It catches an angle that was given in degrees.
-  if (type == JointType::kBall) return limits::up_to(3.15F);
+  if (type == JointType::kBall) return limits::up_to(kHalfTurn);
   return has_length(type) ? limits::up_to(limits::kDistance)
                           : limits::either_way(limits::kDistance);
 }
 
-physics::Motor read_motor(const pb::Joint::Motor& motor, limits::Range positions) {
+std::pair<float, float> read_limits(std::string_view field, const pb::Joint::Limits& stops,
+                                    limits::Range range) {
+  std::pair out{-physics::kUnlimited, physics::kUnlimited};
+  inside(field, [&] {
+    if (stops.has_min()) out.first = read_number("min", stops.min(), range);
+    if (stops.has_max()) out.second = read_number("max", stops.max(), range);
+  });
+  if (out.first > out.second) throw InputError(field, "min must not be above max");
+  return out;
+}
+
+physics::Motor read_motor(const pb::Joint::Motor& motor, JointType type, limits::Range positions) {
+  const limits::Range speeds =
+      type == JointType::kBall ? limits::up_to(limits::kSpeed) : limits::either_way(limits::kSpeed);
   physics::Motor out{
-      .speed = read_number("motor.speed", motor.speed(), limits::either_way(limits::kSpeed))};
+      .speed = read_number("motor.speed", motor.speed(), speeds),
+      .pose = read_rotation("motor.rotation", motor.rotation()).value_or(kNoRotation)};
   if (motor.has_max_force()) {
     out.max_force = read_number("motor.maxForce", motor.max_force(), kStrength);
   }
@@ -78,12 +102,11 @@ physics::Motor read_motor(const pb::Joint::Motor& motor, limits::Range positions
 
 physics::JointSettings read_settings(const pb::Joint& joint, JointType type) {
   const limits::Range positions = range_of_position(type);
-  const pb::Joint::Limits& stops = joint.limits();
   physics::JointSettings out;
-  if (stops.has_min()) out.min = read_number("limits.min", stops.min(), positions);
-  if (stops.has_max()) out.max = read_number("limits.max", stops.max(), positions);
-  if (out.min > out.max) throw InputError("limits", "min must not be above max");
-  if (joint.has_motor()) out.motor = read_motor(joint.motor(), positions);
+  std::tie(out.min, out.max) = read_limits("limits", joint.limits(), positions);
+  std::tie(out.min_twist, out.max_twist) =
+      read_limits("twist", joint.twist(), limits::either_way(kHalfTurn));
+  if (joint.has_motor()) out.motor = read_motor(joint.motor(), type, positions);
   if (joint.has_rest()) out.rest = read_number("rest", joint.rest(), positions);
   if (joint.has_stiffness()) out.stiffness = read_number("stiffness", joint.stiffness(), kStrength);
   if (joint.has_damping()) out.damping = read_number("damping", joint.damping(), kStrength);

@@ -28,6 +28,8 @@ inline constexpr Range kMass{1e-6F, 1e9F};
 inline constexpr Range kFriction = up_to(100);
 inline constexpr Range kRestitution = up_to(1);  // More would make energy.
 inline constexpr Range kDamping = up_to(1e4F);
+inline constexpr Range kDensity = up_to(1e6F);
+inline constexpr Range kDrag = up_to(1e4F);
 inline constexpr Range kGravityScale = either_way(1000);
 inline constexpr Range kSeconds = up_to(1e6F);
 inline constexpr Range kMoverSpeed = up_to(1000);
@@ -39,6 +41,8 @@ inline constexpr int kTickRate = 1000;
 inline constexpr std::size_t kBodies = 1'000'000;  // At one time; joints likewise.
 inline constexpr std::size_t kSeats = 10'000;
 inline constexpr std::size_t kBatch = 100'000;
+// A body may get a force of 10 s on every tick, at the highest tick rate, twice over.
+inline constexpr std::size_t kForcesOnABody = 20'000;
 inline constexpr std::size_t kNameBytes = 256;
 inline constexpr std::size_t kDataBytes = 65'536;  // A body's data, one state, one message.
 inline constexpr std::size_t kStateBytes = std::size_t{1} << 20;  // A late joiner gets it all.

@@ -194,7 +194,7 @@ void fill_in_mover_defaults(pb::Body& body, const physics::Shape& shape,
   if (body.has_ball()) fill_in_defaults(*body.mutable_ball());
   if (!body.has_vehicle()) return;
   write(physics::with_defaults(read_vehicle(body.vehicle()), shape, properties.mass,
-                               gravity * properties.gravity_scale),
+                               gravity * properties.gravity_scale, properties.centre_of_mass),
         *body.mutable_vehicle());
 }
 

@@ -58,6 +58,8 @@ pb::Body Prefabs::fill(const pb::Body& body) const {
   // A mover brings its own kind of motion, also in place of the prefab's.
   if (body.mover_case() != pb::Body::MOVER_NOT_SET && !body.has_motion()) filled.clear_motion();
   if (filled.has_character() && !filled.has_motion()) filled.set_motion(pb::Body::KINEMATIC);
+  if (filled.has_fluid() && !filled.has_motion()) filled.set_motion(pb::Body::STATIC);
+  if (filled.has_fluid() && !filled.has_trigger()) filled.set_trigger(true);
   return filled;
 }
 

@@ -97,6 +97,17 @@ Shape read_heightfield(const pb::Shape::Heightfield& field) {
       read_number("spacing", spacing, {limits::kSize.min, widest}), span_of(field.holes()));
 }
 
+physics::OwnMaterial read_material(const pb::Shape::Compound::Child& child) {
+  physics::OwnMaterial out;
+  if (child.has_friction()) {
+    out.friction = read_number("friction", child.friction(), limits::kFriction);
+  }
+  if (child.has_restitution()) {
+    out.restitution = read_number("restitution", child.restitution(), limits::kRestitution);
+  }
+  return out;
+}
+
 Shape read_compound(const pb::Shape::Compound& compound, int depth) {
   if (depth >= limits::kCompoundDepth) {
     throw InputError("children", fmt::format("are nested over {} deep", limits::kCompoundDepth));
@@ -106,7 +117,8 @@ Shape read_compound(const pb::Shape::Compound& compound, int depth) {
   for (const auto& child : compound.children()) {
     inside(list_item("children", children.size()), [&] {
       children.push_back({.shape = read_nested(child.shape(), depth + 1),
-                          .pose = read_pose(child.position(), child.rotation())});
+                          .pose = read_pose(child.position(), child.rotation()),
+                          .material = read_material(child)});
     });
   }
   return Shape::compound(children);

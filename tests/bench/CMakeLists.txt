@@ -17,6 +17,8 @@ foreach(name thin_link_bench long_link_bench)
   target_link_libraries(${name} PRIVATE tickwire::lane tickwire::lobby tickwire::room GTest::gtest)
 endforeach()
 
+add_executable(world_bench world_bench.cpp)
+target_link_libraries(world_bench PRIVATE tickwire::physics fmt::fmt)
 add_executable(tunnel_bench tunnel_bench.cpp)
 target_link_libraries(tunnel_bench PRIVATE tickwire::physics fmt::fmt)
 

@@ -68,7 +68,8 @@ int count_passes(BodyDef shot, float speed, BodyDef target, const LineOfFire& li
   constexpr float kMostTicks = 120;  // A shot that needs more is far too slow to pass.
   constexpr float kSinking = 0.01F;  // What a resting contact may overlap.
   const int axis = line.axis;
-  const Vec3 centre = shot.rotation * shot.shape.centre_of_mass();
+  const Vec3 centre =
+      shot.rotation * shot.properties.centre_of_mass.value_or(shot.shape.centre_of_mass());
   shot.position = line.point - centre;
   const std::optional<float> touch = first_touch(shot, target.shape, axis);
   if (!touch) return 0;
@@ -94,7 +95,8 @@ int count_passes(BodyDef shot, float speed, BodyDef target, const LineOfFire& li
     const BodyId shot_id = world.spawn(shot);
     const auto has_passed = [&] {
       const BodyState now = world.state(shot_id);
-      const Vec3 middle = now.position + now.rotation * shot.shape.centre_of_mass();
+      const Vec3 middle = now.position + now.rotation * shot.properties.centre_of_mass.value_or(
+                                                            shot.shape.centre_of_mass());
       return (middle - world.state(target_id).position)[axis] < behind;
     };
     for (int tick = 0; tick < ticks; ++tick) world.step();

@@ -9,9 +9,12 @@
 namespace tickwire::commands {
 namespace {
 
-/// New properties wake a body, which what only clients heed should not. They are its other optional
-/// fields.
+/// New properties wake a body, which what only clients heed should not. Most are its other
+/// optional fields.
 bool changes_properties(const pb::Body& changes) {
+  if (changes.has_fluid() || !changes.center_of_mass().empty() ||
+      !changes.surface_velocity().empty())
+    return true;
   std::vector<const google::protobuf::FieldDescriptor*> given;
   pb::Body::GetReflection()->ListFields(changes, &given);
   return std::ranges::any_of(given, [](const auto* field) {

@@ -56,8 +56,10 @@ void dispatch(const pb::Command& command, Context context) {
     case pb::Command::kRemoveJoint:   return run(remove_joint, command.remove_joint());
     case pb::Command::kGetJoint:      return run(get_joint, command.get_joint());
     case pb::Command::kRay:           return run(ray, command.ray());
+    case pb::Command::kRayAll:        return run(ray_all, command.ray_all());
     case pb::Command::kSweep:         return run(sweep, command.sweep());
     case pb::Command::kOverlap:       return run(overlap, command.overlap());
+    case pb::Command::kExplode:       return run(explode, command.explode());
     case pb::Command::kJoin:          return run(join, command.join());
     case pb::Command::kLeave:         return run(leave, command.leave());
     case pb::Command::kRespawn:       return run(respawn, command.respawn());

@@ -34,8 +34,10 @@ void remove_joint(const pb::Ref& command, Context context);
 void get_joint(const pb::Ref& command, Context context);
 
 void ray(const pb::Ray& command, Context context);
+void ray_all(const pb::Ray& command, Context context);
 void sweep(const pb::Sweep& command, Context context);
 void overlap(const pb::Overlap& command, Context context);
+void explode(const pb::Explode& command, Context context);
 
 void join(const pb::Join& command, Context context);
 void leave(const pb::Leave& command, Context context);

@@ -42,6 +42,20 @@ physics::Push read_push(const BodyEntry& body, std::string_view linear_field, co
           .point = read_vector("point", point)};
 }
 
+/// Earlier forces of the same batch count too, although the world has yet to hear of them.
+void count_force(BodyId id, Context context) {
+  auto& uncommitted = context.stage.uncommitted_forces;
+  const auto forget = [&uncommitted, id] { uncommitted.erase(id); };
+  context.transaction.on_commit(forget);
+  context.transaction.on_abort(forget);
+  if (context.stage.world.force_count(id) + ++uncommitted[id] > limits::kForcesOnABody) {
+    throw InputError(
+        fmt::format("the body already has {} forces that have yet to end, which is "
+                    R"(the most; give fewer "seconds", or add them up into one)",
+                    limits::kForcesOnABody));
+  }
+}
+
 /// The world takes a body off its path by itself; this keeps the definition true.
 void forget_path(BodyId id, Context context) {
   const BodyEntry& entry = context.stage.bodies.at(id);
@@ -92,6 +106,7 @@ void force(const pb::Force& command, Context context) {
       read_push(context.stage.bodies.at(id), "force", command.force(), "torque", command.torque(),
                 command.point(), limits::kAcceleration);
   const float seconds = read_number("seconds", command.seconds(), limits::kSeconds);
+  count_force(id, context);
   context.transaction.on_commit(
       [&world = context.stage.world, id, push, seconds] { world.apply_force(id, push, seconds); });
 }

@@ -6,7 +6,8 @@ namespace {
 
 template <class Query>
 physics::QueryFilter read_filter(const Query& query, const Stage& stage) {
-  physics::QueryFilter filter{.triggers = query.triggers()};
+  physics::QueryFilter filter;
+  if constexpr (requires { query.triggers(); }) filter.triggers = query.triggers();
   if (query.has_mask()) filter.mask = query.mask();
   if (query.has_ignore()) {
     filter.ignore =
@@ -21,18 +22,24 @@ physics::Shape read_probe(const pb::Shape& message) {
   return shape;
 }
 
-void answer(const std::optional<physics::Hit>& hit, Context context) {
-  if (!hit) return;
-  pb::Hit& out = *context.result.mutable_hit();
-  context.stage.bodies.describe(hit->body, *out.mutable_body());
-  assign(out.mutable_point(), hit->point);
-  assign(out.mutable_normal(), hit->normal);
-  out.set_distance(hit->distance);
+void write_hit(const physics::Hit& hit, const Stage& stage, pb::Hit& out) {
+  stage.bodies.describe(hit.body, *out.mutable_body());
+  assign(out.mutable_point(), hit.point);
+  assign(out.mutable_normal(), hit.normal);
+  out.set_distance(hit.distance);
 }
 
-}  // namespace
+void answer(const std::optional<physics::Hit>& hit, Context context) {
+  if (hit) write_hit(*hit, context.stage, *context.result.mutable_hit());
+}
 
-void ray(const pb::Ray& command, Context context) {
+void answer(const std::vector<physics::Hit>& hits, Context context) {
+  for (const physics::Hit& hit : hits) write_hit(hit, context.stage, *context.result.add_hits());
+}
+
+/// `cast` is one of the world's methods for rays.
+template <class Method>
+void cast_ray(const pb::Ray& command, Method cast, Context context) {
   const Vec3 from = require_vector("from", command.from());
   const Vec3 to = require_vector("to", command.to());
   Stage& stage = context.stage;
@@ -48,8 +55,35 @@ void ray(const pb::Ray& command, Context context) {
   }
   context.transaction.on_commit([=, &stage] {
     const auto earlier = stage.history.rewind(ticks_back, from, to, stage.world);
-    answer(stage.world.ray(from, to, filter, earlier), context);
+    answer((stage.world.*cast)(from, to, filter, earlier), context);
   });
+}
+
+physics::Explosion read_explosion(const pb::Explode& command) {
+  physics::Explosion out{.position = require_vector("position", command.position()),
+                         .radius = read_number("radius", command.radius(), limits::kSize),
+                         .speed = limits::kSpeed,
+                         .through_walls = command.through_walls()};
+  if (!command.has_impulse() && !command.has_speed()) {
+    throw InputError(R"(needs "impulse" or "speed")");
+  }
+  if (command.has_impulse()) {
+    out.impulse = read_number("impulse", command.impulse(), limits::up_to(limits::kForce));
+  }
+  if (command.has_speed()) {
+    out.speed = read_number("speed", command.speed(), limits::up_to(limits::kSpeed));
+  }
+  return out;
+}
+
+}  // namespace
+
+void ray(const pb::Ray& command, Context context) {
+  cast_ray(command, &physics::World::ray, context);
+}
+
+void ray_all(const pb::Ray& command, Context context) {
+  cast_ray(command, &physics::World::ray_all, context);
 }
 
 void sweep(const pb::Sweep& command, Context context) {
@@ -69,6 +103,18 @@ void overlap(const pb::Overlap& command, Context context) {
   context.transaction.on_commit([=] {
     for (const BodyId id : context.stage.world.overlap(shape, pose, filter)) {
       context.stage.bodies.describe(id, *context.result.add_bodies());
+    }
+  });
+}
+
+void explode(const pb::Explode& command, Context context) {
+  const physics::Explosion explosion = read_explosion(command);
+  const physics::QueryFilter filter = read_filter(command, context.stage);
+  context.transaction.on_commit([=] {
+    for (const auto& [hit, strength] : context.stage.world.explode(explosion, filter)) {
+      pb::Hit& out = *context.result.add_hits();
+      write_hit(hit, context.stage, out);
+      out.set_strength(strength);
     }
   });
 }

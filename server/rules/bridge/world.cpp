@@ -34,7 +34,8 @@ const Field* answer_of(const Field& command) {
       {C::kOverlap, R::kBodiesFieldNumber},   {C::kBatch, R::kResultsFieldNumber},
       {C::kJoin, R::kPlayerFieldNumber},      {C::kRespawn, R::kPlayerFieldNumber},
       {C::kGetPlayer, R::kPlayerFieldNumber}, {C::kGetPlayers, R::kPlayersFieldNumber},
-      {C::kGetState, R::kStateFieldNumber}};
+      {C::kGetState, R::kStateFieldNumber},   {C::kRayAll, R::kHitsFieldNumber},
+      {C::kExplode, R::kHitsFieldNumber}};
   const auto answer = kAnswers.find(command.number());
   return answer == kAnswers.end() ? nullptr : R::descriptor()->FindFieldByNumber(answer->second);
 }
