@@ -197,6 +197,38 @@ TEST_F(LevelPhysics, ACompoundTriggerIsOneAndATriggerRidesOnItsBody) {
                           HasSubstr("triggerExit")));
 }
 
+TEST_F(LevelPhysics, ABodyKeepsItsCentreOfMassAndEachPartItsMaterial) {
+  set_list("physicsMaterials", R"([{"staticFriction":0.25,"dynamicFriction":0.25},
+                                   {"staticFriction":1,"dynamicFriction":1,"restitution":0.75}])");
+  const pb::Scene scene = load_nodes(R"([
+    {"scale":[2,2,2],"children":[1,2],"K":{"motion":{"centerOfMass":[0,-0.25,0]},
+     "collider":{"geometry":{"shape":0},"physicsMaterial":0}}},
+    {"translation":[1,0,0],"K":{"collider":{"geometry":{"shape":0},"physicsMaterial":1}}},
+    {"translation":[2,0,0],"K":{"collider":{"geometry":{"shape":0}}}}])");
+  const pb::Body& body = scene.bodies(0);
+  const auto& parts = body.shape().compound().children();
+  EXPECT_THAT(body.center_of_mass(), ElementsAre(0, -0.5, 0));
+  EXPECT_EQ(body.friction(), 0.25);
+  EXPECT_FALSE(parts[0].has_friction());
+  EXPECT_EQ(parts[1].friction(), 1);
+  EXPECT_EQ(parts[1].restitution(), 0.75);
+  EXPECT_EQ(parts[2].friction(), 0.5);
+  EXPECT_THAT(notes, IsEmpty());
+}
+
+TEST_F(LevelPhysics, ABallJointKeepsItsLimitsOnTwist) {
+  for (const bool reversed : {false, true}) {
+    Playing game = jointed(R"({"limits":[)" + pinned + R"(,{"angularAxes":[0],"min":-0.2,"max":0.7},
+                               {"angularAxes":[1,2],"min":-0.1,"max":0.1}]})",
+                           false, reversed);
+    game.must(R"({"set":{"name":"cube","gravityScale":0}})");
+    game.must(R"({"force":{"name":"cube","torque":[2,0,0],"seconds":3}})");
+    game.run(120);
+    const Vec3 up = to_quat(game.body("cube").rotation()) * Vec3(0, 1, 0);
+    EXPECT_NEAR(std::atan2(up.z, up.y), reversed ? 0.2 : 0.7, 0.01);
+  }
+}
+
 TEST_F(LevelPhysics, InfiniteMassAndInertiaLockABody) {
   const pb::Scene scene = load_nodes(R"([
     {"rotation":[0,0,0.70710678,0.70710678],

@@ -169,6 +169,18 @@ class JointMaker {
     check_start(start_off_locked_turns());
   }
 
+  void limit_twist(int axis) {
+    const Range& range = angular_.axes.at(axis);
+    // Without a body b, it is the motion of a that counts.
+    const double sign = second_->body != 0 ? 1 : -1;
+    const auto shifted = [&](double limit) {
+      return static_cast<float>(
+          std::clamp<double>(sign * (limit - start_angle(axis)), -kHalfTurn, kHalfTurn));
+    };
+    joint_.mutable_twist()->set_min(std::min(shifted(range.min), shifted(range.max)));
+    joint_.mutable_twist()->set_max(std::max(shifted(range.min), shifted(range.max)));
+  }
+
   /// The cone lies around the axis whose two neighbours are limited most alike.
   void make_ball() {
     joint_.set_type(pb::Joint::BALL);
@@ -186,7 +198,7 @@ class JointMaker {
         note("a joint's uneven limits on its swing become the round cone around them");
       }
     }
-    if (reach(axis) < kHalfTurn) note("a limit on a ball joint's twist is not represented");
+    if (reach(axis) < kHalfTurn) limit_twist(axis);
     check_start(cone < kHalfTurn ? start_swing(axis) : 0);
   }
 

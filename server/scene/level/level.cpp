@@ -84,9 +84,11 @@ class LevelReader {
       if (!prefabs_->has_shape(body) && !set_shape(group, placement, solid, copy)) continue;
       set_pose(copy, placement);
       if (const Json motion = groups_.physics_of(node).motion_fields;
-          group.has_motion && properties.motion == physics::Motion::kDynamic &&
-          (motion["inertiaDiagonal"] || motion["inertiaTensor"] || motion["centerOfMass"])) {
-        compare_inertia(node, motion, copy, prefabs_->shape_of(copy).solid, notes_);
+          group.has_motion && properties.motion == physics::Motion::kDynamic) {
+        set_centre_of_mass(node, motion, copy);
+        if (motion["inertiaDiagonal"] || motion["inertiaTensor"]) {
+          compare_inertia(node, motion, copy, prefabs_->shape_of(copy).solid, notes_);
+        }
       }
       check_count("the level", scene_->bodies_size() + 1, 0, limits::kBodies, "bodies");
       *scene_->add_bodies() = std::move(copy);
@@ -131,15 +133,18 @@ class LevelReader {
         notes_.add(*group.node, "its parts' filters differ, so all collide with what any would");
       }
       all = {all.layer | bits.layer, all.mask | bits.mask};
-      pb::Body own;
-      set_material(part, own, notes_);
-      if (own.friction() != body.friction() || own.restitution() != body.restitution()) {
-        notes_.add(*group.node, "its parts' materials differ, so all have that of the first");
-      }
     }
     if (all == Layers::Bits()) return;
     body.set_layer(all.layer);
     body.set_mask(all.mask);
+  }
+
+  /// The body has the material of its first part, so a part that differs states all of its own.
+  void set_own_material(const Collider& part, pb::Shape::Compound::Child& child) {
+    pb::Body own;
+    set_material(part, own, notes_);
+    child.set_friction(own.has_friction() ? own.friction() : physics::Properties().friction);
+    child.set_restitution(own.restitution());
   }
 
   /// Returns false if there is nothing to make a body of.
@@ -157,6 +162,7 @@ class LevelReader {
       pb::Shape::Compound::Child& child = *children.Add();
       *child.mutable_shape() = *std::move(shape);
       set_pose(child, place);
+      if (part.material != group.parts[0].material) set_own_material(part, child);
       is_centred = place.position == Placement().position && place.rotation == Placement().rotation;
     }
     if (children.empty()) return set_ghost_shape(group, body);
@@ -238,7 +244,8 @@ class LevelReader {
     const glm::mat3 turn = glm::mat3_cast(to_quat(body.rotation()));
     end.inverse_mass = 1.0 / properties.mass;
     end.inertia = turn * shape.inertia() * glm::transpose(turn) * properties.mass;
-    end.centre_of_mass = to_vec3(body.position()) + turn * shape.centre_of_mass();
+    end.centre_of_mass = to_vec3(body.position()) +
+                         turn * properties.centre_of_mass.value_or(shape.centre_of_mass());
     return end;
   }
 

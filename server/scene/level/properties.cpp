@@ -54,14 +54,14 @@ void set_motion(const Node& node, const NodePhysics& physics, pb::Body& body, No
   }
 }
 
+void set_centre_of_mass(const Node& node, const Json& motion, pb::Body& body) {
+  if (const Json centre = motion["centerOfMass"]; centre && body.center_of_mass().empty()) {
+    assign(body.mutable_center_of_mass(), Vec3(node.world.stretch * centre.vector()));
+  }
+}
+
 void compare_inertia(const Node& node, const Json& motion, const pb::Body& body,
                      const physics::Shape& shape, Notes& notes) {
-  if (const Json centre = motion["centerOfMass"]) {
-    const Vec3 wanted = node.world.stretch * centre.vector();
-    if (glm::distance(wanted, shape.centre_of_mass()) > 0.01F * shape.radius()) {
-      notes.add(node, "its centre of mass is not represented, and follows from its shape");
-    }
-  }
   const glm::dmat3 own = glm::dmat3(shape.inertia()) * (body.has_mass() ? body.mass() : 1.0);
   const glm::dmat3 axes = glm::mat3_cast(motion["inertiaOrientation"].rotation());
   const std::vector<double> tensor = motion["inertiaTensor"].numbers();

@@ -11,6 +11,8 @@
 namespace tickwire::level {
 
 void set_motion(const Node& node, const NodePhysics& physics, pb::Body& body, Notes& notes);
+/// It leaves a centre that the node's extras gave.
+void set_centre_of_mass(const Node& node, const Json& motion, pb::Body& body);
 /// A body's inertia follows from its shape, so this only says where the level asks for another.
 void compare_inertia(const Node& node, const Json& motion, const pb::Body& body,
                      const physics::Shape& shape, Notes& notes);
