@@ -28,12 +28,12 @@ struct Cursor {
   Audience audience;
   pb::Encoding encoding = pb::PLAIN;      // It is PLAIN or PACKED.
   std::shared_ptr<View> view;             // It is null in a world without a view radius.
-  std::optional<Tick> frame;              // The newest frame sent has this tick,
-  Tick keyframe = 0;                      // and the newest keyframe this one.
+  std::optional<Tick> frame;              // The newest frame sent has this tick.
+  Tick keyframe = 0;                      // The newest keyframe sent has this tick.
   std::optional<Tick> received;           // A client that acknowledges has all up to this tick.
   std::optional<Tick> wheels;             // It has been sent the vehicles' wheels as of this tick.
   Tick events = 0;                        // The events up to this tick have been sent.
-  Definitions::Revision definitions = 0;  // So have the definitions up to this revision.
+  Definitions::Revision definitions = 0;  // The client has the definitions up to this revision.
   Tier tier = 0;                          // The client follows the chain of this tier.
   Tier first_coarse = std::numeric_limits<Tier>::max();  // Packed frames are coarse from here on.
   bool needs_keyframe = true;                            // The client follows no chain.
@@ -46,8 +46,8 @@ struct Cursor {
 
 /// What outlasts a player's connection, so that the next one can go on where it stopped.
 struct SeatProgress {
-  Tick seated_at = 0;
-  Tick received = 0;  // The player has acknowledged the frames up to this tick.
+  Tick seated_at = 0;  // The player was first welcomed then.
+  Tick received = 0;   // The player has acknowledged the frames up to this tick.
   std::uint64_t messages_taken = 0;
   std::shared_ptr<View> view;  // It goes on following the avatar while the player is away.
 };

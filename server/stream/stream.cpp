@@ -13,15 +13,18 @@ namespace {
 
 // Clients that need a keyframe get so many bytes a second. A tick's share takes about 1 ms to
 // write.
-constexpr std::ptrdiff_t kBudget = 64 << 20;
+constexpr std::ptrdiff_t kNewcomerBytesASecond = 64 << 20;
 
-// An awake body usually takes so many bytes of a frame at the full rate,
+// An awake body usually takes so many bytes of a frame at the full rate.
 constexpr double kPackedBytesABody = 1.2;
 constexpr double kPlainBytesABody = 65;
-// and a frame or a part so many beside its bodies.
+// A frame or a part takes so many bytes beside its bodies.
 constexpr double kBytesAPart = 12;
 
+// The formats are plain, packed and coarsely packed, in that order.
 std::size_t index_of(Format format) { return format.encoding + (format.coarse ? 1 : 0); }
+
+Tick tick_before(Tick tick) { return std::max<Tick>(tick, 1) - 1; }
 
 }  // namespace
 
@@ -29,7 +32,7 @@ Stream::Stream(const Snapshot& first, int tick_rate)
     : tick_rate_(tick_rate),
       chains_((slowest_tier(tick_rate) + 1) * kFormats),
       event_log_(tick_rate),
-      budget_(kBudget / tick_rate) {
+      budget_(kNewcomerBytesASecond / tick_rate) {
   mirror_.apply(first);
   interest_ =
       first.view_radius > 0 ? region_interest(mirror_, first, tick_rate) : whole_world(mirror_);
@@ -54,7 +57,7 @@ void Stream::publish(const Snapshot& snapshot) {
   for (std::optional<Chain>& chain : chains_) {
     if (chain) chain->extend(snapshot, events);
   }
-  budget_ = kBudget / tick_rate_;
+  budget_ = kNewcomerBytesASecond / tick_rate_;
 }
 
 void Stream::stand_still() {
@@ -62,7 +65,7 @@ void Stream::stand_still() {
   for (std::optional<Chain>& chain : chains_) {
     if (chain) chain->flush();
   }
-  budget_ = kBudget / tick_rate_;
+  budget_ = kNewcomerBytesASecond / tick_rate_;
 }
 
 std::optional<pb::Checksum> Stream::checksum(const Cursor& cursor) {
@@ -93,7 +96,7 @@ double Stream::full_bandwidth(const Cursor& cursor) const {
 }
 
 std::shared_ptr<SeatProgress> Stream::seat_of(PlayerId player) {
-  auto fresh = std::make_shared<SeatProgress>(SeatProgress{tick(), std::max<Tick>(tick(), 1) - 1});
+  auto fresh = std::make_shared<SeatProgress>(SeatProgress{tick(), tick_before(tick())});
   if (!game().players().contains(player)) return fresh;  // It has joined and left in one tick.
   return seats_.try_emplace(player, std::move(fresh)).first->second;
 }
@@ -102,9 +105,10 @@ Cursor Stream::start(Audience audience, const Wishes& wishes, SeatProgress* seat
   Cursor cursor{.audience = audience, .encoding = wishes.encoding, .events = tick()};
   if (seat != nullptr) {
     // The rules greet a player on the very tick that it joins.
-    cursor.events = wishes.last_frame ? seat->received : std::max<Tick>(tick(), 1) - 1;
+    cursor.events = wishes.last_frame ? seat->received : tick_before(tick());
     cursor.view = seat->view;
   }
+  // Anyone may claim any frame. That is safe, since private events go by the audience alone.
   if (const Tick last = wishes.last_frame.value_or(0); last != 0 && last <= tick()) {
     cursor.events = last;
     cursor.needs_summary =
@@ -140,6 +144,8 @@ void Stream::follow(Tier tier, Cursor& cursor, Outbox& outbox) {
         cursor.tier = tier;
         continue;
       }
+      // A faster chain can wait for its next shared junction. A client that must slow down cannot,
+      // so it stops at a frame that the slower chain has too, and that chain opens at once.
       if (tier < cursor.tier) {
         wanted.open_soon();
       } else if (wanted.tick() == frame) {

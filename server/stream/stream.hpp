@@ -30,7 +30,7 @@ class Stream {
   /// A tick's time has passed without a snapshot. Slower chains come up to the present.
   void stand_still();
 
-  /// The stream keeps it for as long as the player is in the world.
+  /// Returns the player's progress, which the stream keeps while the player is in the world.
   std::shared_ptr<SeatProgress> seat_of(PlayerId player);
   /// Returns the cursor of a client that comes in now. The seat is null for a spectator.
   [[nodiscard]] Cursor start(Audience audience, const Wishes& wishes, SeatProgress* seat = nullptr);
@@ -40,7 +40,7 @@ class Stream {
   void follow(Tier tier, Cursor& cursor, Outbox& outbox);
   /// Brings a cursor that needs a keyframe to one. That may take several calls.
   void restart(Tier tier, Cursor& cursor, Outbox& outbox);
-  /// Does the first step of that alone. Returns whether all the definitions have been sent.
+  /// Sends only the definitions, with which `restart` begins. Returns whether all have been sent.
   bool define(Cursor& cursor, Outbox& out) { return interest_->send_definitions(cursor, out); }
   /// Whether events that the cursor has yet to pass are no longer kept.
   [[nodiscard]] bool lost_events(const Cursor& cursor) const;

@@ -30,10 +30,10 @@ class Membership {
 };
 
 struct StreamCounts {
-  std::uint64_t viewers = 0;  // Clients that were welcomed and asked for frames.
+  std::uint64_t viewers = 0;  // These clients were welcomed and asked for frames.
   std::uint64_t inputs = 0;
-  std::uint64_t resyncs = 0;  // Keyframes for clients that had fallen behind.
-  std::map<pb::Close::Code, std::uint64_t> refusals;  // Clients closed before their welcome.
+  std::uint64_t resyncs = 0;  // These keyframes were for clients that had fallen behind.
+  std::map<pb::Close::Code, std::uint64_t> refusals;  // These were closed before a welcome.
 };
 
 /// What the connections of one server share.

@@ -36,8 +36,8 @@ class Outbox {
 
   std::vector<Chunk> chunks_;
   std::size_t size_ = 0;
-  std::size_t next_ = 0;    // This chunk is the first that is not all written,
-  std::size_t offset_ = 0;  // and so many of its bytes are.
+  std::size_t next_ = 0;    // This chunk is the first that is not all written.
+  std::size_t offset_ = 0;  // So many of its bytes are written.
 };
 
 }  // namespace tickwire

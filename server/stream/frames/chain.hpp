@@ -48,7 +48,7 @@ class ChainEncoder {
  public:
   virtual ~ChainEncoder() = default;
 
-  /// Is called after each snapshot, also between two frames.
+  /// The chain calls it after each snapshot, also between two frames.
   virtual void gather() {}
   /// Writes the delta's bytes, and notes in it where their pieces are.
   virtual void append_delta(std::string& out, const Changes& changes, Delta& delta) = 0;

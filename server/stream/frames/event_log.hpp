@@ -22,15 +22,16 @@ struct TickEvents {
   /// The regions are null in a world without a view radius.
   TickEvents(const Snapshot& snapshot, const Regions* regions);
 
+  /// An admin gets every private event, a player its own messages, and a spectator none.
   [[nodiscard]] SharedBytes private_to(Audience audience) const;
 
   Tick tick;
   SharedBytes for_all;
-  SharedBytes messages;  // This repeats the game's own messages out of those.
+  SharedBytes messages;  // This repeats the game's own messages out of `for_all`.
   SharedBytes for_admins;
   std::map<PlayerId, SharedBytes> for_players;
-  std::map<RegionId, SharedBytes>
-      local;  // A region's watchers get these, and hear of its removals.
+  // A region's watchers get these. They also say which of its bodies were destroyed.
+  std::map<RegionId, SharedBytes> local;
   std::size_t memory = 0;
 };
 

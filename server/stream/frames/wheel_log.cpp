@@ -16,23 +16,22 @@ void WheelLog::unpark(BodyId id) {
 void WheelLog::apply(const Snapshot& snapshot, const Regions* regions) {
   if (snapshot.wheels.empty() && groups_.empty()) return;
   std::map<BodyId, Vehicle> stopped = std::exchange(moving_, {});
-  std::vector<RegionId> left;
+  std::vector<RegionId> maybe_empty;
   for (const auto& [id, vehicle] : stopped) {
     groups_.at(vehicle.region).moving.reset();
-    left.push_back(vehicle.region);
+    maybe_empty.push_back(vehicle.region);
   }
-  for (const BodyId id : snapshot.removed) {
-    if (parked_.contains(id)) left.push_back(parked_.at(id));
+  const auto forget = [&](BodyId id) {
+    if (parked_.contains(id)) maybe_empty.push_back(parked_.at(id));
     unpark(id);
     stopped.erase(id);
-  }
+  };
+  for (const BodyId id : snapshot.removed) forget(id);
 
   std::map<RegionId, std::string> messages;
   for (const pb::Wheels& wheels : snapshot.wheels) {
     const BodyId id{wheels.id()};
-    if (parked_.contains(id)) left.push_back(parked_.at(id));
-    unpark(id);
-    stopped.erase(id);
+    forget(id);
     Vehicle& vehicle = moving_[id] = {regions != nullptr ? regions->region_of(id) : RegionId{}};
     append_server_message(vehicle.message, pb::ServerMessage::kWheelsFieldNumber, wheels);
     messages[vehicle.region] += vehicle.message;
@@ -46,7 +45,7 @@ void WheelLog::apply(const Snapshot& snapshot, const Regions* regions) {
     group.all_parked.reset();
     group.newest_parked = snapshot.tick;
   }
-  for (const RegionId region : left) {
+  for (const RegionId region : maybe_empty) {
     const auto found = groups_.find(region);
     if (found != groups_.end() && !found->second.moving && found->second.parked.empty()) {
       groups_.erase(found);

@@ -17,7 +17,7 @@ class WheelLog {
   /// Give it each snapshot after the regions, which may be null.
   void apply(const Snapshot& snapshot, const Regions* regions);
   [[nodiscard]] bool empty() const { return groups_.empty(); }
-  /// Adds those of a region that a client lacks, who has them as of tick `known` or not at all.
+  /// Adds the wheels of a region that a client lacks. It has them as of tick `known`, if at all.
   void push(RegionId region, std::optional<Tick> known, Outbox& outbox);
 
  private:

@@ -21,10 +21,12 @@ constexpr double kDraining = 0.45;
 // A queue adds this to the load that probes show, and that doubt fades as they go on.
 constexpr double kFirstDoubt = 2;
 constexpr double kProbeWeight = 0.06;
+// A load that has fallen by this much since a failed trial shows that the link has widened.
+constexpr double kWidening = 0.5;
 
-// The rest are in seconds. A faster rate is on trial for this long,
+// The rest are in seconds. A faster rate is on trial for this long.
 constexpr double kTrial = 9;
-// and since each that fails leaves the picture stale for a moment, the wait for the next grows.
+// Each trial that fails leaves the picture stale for a moment, so the wait for the next grows.
 constexpr double kFirstPatience = 8;
 constexpr double kMostPatience = 32;
 
@@ -106,7 +108,7 @@ void Pacer::review(Tick now) {
 
 void Pacer::speed_up(Tick now) {
   // Some links pass bursts at full speed and limit only the average, so probes can be too hopeful.
-  const bool widened = load_ < hoped_load_ - 0.5;
+  const bool widened = load_ < hoped_load_ - kWidening;
   const bool waits = !widened && seconds(now - failed_at_) < patience_;
   const Tier wanted =
       fastest_within(1, load_ + doubt_, waits ? slower_than(failed_tier_) : fastest_);

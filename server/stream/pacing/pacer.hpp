@@ -70,14 +70,14 @@ class Pacer {
   bool kept_up_ = false;  // The delay has been near the distance since the last fall.
   std::optional<Tick> fell_at_;
 
-  double load_ = 0;  // This is a running mean of what probes show.
-  double doubt_ = 0;
+  double load_ = 0;         // This is a running mean of what probes show.
+  double doubt_ = 0;        // It is added to the load after a queue, and fades as probes come.
   double probed_load_ = 0;  // The newest probe showed this. Without probes, a link seems empty.
   std::optional<Tick> sped_up_at_;
-  double hoped_load_ = 0;  // The load seemed to be this then.
-  Tier failed_tier_ = 0;   // The last queue formed at this tier,
+  double hoped_load_ = 0;  // The load seemed to be this when it last sped up.
+  Tier failed_tier_ = 0;   // The last queue formed at this tier.
   Tick failed_at_ = 0;
-  double patience_ = 0;  // which is not tried again for so many seconds.
+  double patience_ = 0;  // That tier is not tried again for so many seconds.
 };
 
 }  // namespace tickwire

@@ -20,8 +20,8 @@ class QueueDetector {
 
   struct Verdict {
     bool calm = false;  // The delay is no more than the distance.
-    std::optional<double>
-        delivery_rate;  // There is a queue, and this share of what is sent passes.
+    // If it is set there is a queue, and this share of what is sent passes.
+    std::optional<double> delivery_rate;
   };
 
   QueueDetector();
@@ -41,8 +41,7 @@ class QueueDetector {
 
   std::optional<Round> round_;
   Round last_;
-  double last_change_ =
-      0;  // The last round's least delay was so much above that of the one before.
+  double last_change_ = 0;  // The least delay rose by so much in the last round.
   double jitter_;
   double distance_;
   std::optional<Round> risen_;  // This round raised the delay to its present level.
