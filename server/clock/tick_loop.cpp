@@ -7,10 +7,10 @@ namespace {
 
 // A command's size stands for its work, since batches and meshes are both large and slow.
 constexpr std::size_t kBaseCost = 64;
-constexpr std::size_t kCostPerTick = 64 << 10;  // Some 700 small commands.
+constexpr std::size_t kCostPerTick = 64 << 10;  // That is some 700 small commands.
 constexpr std::size_t kMaxQueuedCost = 4 * kCostPerTick;
 // Only a room that has all but stopped gets so many bytes behind its players.
-constexpr std::size_t kMaxDeeds = 8 << 20;
+constexpr std::size_t kMaxActionBytes = 8 << 20;
 
 }  // namespace
 
@@ -65,14 +65,14 @@ TickOutput TickLoop::tick() try {
 void TickLoop::apply_what_players_did(TickOutput& output) {
   {
     const std::lock_guard lock(mutex_);
-    applying_.swap(deeds_);
-    deeds_size_ = 0;
+    applying_.swap(actions_);
+    actions_size_ = 0;
   }
-  for (const Deed& deed : applying_) {
-    if (deed.command) {
-      output.results.emplace_back(deed.sender, source_.apply(*deed.command));
+  for (const Action& action : applying_) {
+    if (action.command) {
+      output.results.emplace_back(action.sender, source_.apply(*action.command));
     } else {
-      source_.feed(deed.player, deed.input);
+      source_.feed(action.player, action.input);
     }
   }
   applying_.clear();
@@ -89,11 +89,11 @@ void TickLoop::tell(Sender sender, pb::Command command) {
        may_drop);
 }
 
-void TickLoop::push(Deed deed, std::size_t bytes, bool may_drop) {
+void TickLoop::push(Action action, std::size_t bytes, bool may_drop) {
   const std::lock_guard lock(mutex_);
-  if (may_drop && deeds_size_ >= kMaxDeeds) return;
-  deeds_size_ += sizeof(Deed) + bytes;
-  deeds_.push_back(std::move(deed));
+  if (may_drop && actions_size_ >= kMaxActionBytes) return;
+  actions_size_ += sizeof(Action) + bytes;
+  actions_.push_back(std::move(action));
 }
 
 bool TickLoop::submit(Sender sender, pb::Request& request) {

@@ -21,18 +21,18 @@ namespace tickwire {
 enum class Sender : std::uint64_t {};
 
 struct TickTiming {
-  std::chrono::nanoseconds lateness{};  // From when the tick was due until it started.
-  std::chrono::nanoseconds work{};      // Commands, step and snapshot.
-  std::int64_t dropped_ticks = 0;       // Given up since the tick before.
+  std::chrono::nanoseconds lateness{};  // The tick started so long after it was due.
+  std::chrono::nanoseconds work{};      // Commands, step and snapshot took so long.
+  std::int64_t dropped_ticks = 0;       // So many were given up since the tick before.
   std::chrono::steady_clock::time_point next_due;
 };
 
 struct TickOutput {
-  std::shared_ptr<const Snapshot> snapshot;  // Null if the world stood still.
+  std::shared_ptr<const Snapshot> snapshot;  // It is null if the world stood still.
   std::vector<std::pair<Sender, pb::Reply>> replies;
-  std::vector<std::pair<Sender, pb::Result>> results;  // Of the commands given to `tell`.
+  std::vector<std::pair<Sender, pb::Result>> results;  // These answer the commands of `tell`.
   TickTiming timing;
-  std::optional<std::string> failure;  // What the source threw. No output follows this one.
+  std::optional<std::string> failure;  // The source threw this. No output follows.
 };
 
 /// Steps a source at a fixed rate, between bounded queues of commands and one of finished ticks.
@@ -51,7 +51,7 @@ class TickLoop {
   [[nodiscard]] TimePoint next_due() const { return start_ + accumulator_.next_due(); }
   [[nodiscard]] bool failed() const { return failed_; }
 
-  /// What players do, which reaches the next tick in order and waits behind no request.
+  /// What players do reaches the next tick in order and waits behind no request.
   /// Input and messages are dropped if the queue is full. Joining and leaving never are.
   void feed(PlayerId player, const PlainInput& input);
   void tell(Sender sender, pb::Command command);
@@ -62,7 +62,7 @@ class TickLoop {
 
  private:
   /// A player's input, or else a command with its sender.
-  struct Deed {
+  struct Action {
     PlayerId player{};
     PlainInput input;
     Sender sender{};
@@ -75,7 +75,7 @@ class TickLoop {
     std::size_t cost;
   };
 
-  void push(Deed deed, std::size_t bytes, bool may_drop);
+  void push(Action action, std::size_t bytes, bool may_drop);
   bool outputs_are_full();
   std::vector<Queued> take_one_ticks_requests();
   void apply_what_players_did(TickOutput& output);
@@ -88,11 +88,12 @@ class TickLoop {
   std::size_t max_outputs_;
   std::int64_t dropped_ticks_ = 0;
   bool failed_ = false;
-  std::vector<Deed> applying_;  // It changes places with `deeds_`, so that input allocates nothing.
+  // It changes places with `actions_`, so that input allocates nothing.
+  std::vector<Action> applying_;
 
-  std::mutex mutex_;  // Held only to move things in and out of the queues below.
-  std::vector<Deed> deeds_;
-  std::size_t deeds_size_ = 0;
+  std::mutex mutex_;  // It is held only to move things in and out of the queues below.
+  std::vector<Action> actions_;
+  std::size_t actions_size_ = 0;
   std::deque<Queued> requests_;
   std::size_t queued_cost_ = 0;
   std::vector<TickOutput> outputs_;

@@ -16,14 +16,14 @@ class TickSource {
 
   /// Defines every body. Ask for it before the first step.
   [[nodiscard]] virtual std::shared_ptr<const Snapshot> first() const = 0;
-  /// Those of the players whom clients play. A restored world has some before its first step.
+  /// Returns those of the players whom clients play. A restored world starts with some.
   [[nodiscard]] virtual std::map<PlayerId, pb::Ticket> tickets() const { return {}; }
   /// Says whether any client plays or watches. Unlike the rest, any thread may call it.
   virtual void set_attended(bool /*attended*/) {}
 
   virtual pb::Result apply(const pb::Command& command) = 0;
   virtual void feed(PlayerId /*player*/, const PlainInput& /*input*/) {}
-  /// The next tick, or null if the world stands still for now.
+  /// Returns the next tick, or null if the world stands still for now.
   virtual std::shared_ptr<const Snapshot> step() = 0;
   /// Completes what the last tick left waiting. A source that has failed is not asked to.
   virtual void finish() {}
