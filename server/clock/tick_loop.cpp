@@ -1,5 +1,6 @@
 #include "clock/tick_loop.hpp"
 
+#include <limits>
 #include <utility>
 
 namespace tickwire {
@@ -11,6 +12,8 @@ constexpr std::size_t kCostPerTick = 64 << 10;  // That is some 700 small comman
 constexpr std::size_t kMaxQueuedCost = 4 * kCostPerTick;
 // Only a room that has all but stopped gets so many bytes behind its players.
 constexpr std::size_t kMaxActionBytes = 8 << 20;
+// Input is soon stale, so it must not crowd out messages, which no client sends twice.
+constexpr std::size_t kMaxInputBytes = kMaxActionBytes / 2;
 
 }  // namespace
 
@@ -79,19 +82,20 @@ void TickLoop::apply_what_players_did(TickOutput& output) {
 }
 
 void TickLoop::feed(PlayerId player, const PlainInput& input) {
-  push({.player = player, .input = input}, 0, /*may_drop=*/true);
+  push({.player = player, .input = input}, 0, kMaxInputBytes);
 }
 
 void TickLoop::tell(Sender sender, pb::Command command) {
   const std::size_t bytes = command.SpaceUsedLong();
-  const bool may_drop = command.has_player_message();
+  const std::size_t drop_at =
+      command.has_player_message() ? kMaxActionBytes : std::numeric_limits<std::size_t>::max();
   push({.sender = sender, .command = std::make_unique<pb::Command>(std::move(command))}, bytes,
-       may_drop);
+       drop_at);
 }
 
-void TickLoop::push(Action action, std::size_t bytes, bool may_drop) {
+void TickLoop::push(Action action, std::size_t bytes, std::size_t drop_at) {
   const std::lock_guard lock(mutex_);
-  if (may_drop && actions_size_ >= kMaxActionBytes) return;
+  if (actions_size_ >= drop_at) return;
   actions_size_ += sizeof(Action) + bytes;
   actions_.push_back(std::move(action));
 }

@@ -52,7 +52,7 @@ class TickLoop {
   [[nodiscard]] bool failed() const { return failed_; }
 
   /// What players do reaches the next tick in order and waits behind no request.
-  /// Input and messages are dropped if the queue is full. Joining and leaving never are.
+  /// A queue that fills drops input, and later messages, but never a join or a leave.
   void feed(PlayerId player, const PlainInput& input);
   void tell(Sender sender, pb::Command command);
 
@@ -75,7 +75,8 @@ class TickLoop {
     std::size_t cost;
   };
 
-  void push(Action action, std::size_t bytes, bool may_drop);
+  /// It drops the action if `drop_at` bytes wait already.
+  void push(Action action, std::size_t bytes, std::size_t drop_at);
   bool outputs_are_full();
   std::vector<Queued> take_one_ticks_requests();
   void apply_what_players_did(TickOutput& output);

@@ -127,5 +127,14 @@ TEST(TickLoop, SeatsAPlayerAheadOfWaitingRequestsAndFloodsOfInput) {
   EXPECT_LT(rig.inputs, 160'000);
 }
 
+TEST(TickLoop, KeepsAMessageThatFollowsAFloodOfInput) {
+  Rig rig;
+  for (int i = 0; i < 200'000; ++i) rig.simulation.feed(PlayerId{1}, {});
+  pb::Command message;
+  message.mutable_player_message()->set_type("buy");
+  rig.simulation.tell(Sender{9}, message);
+  EXPECT_EQ(rig.next_tick().results.size(), 1);
+}
+
 }  // namespace
 }  // namespace tickwire::test
