@@ -3,13 +3,15 @@
 
 A pass is remembered under a hash of the tool, its settings, the compile command and the contents
 of every file included. Paths are hashed relative to the project, so that clones share the cache.
-A header is checked as part of the source files that include it.
+A header is checked as part of the source files that include it, and in a unity build a source file
+is checked as part of its unit.
 """
 
 import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -50,10 +52,7 @@ def cache_entry(source: Path, command: str) -> Path:
     return CACHE / hashlib.sha256("\n".join(parts).replace(str(ROOT), "").encode()).hexdigest()
 
 
-def passes(source: Path, command: str | None) -> bool:
-    if command is None:
-        print(f"{source}: not part of the build; run scripts/test first", file=sys.stderr)
-        return False
+def passes(source: Path, command: str) -> bool:
     entry = cache_entry(source, command)
     if entry.exists():
         return True
@@ -65,15 +64,26 @@ def passes(source: Path, command: str | None) -> bool:
     return True
 
 
+def members(unit: Path) -> list[Path]:
+    if unit.parent.name != "Unity":
+        return [unit]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', unit.read_text())]
+
+
 def main() -> int:
     database = BUILD / "compile_commands.json"
     entries = json.loads(database.read_text()) if database.exists() else []
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in entries}
     sources = [Path(name).resolve() for name in sys.argv[1:] if name.endswith(".cpp")]
+    unit_of = {member: unit for unit in commands for member in members(unit)}
+    strays = [source for source in sources if source not in unit_of]
+    for source in strays:
+        print(f"{source}: not part of the build; run scripts/test first", file=sys.stderr)
+    units = sorted({unit_of[source] for source in sources if source in unit_of})
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(passes, sources, map(commands.get, sources)))
-    return 0 if all(results) else 1
+        results = list(pool.map(lambda unit: passes(unit, commands[unit]), units))
+    return 0 if all(results) and not strays else 1
 
 
 if __name__ == "__main__":
