@@ -49,7 +49,7 @@ Terminal::Size Terminal::size() {
 
 std::string Terminal::typed() const {
   std::array<char, 64> keys{};
-  const ssize_t count = keyboard_ ? read(STDIN_FILENO, keys.data(), keys.size()) : 0;
+  const ssize_t count = keyboard_ ? ::read(STDIN_FILENO, keys.data(), keys.size()) : 0;
   return {keys.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
 }
 

@@ -2,7 +2,7 @@
 
 #include "physics/dynamics/contact_batch_inl.hpp"
 #include "physics/dynamics/materials.hpp"
-#include "physics/dynamics/vectorise.hpp"
+#include "physics/geometry/vectorise.hpp"
 
 namespace tickwire::physics {
 

@@ -1,7 +1,7 @@
 #include "physics/dynamics/joint_solver.hpp"
 
 #include "physics/dynamics/tree_batch.hpp"
-#include "physics/dynamics/vectorise.hpp"
+#include "physics/geometry/vectorise.hpp"
 
 namespace tickwire::physics {
 

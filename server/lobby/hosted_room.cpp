@@ -55,7 +55,7 @@ bool only_asks(const pb::Hello& hello) {
 }
 
 RoomWorld::RoomWorld(std::shared_ptr<TickSource> world, int tick_rate, TickLoop::TimePoint origin,
-                     const Workers& workers)
+                     const RoomRunner& workers)
     : source(std::move(world)),
       stream(*source->first(), tick_rate),
       simulation(*source, tick_rate, origin, [&workers] { return workers.now(); }) {}

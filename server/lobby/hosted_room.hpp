@@ -12,7 +12,7 @@
 
 #include "clock/tick_loop.hpp"
 #include "lobby/gate.hpp"
-#include "lobby/workers.hpp"
+#include "lobby/room_runner.hpp"
 #include "stream/connection/connection.hpp"
 
 namespace tickwire {
@@ -28,7 +28,7 @@ struct SceneOffer {
 /// The parts of a room that are slow to build and to destroy.
 struct RoomWorld {
   RoomWorld(std::shared_ptr<TickSource> world, int tick_rate, TickLoop::TimePoint origin,
-            const Workers& workers);
+            const RoomRunner& workers);
   RoomWorld(const RoomWorld&) = delete;
   /// Those who cannot come back leave first, so that the rules hear of it before the last save.
   ~RoomWorld();

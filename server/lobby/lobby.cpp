@@ -49,7 +49,7 @@ Admission through_gate(const LobbyOptions& options, const pb::Hello& hello) {
 
 }  // namespace
 
-Lobby::Lobby(LobbyOptions options, Workers& workers)
+Lobby::Lobby(LobbyOptions options, RoomRunner& workers)
     : options_(std::move(options)),
       workers_(workers),
       origin_(workers.now()),

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "lobby/hosted_room.hpp"
+#include "lobby/room_runner.hpp"
 #include "lobby/room_store.hpp"
-#include "lobby/workers.hpp"
 #include "stream/connection/host.hpp"
 
 namespace tickwire {
@@ -50,7 +50,7 @@ struct Census {
 class Lobby final : public Host {
  public:
   /// Opens the default room and those left open before it returns, and throws whatever that throws.
-  Lobby(LobbyOptions options, Workers& workers);
+  Lobby(LobbyOptions options, RoomRunner& workers);
 
   std::unique_ptr<Membership> admit(Connection& connection, const pb::Hello& hello) override;
   [[nodiscard]] pb::RoomList list_rooms(bool for_admin) const override;
@@ -90,7 +90,7 @@ class Lobby final : public Host {
   void close(HostedRoom& room, const pb::Close& reason);
 
   LobbyOptions options_;
-  Workers& workers_;
+  RoomRunner& workers_;
   TimePoint origin_;
   std::map<std::string, HostedRoom, std::less<>> rooms_;
   // These are still being saved, so a room of the same name waits to be built.

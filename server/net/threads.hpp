@@ -7,12 +7,12 @@
 #include <boost/asio/thread_pool.hpp>
 
 #include "clock/simulation_pool.hpp"
-#include "lobby/workers.hpp"
+#include "lobby/room_runner.hpp"
 
 namespace tickwire {
 
 /// The real workers of a lobby that lives on an event loop.
-class Threads final : public Workers {
+class Threads final : public RoomRunner {
  public:
   /// `after_callback` follows each call into the lobby, on its thread.
   Threads(boost::asio::io_context& io, std::size_t simulation_threads,

@@ -11,7 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 using testing::HasSubstr;
 
-const std::string kSecret(32, 'k');
+const std::string kSigningSecret(32, 'k');
 constexpr std::chrono::sys_seconds kNow(1000s);
 
 // Made with Python's hmac and base64. The good one is for p1, a player in hall until time 2000.
@@ -75,7 +75,9 @@ std::string answer(const std::string& token, const std::string& fields = R"("rol
   hello.set_token(token);
   try {
     const pb::Hello passed =
-        Gate(kSecret, "admin-token", kDefaultAudience, [now] { return now; }).pass(hello).hello;
+        Gate(kSigningSecret, "admin-token", kDefaultAudience, [now] { return now; })
+            .pass(hello)
+            .hello;
     return passed.room() + "/" + passed.name();
   } catch (const InputError& error) {
     return error.what();
@@ -85,7 +87,8 @@ std::string answer(const std::string& token, const std::string& fields = R"("rol
 TEST(Gate, GivesTheRoomAndNameOfTheToken) {
   EXPECT_EQ(answer(kGood), "hall/p1");
   EXPECT_EQ(answer(kGood, R"("role": "PLAYER", "room": "HALL", "name": "p2")"), "hall/p1");
-  EXPECT_EQ(answer(sign_join_token({"é?>~", "a", "spectator", kNow + 1s}, kSecret), ""), "a/é?>~");
+  EXPECT_EQ(answer(sign_join_token({"é?>~", "a", "spectator", kNow + 1s}, kSigningSecret), ""),
+            "a/é?>~");
 }
 
 TEST(Gate, AllowsForClocksAndTakesTokensThatNameItsService) {
@@ -97,7 +100,7 @@ TEST(Gate, RefusesOtherRoomsAndRoles) {
     EXPECT_THAT(answer(kGood, R"("role": "PLAYER", )" + fields), HasSubstr("the room \"hall\""));
   }
   EXPECT_THAT(answer(kGood, ""), HasSubstr("only for the role \"player\""));
-  EXPECT_THAT(answer(sign_join_token({"p1", "hall", "spectator", kNow + 1s}, kSecret)),
+  EXPECT_THAT(answer(sign_join_token({"p1", "hall", "spectator", kNow + 1s}, kSigningSecret)),
               HasSubstr("only for the role \"spectator\""));
 }
 
@@ -115,7 +118,7 @@ TEST(Gate, SaysWhatIsWrongWithAToken) {
   for (const auto& [token, reason] : kBad) EXPECT_THAT(answer(token), HasSubstr(reason));
   EXPECT_THAT(answer(""), HasSubstr("needs a join token"));
   EXPECT_THAT(answer("admin-toke"), HasSubstr("neither a join token nor the admin token"));
-  EXPECT_THAT(answer(sign_join_token({"p1", "hall", "player", kNow + 1s}, kSecret + "2")),
+  EXPECT_THAT(answer(sign_join_token({"p1", "hall", "player", kNow + 1s}, kSigningSecret + "2")),
               HasSubstr("not signed with this server's secret"));
 }
 

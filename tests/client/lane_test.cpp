@@ -10,14 +10,15 @@ namespace {
 using namespace std::chrono_literals;
 using client::TimePoint;
 
-constexpr TimePoint kStart{1h};
+constexpr TimePoint kLaneStart{1h};
 
 TEST(Lane, DelaysWithinItsJitterAndKeepsTheOrder) {
-  Lane lane({.delay = 50ms, .jitter = 20ms}, kStart, 1);
+  Lane lane({.delay = 50ms, .jitter = 20ms}, kLaneStart, 1);
   std::vector<int> delays;
   for (int ms = 0; ms < 10'100; ++ms) {
-    if (ms < 10'000 && ms % 10 == 0) lane.push(std::string(1, ms / 10 % 100), kStart + 1ms * ms);
-    for (const char byte : lane.pop(kStart + 1ms * ms)) {
+    if (ms < 10'000 && ms % 10 == 0)
+      lane.push(std::string(1, ms / 10 % 100), kLaneStart + 1ms * ms);
+    for (const char byte : lane.pop(kLaneStart + 1ms * ms)) {
       ASSERT_EQ(byte, delays.size() % 100);
       delays.push_back(ms - 10 * static_cast<int>(delays.size()));
     }
@@ -28,10 +29,10 @@ TEST(Lane, DelaysWithinItsJitterAndKeepsTheOrder) {
 }
 
 TEST(Lane, CarriesItsBandwidthAndHoldsTheSenderUp) {
-  Lane lane({.bytes_per_second = 100'000}, kStart, 1);
+  Lane lane({.bytes_per_second = 100'000}, kLaneStart, 1);
   std::size_t sent = 0;
   std::size_t received = 0;
-  for (TimePoint now = kStart; now <= kStart + 10s; now += 1ms) {
+  for (TimePoint now = kLaneStart; now <= kLaneStart + 10s; now += 1ms) {
     const std::size_t room = lane.room(now);
     lane.push(std::string(room, 'x'), now);
     sent += room;
@@ -42,12 +43,12 @@ TEST(Lane, CarriesItsBandwidthAndHoldsTheSenderUp) {
 }
 
 TEST(Lane, StallsAtTheEndOfEachPeriod) {
-  Lane lane({.delay = 10ms, .stall = 1s, .stall_every = 5s}, kStart, 1);
+  Lane lane({.delay = 10ms, .stall = 1s, .stall_every = 5s}, kLaneStart, 1);
   for (const auto [sent, arrives] :
        {std::pair(3900ms, 3910ms), {4100ms, 5010ms}, {9999ms, 10010ms}}) {
-    lane.push("x", kStart + sent);
-    EXPECT_EQ(lane.pop(kStart + arrives - 1ms), "");
-    EXPECT_EQ(lane.pop(kStart + arrives + 1ms), "x");
+    lane.push("x", kLaneStart + sent);
+    EXPECT_EQ(lane.pop(kLaneStart + arrives - 1ms), "");
+    EXPECT_EQ(lane.pop(kLaneStart + arrives + 1ms), "x");
   }
 }
 

@@ -227,7 +227,7 @@ void VirtualNetwork::start_server() {
   const std::uint32_t seats = scene_.has_seats() ? scene_.seats() : 100;
   lobby_ =
       std::make_unique<Lobby>(LobbyOptions{.scenes = {{"scene", seats, open}}, .max_rooms = 10},
-                              static_cast<Workers&>(*this));
+                              static_cast<RoomRunner&>(*this));
   lobby_->admin_token = "token";
 }
 

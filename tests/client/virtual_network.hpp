@@ -19,7 +19,7 @@ using client::Seconds;
 using client::TimePoint;
 
 /// A whole server and whole clients, with the proxy's lanes between them, in virtual time.
-class VirtualNetwork final : public client::Network, Workers {
+class VirtualNetwork final : public client::Network, RoomRunner {
  public:
   using OnStep = std::function<void(const Room&, const Snapshot&)>;
   /// Called as each room opens. It may change the room's scene, and returns who hears of its ticks.

@@ -10,7 +10,7 @@ namespace {
 using testing::AnyOf;
 using testing::HasSubstr;
 
-constexpr const char* kScene = R"({"seats":10,"avatar":"walker",
+constexpr const char* kLoadScene = R"({"seats":10,"avatar":"walker",
   "prefabs":{"walker":{"character":{},"position":[0,1,0]}},
   "bodies":[{"motion":"static","shape":{"box":{"size":[90,1,90]}},"position":[0,-0.5,0]},
     {"shape":{"box":{"size":[1,1,1]}},"position":[2,3,0],"angularVelocity":[9,2,1]}]})";
@@ -22,7 +22,7 @@ class CliCrowd : public testing::Test {
     return run(tickwire(words));
   }
 
-  TestServer server{{.scene = kScene}};
+  TestServer server{{.scene = kLoadScene}};
   TempDir folder;
 };
 

@@ -11,7 +11,7 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* kScene = R"({"seats":2,"avatar":"walker",
+constexpr const char* kRoomsScene = R"({"seats":2,"avatar":"walker",
   "prefabs":{"walker":{"character":{},"position":[0,1,0]}},
   "bodies":[{"motion":"static","shape":{"box":{"size":[900,1,900]}},"position":[0,-0.5,0]}]})";
 
@@ -31,7 +31,7 @@ class CliRooms : public testing::Test {
                 "' /dev/null"};
   }
 
-  TestServer server{{.scene = kScene}};
+  TestServer server{{.scene = kRoomsScene}};
 };
 
 TEST_F(CliRooms, ThoseThatLookOnCreateNoRoomUnasked) {

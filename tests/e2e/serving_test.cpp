@@ -18,7 +18,7 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-constexpr const char* kScene = R"({"bodies": [
+constexpr const char* kServedScene = R"({"bodies": [
   {"name": "floor", "motion": "static", "shape": {"box": {"size": [20, 1, 20]}},
    "position": [0, -0.5, 0]},
   {"name": "crate", "shape": {"box": {"size": [1, 1, 1]}}, "position": [0, 1, 0]}]})";
@@ -40,7 +40,7 @@ pb::Result command(SocketClient& admin, const std::string& json) {
 }
 
 TEST(Serving, EndsEveryClientOnTheRestingPose) {
-  const TestServer server({.scene = kScene});
+  const TestServer server({.scene = kServedScene});
   SocketClient plain = join_as_admin(server);
   SocketClient packed(server.port(), hello(pb::PACKED));
   plain.read_until([&] { return plain.bodies[kCrate].asleep; });
@@ -55,7 +55,7 @@ TEST(Serving, EndsEveryClientOnTheRestingPose) {
 }
 
 TEST(Serving, RefusesACommandForABodyJustRemovedAndDoesNotReuseItsId) {
-  const TestServer server({.scene = kScene});
+  const TestServer server({.scene = kServedScene});
   SocketClient admin = join_as_admin(server);
   EXPECT_EQ(command(admin, R"({"remove": {"id": 2}})").error(), "");
   EXPECT_THAT(command(admin, R"({"impulse": {"id": 2, "impulse": [1, 0, 0]}})").error(),
@@ -64,7 +64,7 @@ TEST(Serving, RefusesACommandForABodyJustRemovedAndDoesNotReuseItsId) {
 }
 
 TEST(Serving, AnswersHealthChecksAndMetrics) {
-  const TestServer server({.scene = kScene});
+  const TestServer server({.scene = kServedScene});
   const auto get = [&](const char* path) { return http_get(server.http_port(), path); };
   EXPECT_THAT(get("/healthz"), StartsWith("HTTP/1.1 200"));
   EXPECT_THAT(get("/readyz"), StartsWith("HTTP/1.1 200"));
@@ -72,7 +72,7 @@ TEST(Serving, AnswersHealthChecksAndMetrics) {
 }
 
 TEST(Serving, StaysHealthyWhileItsRoomIsPaused) {
-  const TestServer server({.scene = kScene});
+  const TestServer server({.scene = kServedScene});
   SocketClient admin = join_as_admin(server);
   const Tick paused_at = command(admin, R"({"pause": {}})").tick();
   admin.read_until([&] { return admin.tick > paused_at + 11 * 60; });
@@ -111,7 +111,7 @@ TEST(Serving, ServesAndStopsThoughNobodyReadsItsLog) {
 }
 
 TEST(Serving, DropsTheTimeOfALongFreezeAndSaysSo) {
-  TestServer server({.scene = kScene});
+  TestServer server({.scene = kServedScene});
   SocketClient client = join_as_admin(server);
   server.process().signal(SIGSTOP);
   usleep(600'000);
@@ -134,7 +134,7 @@ TEST(Serving, LeavesItsOwnTokenInAFileAndNeverInTheLog) {
 TEST(Serving, ReplaysWhatItRecorded) {
   const TempDir folder;
   const std::string recording = folder.path() / "run.rec";
-  TestServer live({.scene = kScene, .arguments = {"--record", recording}});
+  TestServer live({.scene = kServedScene, .arguments = {"--record", recording}});
   SocketClient admin = join_as_admin(live);
   const Tick removed_at = command(admin, R"({"remove": {"name": "crate"}})").tick();
   live.process().signal(SIGTERM);
@@ -155,7 +155,7 @@ TEST(Flags, ComeFromTheEnvironmentUnlessTheCommandLineGivesThem) {
   const TempDir folder;
   const ReservedPort port;
   Process server({program("tickwire-server"), "--http-port", "0"},
-                 {{"TICKWIRE_SCENE", folder.write("scene.json", kScene)},
+                 {{"TICKWIRE_SCENE", folder.write("scene.json", kServedScene)},
                   {"TICKWIRE_PORT", std::to_string(port.number())},
                   {"TICKWIRE_HTTP_PORT", "tcp://127.0.0.1:1"},
                   {"TICKWIRE_TICK_RATE", "30"},
@@ -181,7 +181,7 @@ TEST(PythonExample, FollowsTheWorldUntilTheServerStops) {
   const std::string generate = R"(cd "$0" && protoc -I proto --python_out="$1" proto/*.proto)";
   ASSERT_EQ(run({"/bin/sh", "-c", generate, source_path(""), generated.path()}).exit_code, 0);
 
-  TestServer server({.scene = kScene});
+  TestServer server({.scene = kServedScene});
   Process python({source_path("examples/python/client.py"), server.address()},
                  {{"PYTHONPATH", generated.path()}});
   ASSERT_TRUE(python.prints(R"("name": "crate")")) << python.err();

@@ -23,7 +23,7 @@ struct RoomSource : TickSource {
   Room room;
 };
 
-class Server : Workers {
+class Server : RoomRunner {
  public:
   Server() { lobby_.admin_token = "xy"; }
 

@@ -10,7 +10,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
 
-constexpr int kSecond = VirtualLobby::kSecond;
 constexpr const char* kPlayer = R"("role": "PLAYER")";
 constexpr const char* kResumable = R"("role": "PLAYER", "resumable": true)";
 constexpr const char* kAdmin = R"("role": "ADMIN", "token": "secret")";

@@ -11,8 +11,6 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::SizeIs;
 
-constexpr int kSecond = VirtualLobby::kSecond;
-
 TEST(Rooms, AreSharedByNameAndOtherwiseApart) {
   VirtualLobby lobby;
   const VirtualClient& nameless = lobby.join();

@@ -31,10 +31,8 @@ struct TestRoom : TickSource {
 
 /// A lobby of real rooms in virtual time. Its scenes are "pitch", with 6 seats, "duel", with 2,
 /// and "broken", from which no room can start.
-class VirtualLobby : Workers {
+class VirtualLobby : RoomRunner {
  public:
-  static constexpr int kSecond = 60;
-
   explicit VirtualLobby(LobbyOptions options = {.max_rooms = 100});
 
   /// Says hello with these fields, in JSON, followed by `more`. No time passes.

@@ -3,8 +3,8 @@
 namespace tickwire::physics {
 namespace {
 
-constexpr Vec3 kEast{1, 0, 0};
-constexpr Vec3 kSouth{0, 0, 1};
+constexpr Vec3 kAxisX{1, 0, 0};
+constexpr Vec3 kAxisZ{0, 0, 1};
 
 float angle_between(const Quat& a, const Quat& b) {
   const Quat turn = glm::inverse(a) * b;
@@ -26,7 +26,7 @@ TEST(Turntable, ALoadThatFrictionCanHoldDoesNotCreep) {
       }
       const BodyId crate = lab.spawn({.shape = cube(0.5F),
                                       .position = {radius, 0.25F, 0},
-                                      .velocity = -spin * radius * kSouth,
+                                      .velocity = -spin * radius * kAxisZ,
                                       .angular_velocity = spin * kUp});
       lab.run(30);
       const Vec3 on_table = glm::inverse(lab.state(table).rotation) * lab.position(crate);
@@ -41,7 +41,7 @@ TEST(Gyroscope, PrecessesWithoutSagging) {
        {std::tuple{100.F, 60.F, 0.15F}, {250.F, 85.F, 0.1F}, {-80.F, 30.F, 0.08F}}) {
     SCOPED_TRACE(spin);
     constexpr float kRadius = 0.2F;
-    const Quat tilt = glm::angleAxis(glm::radians(degrees), kSouth);
+    const Quat tilt = glm::angleAxis(glm::radians(degrees), kAxisZ);
     Lab lab;
     const BodyId disc = lab.spawn({.shape = Shape::cylinder(kRadius, 0.04F),
                                    .position = tilt * (arm * kUp),
@@ -75,7 +75,7 @@ TEST(BallJoint, ItsTwistStopsAtItsLimitsHoweverItSwings) {
       lab.add_joint({.type = JointType::kBall,
                      .a = limb,
                      .settings = {.min_twist = -0.3F, .max_twist = 0.6F}});
-      const Quat bent = glm::angleAxis(swing, kEast);
+      const Quat bent = glm::angleAxis(swing, kAxisX);
       lab.teleport(limb, {bent * (0.5F * kUp), bent});
       const auto twist = [&] {
         return 2 * std::atan(lab.state(limb).rotation.y / lab.state(limb).rotation.w);
@@ -93,8 +93,8 @@ class Shoulder : public testing::Test {
  protected:
   Lab lab;
   BodyId arm = lab.spawn(
-      {.shape = Shape::box({1, 0.1F, 0.1F}), .position = 0.5F * kEast, .properties = {.mass = 4}});
-  JointId joint = lab.add_joint({.type = JointType::kBall, .a = arm, .axis = kEast});
+      {.shape = Shape::box({1, 0.1F, 0.1F}), .position = 0.5F * kAxisX, .properties = {.mass = 4}});
+  JointId joint = lab.add_joint({.type = JointType::kBall, .a = arm, .axis = kAxisX});
 };
 
 TEST_F(Shoulder, GoesToItsPoseAndSleepsThere) {

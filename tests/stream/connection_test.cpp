@@ -12,8 +12,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr int kSecond = VirtualServer::kSecond;
-
 void expect_closed(const VirtualClient& client, pb::Close::Code code, const std::string& words) {
   const pb::Close close = client.viewer.close.value_or(pb::Close());
   EXPECT_EQ(close.code(), code) << words;

@@ -8,6 +8,8 @@
 
 namespace tickwire::test {
 
+inline constexpr int kSecond = 60;  // It counts ticks.
+
 using Bodies = std::map<BodyId, BodyState>;
 
 /// Bodies that drift along x until they are put to sleep. Its commands are `spawn`, and a `join`

@@ -8,8 +8,6 @@
 namespace tickwire::test {
 namespace {
 
-constexpr int kSecond = VirtualServer::kSecond;
-
 VirtualClient& join_at(VirtualServer& server, int rate) {
   VirtualClient& client = server.connect();
   client.send(say(R"({"hello": {"encoding": "PACKED", "maxRate": )" + std::to_string(rate) + "}}"));

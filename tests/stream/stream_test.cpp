@@ -9,8 +9,6 @@
 namespace tickwire::test {
 namespace {
 
-constexpr int kSecond = VirtualServer::kSecond;
-
 std::int64_t heap_in_use() {
   return static_cast<std::int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd);
 }

@@ -48,8 +48,6 @@ struct VirtualClient {
 
 /// A fake world streamed at 60 Hz in virtual time.
 struct VirtualServer {
-  static constexpr int kSecond = 60;
-
   explicit VirtualServer(int bodies = 3) : world(bodies) {}
 
   VirtualClient& connect() { return clients.emplace_back(host, now); }

@@ -8,9 +8,9 @@
 namespace tickwire {
 
 /// The clock and the other threads, as a lobby uses them. Tests put virtual ones in their place.
-class Workers {
+class RoomRunner {
  public:
-  virtual ~Workers() = default;
+  virtual ~RoomRunner() = default;
 
   /// Any thread may call it.
   [[nodiscard]] virtual TickLoop::TimePoint now() const = 0;

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "physics/geometry/vectorise.hpp"
