@@ -20,7 +20,7 @@ function obstacles.hang_bridge()
   hinge(last, nil, NEAR_BANK - PLANKS)
 end
 
--- A dynamic body does not move a character, so the blow is given here.
+-- The sweeper alone would only shove a runner along, so this throws them.
 function obstacles.knock(runner, point)
   local away = (world.position(runner) - point):flat():unit()
   world.impulse{id = runner, impulse = away * 800 + {0, 300, 0}}
