@@ -20,7 +20,7 @@ constexpr float kCarSpacing = 36;
 constexpr float kCarMass = 1200;
 constexpr Vec3 kCarBox{1.8F, 0.8F, 4.2F};
 constexpr float kCruisingSpeed = 7;
-constexpr float kSteeringShare = 0.3F;
+constexpr float kSteeringShare = 0.6F;  // At that speed it turns the wheels by about 0.2 radians.
 
 float hill(float x, float z) { return 0.5F * std::sin(x / 7) * std::cos(z / 9); }
 

@@ -100,12 +100,7 @@ TEST(CharacterCrowd, NothingPassesThroughAnythingOrGainsSpeedThatNobodyGaveIt) {
     for (int tick = 0; tick < 600; ++tick) {
       yard.wander();
       yard.step();
-      const int failures =
-          testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count();
-      check(tick);
-      if (testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count() >
-          failures)
-        break;
+      ASSERT_NO_FATAL_FAILURE(check(tick));
     }
   }
 }
