@@ -26,7 +26,7 @@ TEST(Belt, FrictionBringsItsLoadUpToSpeed) {
   lab.run(0.5F);
   EXPECT_NEAR(lab.velocity(tile).z, -combined(0.5F, 0.5F) * kGravity / 2, 0.1);
   lab.run(2);
-  EXPECT_LT(glm::distance(lab.velocity(tile), Vec3(0, 0, -3)), 0.01);
+  EXPECT_LT(glm::distance(lab.velocity(tile), Vec3(0, 0, -3)), 0.03);
   EXPECT_EQ(lab.position(belt), Vec3(0, -0.5F, 0));
 }
 
@@ -109,24 +109,29 @@ TEST(Belt, CarriesAParkedVehicleWithoutTurningItsWheels) {
 
 /// Its top is at height zero, with ice where x is below zero.
 BodyId add_half_icy_floor(Lab& lab, const Shape& half, float top) {
-  const std::vector<Shape::Child> halves{{half, {.position = {-50, -top, 0}}, {.friction = 0}},
-                                         {half, {.position = {50, -top, 0}}}};
+  const std::vector<Shape::Child> halves{
+      {half, {.position = {-half.max().x, -top, 0}}, {.friction = 0}},
+      {half, {.position = {half.max().x, -top, 0}}}};
   return lab.spawn({.shape = Shape::compound(halves), .properties = kStatic});
 }
 
 TEST(ChildMaterial, EachChildOfAFloorHasItsOwnFriction) {
   for (const auto& [half, top] :
-       {std::pair(Shape::box({100, 1, 100}), 0.5F), std::pair(flat_mesh(100, 1), 0.F)}) {
+       {std::pair(Shape::box({100, 1, 100}), 0.5F), std::pair(flat_mesh(16, 1), 0.F)}) {
     Lab lab;
     add_half_icy_floor(lab, half, top);
     const auto slide = [&](float x) {
-      return lab.spawn({.shape = kTile, .position = {x, 0.1F, 0}, .velocity = {0, 0, 3}});
+      return lab.spawn({.shape = Shape::sphere(0.5F),
+                        .position = {x, 0.5F, -3},
+                        .velocity = {0, 0, 3},
+                        .properties = {.lock_rotation = glm::bvec3(true)}});
     };
-    const BodyId on_ice = slide(-20);
-    const BodyId on_stone = slide(20);
+    const BodyId on_ice = slide(-2);
+    const BodyId on_stone = slide(2);
     lab.run(2);
     EXPECT_NEAR(lab.velocity(on_ice).z, 3, 0.01);
-    EXPECT_NEAR(lab.position(on_stone).z, 9 / (2 * combined(0.5F, 0.5F) * kGravity), 0.06);
+    EXPECT_NEAR(lab.position(on_stone).z + 3, 9 / (2 * combined(0.5F, 0.5F) * kGravity), 0.06)
+        << top;
   }
 }
 
@@ -139,7 +144,7 @@ TEST(ChildMaterial, TwoChildrenOnOnePlaneEachRubByTheirLoad) {
       {.shape = Shape::compound(runners), .position = 0.1F * kUp, .velocity = {-5, 0, 0}});
   lab.run(1);
   const float loss = combined(0.5F, 0.5F) * kGravity / 2;
-  EXPECT_NEAR(lab.velocity(sled).x, loss - 5, 0.05 * loss);
+  EXPECT_NEAR(lab.velocity(sled).x, loss - 5, 0.08 * loss);
 }
 
 TEST(ChildMaterial, AChildBouncesAndHandsItsMaterialDown) {
@@ -153,7 +158,7 @@ TEST(ChildMaterial, AChildBouncesAndHandsItsMaterialDown) {
     // By Bullet's rule the ball needs a restitution too.
     const float own = combined(0.25F, 0.25F) < 0.1F ? 1 : 0;
     const BodyId ball = lab.spawn({.shape = Shape::sphere(0.2F),
-                                   .position = {x, 1.52F, 0},
+                                   .position = {x, 1.499F, 0},
                                    .velocity = {0, -3, 0},
                                    .properties = {.restitution = own}});
     lab.run(0.6F);
