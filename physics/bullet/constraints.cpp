@@ -66,6 +66,16 @@ void ConstraintSolver::convertJoints(btTypedConstraint** constraints, int count,
   }
 }
 
+/// Bullet divides by zero for rolling friction about an axis that is locked.
+void ConstraintSolver::convertContacts(btPersistentManifold** manifolds, int count,
+                                       const btContactSolverInfo& info) {
+  btSequentialImpulseConstraintSolver::convertContacts(manifolds, count, info);
+  for (int i = 0; i < m_tmpSolverContactRollingFrictionConstraintPool.size(); ++i) {
+    btSolverConstraint& row = m_tmpSolverContactRollingFrictionConstraintPool[i];
+    if (!std::isfinite(row.m_jacDiagABInv)) row.m_jacDiagABInv = row.m_rhs = 0;
+  }
+}
+
 btScalar ConstraintSolver::solveGroupCacheFriendlyFinish(btCollisionObject** bodies, int count,
                                                          const btContactSolverInfo& info) {
   for (int i = 0; i < m_tmpSolverNonContactConstraintPool.size(); ++i) {
