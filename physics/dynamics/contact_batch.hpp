@@ -43,8 +43,8 @@ class ContactBatch : public Batch {
   Mask aim_bounces();
   void bounce(Mask lanes, SolverBodies& bodies);
   void grip(Mask lanes, SolverBodies& bodies);
-  /// Returns the lanes whose impulses have changed since it was last asked in this substep.
-  Mask find_unsettled();
+  /// Returns those of the lanes whose impulses have changed since their last check in this substep.
+  Mask find_unsettled(Mask lanes);
   void end_substep();
 
  private:

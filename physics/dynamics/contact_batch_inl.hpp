@@ -344,13 +344,14 @@ inline void ContactBatch::grip(Mask lanes, SolverBodies& bodies) {
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) { solve_friction(lanes, a, b); });
 }
 
-inline Mask ContactBatch::find_unsettled() {
+inline Mask ContactBatch::find_unsettled(Mask lanes) {
   Wide change{};
   for (int i = 0; i < point_count_; ++i) {
-    change += magnitude(points_[i].impulse - impacts_[i].checked_impulse);
-    impacts_[i].checked_impulse = points_[i].impulse;
+    Impact& impact = impacts_[i];
+    change += magnitude(points_[i].impulse - impact.checked_impulse);
+    impact.checked_impulse = lanes ? points_[i].impulse : impact.checked_impulse;
   }
-  return change * yield_ > kNegligibleSpeed;
+  return lanes & (change * yield_ > kNegligibleSpeed);
 }
 
 /// A load lasts, and is the best guess for the next substep. A jolt does not, unless it repeats.

@@ -126,7 +126,7 @@ void ContactSolver::grip(const IslandSet* islands) {
 void ContactSolver::find_unsettled(const IslandSet* islands, IslandSet& unsettled) {
   run(Workers::alone(), Sweep::kAnyOrder, [&](ContactBatch& batch) {
     if (const Mask lanes = batch.lanes_in(islands); any(lanes))
-      batch.mark(batch.find_unsettled() & lanes, unsettled);
+      batch.mark(batch.find_unsettled(lanes), unsettled);
   });
 }
 
