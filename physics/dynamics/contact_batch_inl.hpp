@@ -197,7 +197,7 @@ inline void ContactBatch::solve_friction(Mask lanes, WideTwist& a, WideTwist& b)
   twisting_impulse_ = twisting;
   if (rolls_) {
     const WideVector rolling = choose(
-        lanes,
+        lanes & (rolling_arm_ > 0),
         (rolling_impulse_ - spin.across(normal_) * rolling_mass_).at_most(rolling_arm_ * pressure),
         rolling_impulse_);
     moment += rolling - rolling_impulse_;
