@@ -157,13 +157,15 @@ void Movers::drive() {
   for (Body* body : world_.graph.awake()) start(*body);
 }
 
-/// A mover has no contacts with the fixed things that it stands on, which would have woken it.
+/// A mover has no contacts with the fixed things that it stands on, which would have woken it. One
+/// that a moving fluid wakes needs its rows in that step too.
 void Movers::wake_near_moved_fixtures() {
   BodyGraph& graph = world_.graph;
   const int before = graph.awake().size();
   for (int place = 0; place < before; ++place) {
     const Body& fixture = graph.awake()[place];
-    if (fixture.is_dynamic() || fixture.properties.trigger) continue;
+    const bool is_solid_fixture = !fixture.is_dynamic() && !fixture.properties.trigger;
+    if (!is_solid_fixture && !fixture.is_fluid()) continue;
     for (const Edge& edge : fixture.edges) {
       Body& other = *edge.other;
       if (!other.has_mover || other.is_awake() || !fixture.reach.overlaps(other.reach)) continue;
