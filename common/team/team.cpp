@@ -1,5 +1,6 @@
 #include "common/team/team.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <thread>
 #include <utility>
@@ -37,7 +38,9 @@ void Team::run_tasks(int tasks, const void* context, Call call) {
   context_ = context;
   call_ = call;
   for (first_task_ = 0; first_task_ < tasks; first_task_ += kSlots) {
-    const Offer offer{offer_.load().loop + 1, std::min(tasks - first_task_, kSlots)};
+    // The count skips zero as it wraps, since that marks a task as claimed.
+    const Offer offer{std::max<std::uint32_t>(offer_.load().loop + 1, 1),
+                      std::min(tasks - first_task_, kSlots)};
     unfinished_.store(offer.tasks, std::memory_order_relaxed);
     for (int task = 0; task < offer.tasks; ++task) {
       slots_[task].loop.store(offer.loop, std::memory_order_release);
