@@ -14,10 +14,10 @@ namespace tickwire::physics {
 struct Constraints {
   std::vector<Pair*> pairs;
   std::vector<Joint*> joints;
-  std::vector<Row> rows;  // They are sorted by their movers' ids.
+  std::vector<Row> rows;  // They are sorted by the id of their `b`.
 };
 
-/// A solver calls it for a mover that it has woken, which then adds its rows.
+/// A solver calls it for each body that it wakes, so that its mover or a fluid can add rows.
 using OnWake = std::function<void(Body&)>;
 
 /// Runs the narrow phase on the pairs of the awake bodies, and wakes the sleepers that they touch.

@@ -24,7 +24,7 @@ class ContinuousCollision {
 
  private:
   struct Hold {
-    float firmness;  // The mass of what holds it; infinite if that is immovable.
+    float firmness;  // It is the mass of what holds it, and infinite if that is immovable.
     int count;
   };
 

@@ -8,10 +8,10 @@
 namespace tickwire::physics {
 
 struct ContactPoint {
-  Vector arm_a;  // From each body's centre of mass to its own surface.
+  Vector arm_a;  // The arms lead from each body's centre of mass to its own surface.
   Vector arm_b;
-  float gap;    // At the start of the step; after the solver has run, at its end.
-  float force;  // Kept from step to step, as the solver's first guess.
+  float gap;    // It is the gap at the start of the step, until the solver leaves the last.
+  float force;  // It is kept from step to step, as the solver's first guess.
 };
 
 /// Where two bodies touch, or may within the step, along one normal.
@@ -38,10 +38,10 @@ struct Manifold {
     Quad tilt_b_;
   };
 
-  Vector normal = zero();      // From a to b.
-  Twist friction;              // The force and the torque on b, kept like a point's force.
-  float impulse = 0;           // Along the normal, over the whole step.
-  float first_time = 0;        // The share of the step that passed before there was any impulse.
+  Vector normal = zero();      // It leads from a to b.
+  Twist friction;              // This force and torque on b are kept like a point's force.
+  float impulse = 0;           // It acted along the normal, over the whole step.
+  float first_time = 0;        // This share of the step passed before there was any impulse.
   std::array<int, 2> parts{};  // These parts of a and of b say what materials meet.
   int count = 0;
   std::array<ContactPoint, kMaxPoints> slots;

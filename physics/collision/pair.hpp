@@ -18,18 +18,18 @@ struct Pair {
   Body* a = nullptr;
   Body* b = nullptr;
   std::vector<Manifold> manifolds;
-  float size = 0;         // The inner radius of the smaller body.
-  std::uint8_t kind = 0;  // Of the first piece of each.
+  float size = 0;         // It is the inner radius of the smaller body.
+  std::uint8_t kind = 0;  // It combines the kinds of the two bodies' first pieces.
   bool is_trigger = false;
   bool is_lopsided = false;      // Both are dynamic, and many like `b` would fit on `a`.
-  bool touching = false;         // As last reported by an event.
+  bool touching = false;         // The last event said that they touch.
   bool has_impact = false;       // It is expected to close hard in this step.
   bool is_buried = false;        // One lies deep inside the other.
   std::array<bool, 2> stands{};  // That end is a mover, and has the other under its feet or wheels.
-  float last_force = 0;
+  float last_force = 0;          // The substep rule saw this force in the step before.
   PairMemory memory;
   std::array<int, 2> edge_places{};  // A static body finds its edge here; the older comes first.
-  Vec3 touch_point{0};               // Where it was last touching, for its events.
+  Vec3 touch_point{0};               // Its events report this last touch.
   Vec3 touch_normal{0};
 
   [[nodiscard]] int side_of(const Body& end) const {

@@ -8,7 +8,7 @@ namespace tickwire::physics {
 
 /// Steady motion from time 0 to time 1: a shift of the centre and a turn about it.
 struct Glide {
-  Frame frame = Frame::getIdentity();  // At time 0.
+  Frame frame = Frame::getIdentity();  // It stands here at time 0.
   Vector centre = zero();
   Twist move;
 
@@ -39,10 +39,10 @@ struct Touch {
 };
 
 struct TouchSearch {
-  float gap;        // To look for; negative for an overlap.
+  float gap;        // The search ends at this gap, which is negative for an overlap.
   float tolerance;  // A gap this much wider will do.
   float horizon = 1;
-  float slack = 0;  // How much deeper a turning piece may get unseen, for the sake of speed.
+  float slack = 0;  // A turning piece may get this much deeper unseen, for the sake of speed.
 };
 
 /// Conservative advancement from the separation at time 0: without slack it may stop early, but

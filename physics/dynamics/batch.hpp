@@ -29,7 +29,7 @@ class Batch {
   static constexpr float kNegligibleSpeed = 0.01F;
 
   struct Side {
-    std::array<int, kLanes> places;      // Among the solver's bodies.
+    std::array<int, kLanes> places;      // They count among the solver's bodies.
     std::array<Twist*, kLanes> targets;  // New velocities are written here.
     WideVector inverse_mass;
     WideSymmetric inverse_inertia;

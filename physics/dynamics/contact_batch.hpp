@@ -8,7 +8,7 @@ namespace tickwire::physics {
 /// A manifold with what the solver needs to know of its bodies.
 struct Contact {
   Manifold* manifold;
-  int a;  // Places among the solver's bodies.
+  int a;  // These two are places among the solver's bodies.
   int b;
   float friction;
   float restitution;
@@ -49,20 +49,20 @@ class ContactBatch : public Batch {
 
  private:
   struct Point {
-    WideVector lever_a;  // Arm cross normal.
+    WideVector lever_a;  // Each is an arm crossed with the normal.
     WideVector lever_b;
     Wide mass;
     Wide impulse;
     Wide gap;
     Wide first_gap;
-    Wide least_speed;  // Of opening, while relaxing or bouncing.
-    Wide spread;       // From where friction acts.
+    Wide least_speed;  // Relaxing and bouncing keep it opening at least this fast.
+    Wide spread;       // It resists twisting on this lever.
   };
 
   struct Impact {
-    Wide rebound;  // The speed to leave at, if the point hits in this substep.
+    Wide rebound;  // The point leaves at this speed, if it hits in this substep.
     Wide checked_impulse;
-    Wide mass;           // While the point is deferred.
+    Wide mass;           // It keeps the point's mass while that is deferred.
     Wide least_impulse;  // A bounce only adds to the impulse that stopped the approach.
   };
 
@@ -81,7 +81,7 @@ class ContactBatch : public Batch {
   bool rolls_;
   bool conveys_;
   bool defers_;
-  WideVector arm_a_;  // To where friction acts.
+  WideVector arm_a_;  // These two lead to where friction acts.
   WideVector arm_b_;
   WideVector first_arm_a_;
   Mask is_loose_;  // Both bodies are dynamic.

@@ -82,8 +82,8 @@ class GroupSolver {
   ContactSolver contacts_;
   JointSolver joints_;
   RowSolver rows_{bodies_};
-  std::vector<Body*> members_;         // By place.
-  std::vector<Vector> turns_applied_;  // To the rotations. Only joints need those every substep.
+  std::vector<Body*> members_;         // They are listed by place.
+  std::vector<Vector> turns_applied_;  // The rotations include these, and lag unless needed.
   std::vector<char> needs_rotation_;
   std::vector<Gyroscope> gyroscopes_;
   std::vector<Course> courses_;

@@ -131,7 +131,7 @@ class JointPose {
   }
 
   [[nodiscard]] JointRow length_row() const {
-    constexpr float kShortest = 0.01F;  // Below this the direction changes too fast to foresee.
+    constexpr float kShortest = 0.01F;  // Below this the direction changes too fast to predict.
     const Wide length = apart_.length();
     JointRow row = along(direction_or(apart_, widen(0, 1, 0)));
     row.curvature += length > kShortest ? sliding().cross(row.along).length2() / length : Wide{};

@@ -2,15 +2,15 @@
 
 namespace tickwire::physics {
 
-/// A neighbour counts in full, unless it is too light to throw the hub about.
-void MassSplitting::add_neighbour(const Body& hub, const Body& other) {
+/// A neighbour counts in full, unless it is too light to throw the body about.
+void MassSplitting::add_neighbour(const Body& body, const Body& other) {
   constexpr float kTellingMassRatio = 4;
-  if (!hub.is_dynamic()) return;
-  const float lever = hub.centre().distance(other.centre()) + other.collider().radius;
-  const Vector& inertia = hub.collider().principal_inertia;
+  if (!body.is_dynamic()) return;
+  const float lever = body.centre().distance(other.centre()) + other.collider().radius;
+  const Vector& inertia = body.collider().principal_inertia;
   const float turning = squared(lever) / inertia[inertia.minAxis()];
-  const float sway = kTellingMassRatio * hub.inverse_mass * (1 + turning);
-  neighbours_[hub.awake_place] += sway < other.inverse_mass ? sway / other.inverse_mass : 1;
+  const float sway = kTellingMassRatio * body.inverse_mass * (1 + turning);
+  neighbours_[body.awake_place] += sway < other.inverse_mass ? sway / other.inverse_mass : 1;
 }
 
 void MassSplitting::update(const AwakeBodies& awake, const Constraints& active,
@@ -29,7 +29,7 @@ void MassSplitting::update(const AwakeBodies& awake, const Constraints& active,
       }
     }
   }
-  // It fades over a second, so that a load that has hopped finds the hub as it left it.
+  // It fades over a second, so that a load that has hopped finds its support as it left it.
   const float kept = 1 - step_seconds_;
   for (const Body* body : awake) {
     float& split = memories[*body].mass_split;

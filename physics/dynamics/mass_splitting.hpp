@@ -16,7 +16,7 @@ class MassSplitting {
   void update(const AwakeBodies& awake, const Constraints& active, SolverMemories& memories);
 
  private:
-  void add_neighbour(const Body& hub, const Body& other);
+  void add_neighbour(const Body& body, const Body& other);
 
   float step_seconds_;
   std::vector<float> neighbours_;  // They are counted by awake place.

@@ -15,7 +15,7 @@ struct Softness {
 
   /// As stiff as a substep can follow. Any stiffer, and deep stacks ring.
   static Softness stiffest(float seconds, float damping_ratio) {
-    constexpr float kPhase = 1.1F;  // Of its swing, in a substep.
+    constexpr float kPhase = 1.1F;  // Its swing advances by so many radians in a substep.
     const float damped = 2 * damping_ratio + kPhase;
     const float leak = 1 / (1 + kPhase * damped);
     return {kPhase / seconds / damped, 1 - leak, leak};
@@ -67,7 +67,7 @@ struct SolverBodies {
   int dynamic_count = 0;
   std::vector<int> islands;  // They count from 1; a body that is not dynamic has 0.
   std::vector<Twist> velocities;
-  std::vector<Twist> moves;  // Since the step began.
+  std::vector<Twist> moves;  // They count from the start of the step.
   std::vector<Rotation> rotations;
   std::vector<Mobility> mobilities;
   std::vector<float> mass_splits;

@@ -21,7 +21,7 @@ class Collider {
  public:
   struct Part {
     Piece piece;
-    Surface* surface = nullptr;  // In place of the piece's convex.
+    Surface* surface = nullptr;  // It takes the place of the piece's convex.
     OwnMaterial material;
   };
 
@@ -49,15 +49,15 @@ class Collider {
   bool solid = true;
   bool has_materials = false;  // Some part has a friction or a restitution of its own.
   bool has_bouncy_part = false;
-  float radius = 0;        // From the origin.
-  float core_radius = 0;   // The same, without rounding, which turning does not move.
-  float inner_radius = 0;  // Of the thinnest convex part.
+  float radius = 0;        // It reaches this far from its origin.
+  float core_radius = 0;   // It does so without its rounding, which turning does not move.
+  float inner_radius = 0;  // The thinnest convex part holds a ball of this radius.
   float rolling_radius = 0;
   float most_rounding = 0;  // No part reaches farther than this beyond its core.
   Distribution distribution;
-  Matrix principal_axes = Matrix::getIdentity();  // As columns.
+  Matrix principal_axes = Matrix::getIdentity();  // They are its columns.
   Vector principal_inertia = zero();
-  bool turns_evenly = true;  // Like a ball or a cube: with the same inertia about every axis.
+  bool turns_evenly = true;  // Like a ball or a cube, it has the same inertia about every axis.
 
  private:
   void measure();

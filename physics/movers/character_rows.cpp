@@ -109,7 +109,7 @@ void Character::find_footing(std::span<const Probe::Near> loose) {
 }
 
 /// It walks into a loose body no faster than its strength can set that going. Its legs take the
-/// rest of its own speed, which would otherwise be a blow.
+/// rest of its own speed, which would otherwise be an impact.
 void Character::hold_back_at(const Obstacle& obstacle) {
   const float sideways = glm::length(horizontal(obstacle.normal));
   if (obstacle.normal.y < 0 ? sideways < kLeastSideways : sideways < kLeastSideways / 2) return;
@@ -124,7 +124,7 @@ void Character::hold_back_at(const Obstacle& obstacle) {
     if (strength > 0 && obstacle.distance < kNearMargin) recedes += theirs.acceleration * seconds_;
   }
   const float gives = std::max(strength, 0.F) * seconds_ * other.inverse_mass;
-  // It stops just short, since the speed with which it closes the gap would be a blow too. Two
+  // It stops just short, since the speed with which it closes the gap would be an impact too. Two
   // characters that walk at each other each take half of the gap.
   constexpr float kShort = 5e-4F;
   const float whole = (obstacle.distance - kShort) / (sideways * seconds_);
@@ -226,7 +226,7 @@ void Character::note_strain(std::span<const Row> traction, Vec3 velocity) {
     shortfall += axis * glm::dot(wanted - velocity, axis);
     is_at_its_limit |= std::abs(row.force) >= kNearlyAll * row.max_force;
   }
-  // A blow late in the step has left it more than its rows could take up.
+  // An impact late in the step has left it more than its rows could take up.
   is_at_its_limit |= glm::length(shortfall) * mass() > traction[0].max_force * seconds_;
   const bool has_load = !contacts_.empty() || !body_.joints.empty();
   state_.strain = is_at_its_limit && has_load ? unit_or(shortfall, Vec3(0)) : Vec3(0);

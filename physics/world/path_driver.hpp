@@ -21,7 +21,7 @@ class PathDriver {
   [[nodiscard]] bool is_finished() const { return finished_; }
 
   [[nodiscard]] PathProgress progress() const;
-  /// From the pose that it was made with.
+  /// Goes on from the pose that it was made with.
   void resume(const PathProgress& progress);
 
  private:

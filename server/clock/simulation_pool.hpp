@@ -71,10 +71,10 @@ class SimulationPool {
   std::mutex mutex_;
   std::condition_variable alarm_;
   std::condition_variable turn_ended_;
-  Schedule schedule_;                     // A job leaves it for its turn.
-  std::vector<Turn> running_;             // Oldest first.
-  std::set<const TickLoop*> leaving_;     // They are running, and are not to come back.
-  TimePoint watched_ = TimePoint::max();  // When the one thread that has an alarm set will wake.
+  Schedule schedule_;                         // A job leaves it for its turn.
+  std::vector<Turn> running_;                 // The oldest comes first.
+  std::set<const TickLoop*> leaving_;         // They are running, and are not to come back.
+  TimePoint watched_ = TimePoint::max();      // The one thread that has an alarm set wakes then.
   std::vector<std::shared_ptr<Team>> calls_;  // Each asks for one helper.
   const std::size_t thread_count_;
   bool stopping_ = false;
