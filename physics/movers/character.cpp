@@ -59,7 +59,14 @@ void Character::steer() {
   motion_.gravity = -world_.graph.gravity().y * body_.properties.gravity_scale;
   velocity_before_ = motion_.velocity + motion_.carry;
   steer_character(motion_, settings_, intent, seconds_);
-  if (state_.propped && intent.jump && falls()) motion_.velocity.y = settings_.jump_speed;
+  const auto was_just_put_down = [&] {
+    constexpr Vec3 kJustBelow{0, -0.005F, 0};
+    return !motion_.grounded && motion_.velocity.y == 0 &&
+           Probe(world_, body_, settings_).sweep(motion_.position, kJustBelow, 0);
+  };
+  if (intent.jump && falls() && (state_.propped || was_just_put_down())) {
+    motion_.velocity.y = settings_.jump_speed;
+  }
 
   body_.set_velocity({to_bullet(motion_.velocity + motion_.carry + Vec3(0, climb_rate(), 0))});
   body_.acceleration = {{0, falls() ? -motion_.gravity : 0, 0}};

@@ -20,6 +20,8 @@ bool Probe::collides(const Body& other) const {
 bool Probe::blocks(const Body& other) const {
   if (state_ == nullptr) return true;
   if (!other.is_dynamic()) return !is_pin(other);
+  // Of a crowd on one spot, only a few have pairs at a time, and the rest must cost nothing.
+  if (other.walks() && find_pair(body_, other) == nullptr) return false;
   return meets_loose_bodies_ && std::ranges::find(contacts_, &other) == contacts_.end() &&
          is_steady(other);
 }
