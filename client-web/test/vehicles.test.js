@@ -1,4 +1,3 @@
-import assert from "node:assert/strict";
 import test from "node:test";
 import { Matrix4, Vector3 } from "three";
 import { Replica } from "tickwire";
