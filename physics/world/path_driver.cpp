@@ -78,7 +78,13 @@ Twist PathDriver::advance(double seconds) {
 }
 
 void PathDriver::place(Body& body) const {
-  const Vec3 rounded(position_);
+  // GCC 12's vectoriser would skip a rounding to float that is widened again, and leave no
+  // remainder.
+  const auto round = [](double exact) {
+    const volatile auto nearest = static_cast<float>(exact);
+    return static_cast<float>(nearest);
+  };
+  const Vec3 rounded(round(position_.x), round(position_.y), round(position_.z));
   body.place(to_bullet(rounded), rotation_, to_bullet(Vec3(position_ - glm::dvec3(rounded))));
 }
 
