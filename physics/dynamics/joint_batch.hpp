@@ -73,6 +73,9 @@ class JointBatch : public Batch {
   void apply_row(const JointRow& row, Wide impulse, WideTwist& a, WideTwist& b) const;
   [[nodiscard]] Wide speed_along(const JointRow& row, const WideTwist& a, const WideTwist& b,
                                  const WideSoftness* push) const;
+  /// Returns the change of the drive's impulse.
+  Wide drive(Mask lanes, Freedom& freedom, const WideTwist& a, const WideTwist& b,
+             const WideSoftness* push) const;
   void break_lanes(Mask breaks);
   [[nodiscard]] std::span<Direction> locks() { return std::span(locks_).first(lock_count_); }
   [[nodiscard]] std::span<Freedom> freedoms() { return std::span(freedoms_).first(freedom_count_); }

@@ -202,15 +202,20 @@ inline Wide JointBatch::speed_along(const JointRow& row, const WideTwist& a, con
   return push != nullptr ? row.speed(a, b) + row.curvature * (seconds_ / 2) : row.speed(a, b);
 }
 
+inline Wide JointBatch::drive(Mask lanes, Freedom& freedom, const WideTwist& a, const WideTwist& b,
+                              const WideSoftness* push) const {
+  const Direction& direction = freedom.direction;
+  return freedom.drive.solve(
+      lanes, {freedom.plain_row.position, speed_along(direction.row, a, b, push), direction.mass},
+      push);
+}
+
 /// The locks do not affect each other, so all are summed before any is applied.
 inline void JointBatch::solve(Mask lanes, SolverBodies& bodies, const WideSoftness* push) {
   with_velocities(bodies, [&](WideTwist& a, WideTwist& b) {
     for (Freedom& freedom : freedoms()) {
       if (!freedom.is_driven) continue;
-      const Direction& direction = freedom.direction;
-      const JointDrive::Coordinate now{freedom.plain_row.position,
-                                       speed_along(direction.row, a, b, push), direction.mass};
-      apply_row(direction.row, freedom.drive.solve(lanes, now, push), a, b);
+      apply_row(freedom.direction.row, drive(lanes, freedom, a, b, push), a, b);
     }
     JointRow total = JointRow();
     for (Direction& lock : locks()) {

@@ -6,10 +6,17 @@ namespace {
 /// A shorter tree, such as a ragdoll, does as well by iteration, at half the cost.
 constexpr int kLeastHeight = 4;
 
-/// Elimination needs rows that hold for the whole step, which limits, motors and springs do not.
+/// Elimination needs rows that hold for the whole step.
 bool can_be_eliminated(const Joint& joint) {
-  return joint.driven_coordinates() == 0 && joint.settings.break_force == kUnlimited &&
+  return !has_two_anchors(joint.type) && joint.settings.break_force == kUnlimited &&
          joint.settings.break_torque == kUnlimited;
+}
+
+/// A link is light if the bodies on both sides of it are so many times as hard to turn.
+constexpr float kLightLinkRatio = 8;
+
+float inertia_of(const Body& body) {
+  return body.properties.mass * body.collider().principal_inertia.dot(splat(1));
 }
 
 int dynamic_place(const Joint& joint) {
@@ -49,6 +56,10 @@ void JointTrees::find(const AwakeBodies& awake, std::span<Joint* const> joints) 
     joint.tree_level = std::max(leaf.level, parent.level);
     parent.level = joint.tree_level + 1;
     parent.height = std::max(parent.height, leaf.height + 1);
+    const float inertia = inertia_of(awake[leaves_[next]]);
+    const float around = std::min(leaf.child_inertia, inertia_of(awake[leaf.parent]));
+    parent.has_light_link |= leaf.has_light_link || around > kLightLinkRatio * inertia;
+    parent.child_inertia = std::max(parent.child_inertia, inertia);
     parent.joints_left ^= leaf.joints_left;
     if (--parent.degree == 1) leaves_.push_back(leaf.parent);
   }
@@ -56,11 +67,15 @@ void JointTrees::find(const AwakeBodies& awake, std::span<Joint* const> joints) 
   // What hangs on a loop of joints never reaches a root.
   for (auto place = leaves_.rbegin(); place != leaves_.rend(); ++place) {
     Node& node = nodes_[*place];
-    node.is_in_long_tree = node.parent == kUnlisted ? node.height >= kLeastHeight
-                                                    : nodes_[node.parent].is_in_long_tree;
+    node.root = node.parent == kUnlisted ? *place : nodes_[node.parent].root;
   }
   for (Joint* joint : joints) {
-    if (!nodes_[dynamic_place(*joint)].is_in_long_tree) joint->tree_level = kUnlisted;
+    // A limit or a motor is not eliminated. It still iterates, and in a long chain does so badly.
+    const int root = nodes_[dynamic_place(*joint)].root;
+    const bool is_direct =
+        root != kUnlisted && (nodes_[root].has_light_link || (nodes_[root].height >= kLeastHeight &&
+                                                              joint->driven_coordinates() == 0));
+    if (!is_direct) joint->tree_level = kUnlisted;
   }
 }
 

@@ -6,9 +6,9 @@
 
 namespace tickwire::physics {
 
-/// Finds the long chains and trees among a step's joints. Iteration carries a load along those too
-/// slowly, so they are solved directly, by elimination from the leaves to the root. The world is no
-/// node of a tree, so a bridge that is tied to it at both ends is a chain too.
+/// Finds the trees of joints that are solved directly, by elimination from the leaves to the root.
+/// Iteration carries a load too slowly along a long chain, or through a light link such as the hub
+/// of a steered wheel. The world is no node, so a bridge that is tied at both ends is a chain too.
 class JointTrees {
  public:
   /// Sets each joint's `tree_level`.
@@ -21,7 +21,9 @@ class JointTrees {
     int level = 0;        // Its next joint must wait for this level.
     int height = 0;       // The farthest leaf is so many joints below it.
     int parent = kUnlisted;
-    bool is_in_long_tree = false;
+    int root = kUnlisted;
+    float child_inertia = 0;  // It is the greatest of its children's.
+    bool has_light_link = false;
   };
 
   std::vector<Node> nodes_;  // They are listed by awake place.

@@ -87,7 +87,7 @@ void SubstepRule::Demand::add(const Joint& joint, const SolverMemories& memories
     // A tree does not give, but a taut link twangs about the line of its load.
     ++tree_joints;
     twang_rate2 = std::max({twang_rate2, twang2_of(joint.a, joint), twang2_of(joint.b, joint)});
-    return;
+    if (joint.driven_coordinates() == 0) return;
   }
 
   const auto bending = [&](const Body& body) {

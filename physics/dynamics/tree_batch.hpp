@@ -71,17 +71,18 @@ class TreeBatch : public JointBatch {
     Wide change;  // The forward sweep leaves this change of impulse for the backward one.
   };
 
-  void respond(int lock, const WideMobility& a, const WideMobility& b);
+  void respond(Direction& direction, Response& response, int earlier, const WideMobility& a,
+               const WideMobility& b);
 
   std::array<Response, Joint::kMaxLocks> responses_;
+  std::array<Response, Joint::kCoordinates> drive_responses_;
 };
 
 /// As `orthogonalise`, under the mobility of whole subtrees, and with compliant locks.
-inline void TreeBatch::respond(int lock, const WideMobility& a, const WideMobility& b) {
-  Direction& direction = locks_[lock];
-  Response& response = responses_[lock];
+inline void TreeBatch::respond(Direction& direction, Response& response, int earlier,
+                               const WideMobility& a, const WideMobility& b) {
   const JointRow plain = direction.row;
-  for (int j = 0; j < lock; ++j) {
+  for (int j = 0; j < earlier; ++j) {
     const Wide share = direction.shares[j] =
         plain.speed(responses_[j].a, responses_[j].b) * locks_[j].mass;
     direction.row.add(locks_[j].row, -share);
@@ -116,9 +117,13 @@ inline void TreeBatch::factor(const SolverBodies& bodies, TreeScratch& scratch, 
   WideMobility b = read(b_);
 
   make_locks(pose, impulses, locks_);
-  for (int i = 0; i < lock_count_; ++i) respond(i, a, b);
-  for (Freedom& freedom : freedoms()) {  // Hinges count their turns.
+  for (int i = 0; i < lock_count_; ++i) respond(locks_[i], responses_[i], i, a, b);
+  for (Freedom& freedom : freedoms()) {
     freedom.plain_row = pose.free_row(freedom.coordinate, freedom.plain_row.position, pose_);
+    if (!freedom.is_driven) continue;
+    freedom.direction.row = freedom.plain_row;
+    freedom.direction.impulse = freedom.drive.impulse();
+    respond(freedom.direction, drive_responses_[freedom.coordinate], lock_count_, a, b);
   }
 
   for (int i = 0; i < lock_count_; ++i) {
@@ -139,6 +144,16 @@ inline void TreeBatch::eliminate(Mask lanes, TreeScratch& scratch, const WideSof
   WideTwist a = a_.read(scratch.velocities);
   WideTwist b = b_.read(scratch.velocities);
 
+  const auto advance = [&](const Response& response) {
+    a += response.a * response.change;
+    b += response.b * response.change;
+  };
+  for (Freedom& freedom : freedoms()) {
+    if (!freedom.is_driven) continue;
+    drive_responses_[freedom.coordinate].change = drive(lanes, freedom, a, b, push);
+    advance(drive_responses_[freedom.coordinate]);
+  }
+
   // A spring gives way by its load. That is known along the plain rows, and is carried over.
   const Impulses loads = push != nullptr ? lock_impulses() : Impulses{};
   Impulses gives;
@@ -153,10 +168,7 @@ inline void TreeBatch::eliminate(Mask lanes, TreeScratch& scratch, const WideSof
     }
     responses_[i].change = lanes ? -lock.mass * excess : Wide{};
   }
-  for (const Response& response : std::span(responses_).first(lock_count_)) {
-    a += response.a * response.change;
-    b += response.b * response.change;
-  }
+  for (int i = 0; i < lock_count_; ++i) advance(responses_[i]);
   a_.write_at_places(a, scratch.velocities);
   b_.write_at_places(b, scratch.velocities);
 }
@@ -171,6 +183,10 @@ inline void TreeBatch::substitute(SolverBodies& bodies, TreeScratch& scratch) {
         response.change - locks_[i].mass * (response.a.dot(on_a) + response.b.dot(on_b));
     locks_[i].impulse += change;
     total.add(locks_[i].row, change);
+  }
+  for (const Freedom& freedom : freedoms()) {
+    if (freedom.is_driven)
+      total.add(freedom.direction.row, drive_responses_[freedom.coordinate].change);
   }
   on_a += WideTwist{total.along, total.lever_a} * widen(-1);
   on_b += {total.along, total.lever_b};
