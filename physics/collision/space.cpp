@@ -5,8 +5,10 @@
 namespace tickwire::physics {
 namespace {
 
-/// A newcomer waits while this many loose bodies lie on the spot where it is.
+/// A newcomer has to wait if so many loose bodies lie on the spot where it is. It then waits for a
+/// spot with fewer than the second number.
 constexpr int kMostOnOneSpot = 8;
+constexpr int kFewOnOneSpot = 2;
 
 /// More room means fewer changes to the tree, and more pairs that do not touch.
 Bounds fat_box(const Body& body) {
@@ -32,6 +34,21 @@ void nudge(Body& body, int company) {
   const int row = company / 3;
   const Vector side(static_cast<float>(company % 3 - 1), 0, static_cast<float>(row - 1));
   body.remainder += side * (0.1F * slop_for(body.collider().radius));
+}
+
+/// Each body that waits drifts off level, at a bearing and a speed of its own.
+void drift(Body& body) {
+  constexpr float kTopSpeed = 3;
+  constexpr float kAcceleration = 30;  // It overcomes the friction of the floor.
+  const auto share = [&](std::uint32_t stride) {
+    return static_cast<float>(static_cast<std::uint32_t>(body.id) * stride) / 0x1p32F;
+  };
+  // These strides spread successive ids evenly over a square.
+  const Vector bearing = quatRotate(rotation_by({0, SIMD_2_PI * share(0xC13FA9A9), 0}), {1, 0, 0});
+  const float speed = kTopSpeed * std::sqrt(0.1F + 0.9F * share(0x91E10DA5));
+  if (body.velocity.linear.dot(bearing) < speed && body.velocity.linear.length() < 2 * kTopSpeed) {
+    body.acceleration += body.response({bearing * (kAcceleration * body.properties.mass)}, zero());
+  }
 }
 
 }  // namespace
@@ -94,8 +111,8 @@ void Space::update(const AwakeBodies& awake) {
   find_pairs();
 }
 
-/// A thousand bodies on one spot would make half a million pairs. So they are let in a few at a
-/// time, as those before them move off. Until then they collide only with what is not loose.
+/// A thousand bodies on one spot would make half a million pairs. So only a few are let in, and the
+/// rest drift off until they find room. Until then they collide only with what is not loose.
 void Space::admit_newcomers() {
   broad_phase_.update_trees();
   newcomers_.sort(by_id);
@@ -104,30 +121,36 @@ void Space::admit_newcomers() {
            broad_phase_.tree(Layer::kMoving).count_at(spot_of(body), kMostOnOneSpot) <
                kMostOnOneSpot;
   });
+  std::vector<BodyId> fresh;
   for (Body* body : newcomers_) {
-    if (broad_phase_.proxy(*body).layer != Layer::kWaiting) set_layer(*body, Layer::kWaiting);
+    if (broad_phase_.proxy(*body).layer == Layer::kWaiting) continue;
+    set_layer(*body, Layer::kWaiting);
+    fresh.push_back(body->id);
   }
   newcomers_.remove_if([&](Body& body) {
-    const int company = count_on_spot(body);
-    if (company == kMostOnOneSpot) return false;
+    const int too_many =
+        std::ranges::binary_search(fresh, body.id) ? kMostOnOneSpot : kFewOnOneSpot;
+    const int company = count_on_spot(body, too_many);
+    if (company == too_many) return false;
     if (company > 0) nudge(body, company);
     set_layer(body, Layer::kMoving);
     return true;
   });
   for (Body* body : newcomers_) {
     body->is_disturbed = true;
+    drift(*body);
     drop_pairs(*body, [&](const Edge& edge) { return !belong_together(*body, *edge.other); });
   }
 }
 
-int Space::count_on_spot(const Body& body) {
+int Space::count_on_spot(const Body& body, int enough) {
   static const Shape kPoint = Shape::sphere(1e-4F);
   const Vector spot = spot_of(body);
   int count = 0;
   broad_phase_.update_trees();
   broad_phase_.tree(Layer::kMoving).visit({spot, spot}, [&](const Body& other) {
     // Bodies that pass through their own kind would never make room.
-    if (count == kMostOnOneSpot || !is_loose(other) || !may_touch(body, other) ||
+    if (count == enough || !is_loose(other) || !may_touch(body, other) ||
         (other.properties.layer & other.properties.mask) == 0)
       return;
     const Frame seen(other.frame().getBasis(), other.origin_from(spot));

@@ -55,8 +55,8 @@ class Space {
   template <typename Predicate>
   void drop_pairs(Body& body, const Predicate& is_over);
   void admit_newcomers();
-  /// Counts the loose bodies that lie where a newcomer is, up to the most that may.
-  [[nodiscard]] int count_on_spot(const Body& body);
+  /// Counts the loose bodies that lie where a newcomer is, and stops at `enough`.
+  [[nodiscard]] int count_on_spot(const Body& body, int enough);
 
   std::vector<Event>& events_;
   BroadPhase broad_phase_;

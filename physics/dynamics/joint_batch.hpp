@@ -27,7 +27,7 @@ class JointBatch : public Batch {
   void note_load();
   void drop_jolt(Mask lanes);
   /// Whether the impulses have changed since it was last asked, or since `note_load`.
-  Mask find_unsettled();
+  Mask find_unsettled(Mask lanes);
 
  protected:
   using Impulses = WideArray<Joint::kMaxLocks>;

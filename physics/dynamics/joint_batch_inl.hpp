@@ -33,7 +33,8 @@ inline void JointBatch::prepare(std::span<Joint* const> joints, SolverBodies& bo
   step_impulse_ = WideTwist();
 
   freedom_count_ = 0;
-  for (int coordinate = 0; coordinate < Joint::kCoordinates; ++coordinate) {
+  // Motors are solved before limits, which so have the last word.
+  for (int coordinate = Joint::kCoordinates - 1; coordinate >= 0; --coordinate) {
     const bool is_driven = (driven >> coordinate & 1) != 0;
     // A hinge has to count its turns, driven or not.
     if (!is_driven && (type_ != JointType::kHinge || coordinate != Joint::kPosition)) continue;
@@ -279,8 +280,8 @@ inline Wide JointBatch::strain() const {
 
 inline void JointBatch::note_load() { carried_strain_ = checked_strain_ = strain(); }
 
-inline Mask JointBatch::find_unsettled() {
-  const Wide before = std::exchange(checked_strain_, strain());
+inline Mask JointBatch::find_unsettled(Mask lanes) {
+  const Wide before = std::exchange(checked_strain_, lanes ? strain() : checked_strain_);
   return magnitude(checked_strain_ - before) > kNegligibleSpeed;
 }
 

@@ -145,7 +145,7 @@ void JointSolver::drop_jolt(const IslandSet* islands) {
 void JointSolver::find_unsettled(const IslandSet* islands, IslandSet& unsettled) {
   run_all(Workers::alone(), Sweep::kAnyOrder, [&](JointBatch& batch) {
     if (const Mask lanes = batch.lanes_in(islands); any(lanes))
-      batch.mark(batch.find_unsettled() & lanes, unsettled);
+      batch.mark(batch.find_unsettled(lanes), unsettled);
   });
 }
 

@@ -86,7 +86,9 @@ void SubstepRule::Demand::add(const Joint& joint, const SolverMemories& memories
   if (joint.is_in_tree()) {
     // A tree does not give, but a taut link twangs about the line of its load.
     ++tree_joints;
-    twang_rate2 = std::max({twang_rate2, twang2_of(joint.a, joint), twang2_of(joint.b, joint)});
+    // Its end can crack like a whip within one step, so it keeps twice the margin on its spin.
+    twang_rate2 = std::max({twang_rate2, spin2 / squared(kLongestTurn / 2),
+                            twang2_of(joint.a, joint), twang2_of(joint.b, joint)});
     if (joint.driven_coordinates() == 0) return;
   }
 

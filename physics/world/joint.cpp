@@ -63,8 +63,16 @@ unsigned Joint::driven_coordinates() const {
          bit(kPoseX, has_motor) | bit(kPoseY, has_motor) | bit(kPoseZ, has_motor);
 }
 
+/// A motor never fights a limit, so the pose is split into a twist and a swing, and each is
+/// clamped.
 Rotation Joint::pose() const {
-  return a.rotation.inverse() * to_bullet(settings.motor.value_or(Motor{}).pose) * a.rotation;
+  const Rotation none = Rotation::getIdentity();
+  if (!settings.motor) return none;
+  const Rotation wanted = a.rotation.inverse() * to_bullet(settings.motor->pose) * a.rotation;
+  const float twist = turn_between(none, {0, 0, wanted.z(), wanted.w()}).z();
+  const Vector swing = turn_between(rotation_by({0, 0, twist}), wanted);
+  return rotation_by(at_most(swing, settings.max)) *
+         rotation_by({0, 0, std::clamp(twist, settings.min_twist, settings.max_twist)});
 }
 
 bool Joint::is_driving() const {

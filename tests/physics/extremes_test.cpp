@@ -10,9 +10,9 @@ TEST(Crowd, HundredsSpawnedOnOneSpotComeApart) {
     SCOPED_TRACE(shape.radius());
     Lab lab;
     lab.add_floor();
-    std::vector<BodyId> crowd(200);
+    std::vector<BodyId> crowd(400);
     for (BodyId& id : crowd) id = lab.spawn({.shape = shape, .position = kUp});
-    lab.run(15, [&] {
+    lab.run(10, [&] {
       for (const BodyId id : crowd) {
         ASSERT_LT(lab.speed(id), 15);
         ASSERT_GT(lab.position(id).y, 0);
@@ -34,7 +34,9 @@ TEST(Crowd, ThoseThatWaitStillMeetTheFloorTriggersAndRays) {
   lab.run(0.5F);
   EXPECT_EQ(lab.count(Event::Kind::kTriggerEnter), 1000);
   EXPECT_NEAR(lab.position(last).y, 0.25, 0.002);
-  EXPECT_EQ(lab.ray(9.F * kUp, Vec3(0), {.mask = 2}).value_or(Hit{}).body, last);
+  EXPECT_EQ(
+      lab.ray(lab.position(last) + 9.F * kUp, lab.position(last), {.mask = 2}).value_or(Hit{}).body,
+      last);
 }
 
 TEST(Crowd, ABundleOfSlantingRodsIsNoCrowd) {

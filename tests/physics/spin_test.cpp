@@ -107,6 +107,13 @@ TEST_F(Shoulder, GoesToItsPoseAndSleepsThere) {
   EXPECT_TRUE(lab.state(arm).asleep);
 }
 
+TEST_F(Shoulder, ItsMotorStopsAtTheTwistLimit) {
+  lab.set_joint(joint, {.max_twist = 0.5F,
+                        .motor = Motor{.max_force = 40, .pose = glm::angleAxis(1.F, kAxisX)}});
+  lab.run(2);
+  EXPECT_LT(angle_between(lab.state(arm).rotation, glm::angleAxis(0.5F, kAxisX)), 0.03);
+}
+
 TEST_F(Shoulder, HoldsItsArmOutOnlyIfItIsStrongEnough) {
   const float needed = 4 * kGravity / 2;
   lab.set_joint(joint, {.motor = Motor{.max_force = 1.1F * needed}});
