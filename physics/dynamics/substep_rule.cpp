@@ -126,7 +126,7 @@ Schedule SubstepRule::decide(Demand& demand) const {
   const float before = demand.most.substeps;
   const auto least = static_cast<float>(least_substeps_);
 
-  // What sags under its load, as a hub or a rope bridge does, would be flung up by each rise in
+  // What sags under its load, as a tray or a rope bridge does, would be flung up by each rise in
   // substeps. So it never counts as churning.
   const bool sags = demand.most.mass_split > kMildMassSplit ||
                     (demand.hangs && 2 * demand.joints > demand.sliding_contacts);
@@ -144,10 +144,11 @@ Schedule SubstepRule::decide(Demand& demand) const {
   const bool relays = demand.bouncy_contacts > 1 && is_small;
   const float for_relay = relays ? std::sqrt(demand.relay_rate2) * step_seconds_ : 0;
   const float for_twang = std::sqrt(demand.twang_rate2) * step_seconds_;
-  const float for_hubs = least * demand.most.mass_split / kMildMassSplit;
+  const float for_splitting = least * demand.most.mass_split / kMildMassSplit;
   const bool fades = for_load < 0.35F * before;
   const float kept = churns ? 0 : before * (fades ? 1 - kFadeRate * step_seconds_ : 1);
-  const float wanted = std::max({for_load, for_weighing, for_relay, for_twang, for_hubs, kept});
+  const float wanted =
+      std::max({for_load, for_weighing, for_relay, for_twang, for_splitting, kept});
 
   float substeps = least;
   for (int doublings = 0; doublings < kMostDoublings && substeps < wanted; ++doublings) {
