@@ -24,6 +24,8 @@ import { Closed } from "./session.js";
 const SILENCE = 3;
 // The server moves a view no more often than this.
 const CAMERA_INTERVAL = 0.1;
+// A game's message can be the cause of these, and would be again if it were kept for `rejoin`.
+const OFFENCES: Closed["code"][] = ["too_large", "bad_message", "unauthorized"];
 
 export interface Status {
   /** Once the server has accepted us. */
@@ -71,11 +73,11 @@ export class Client {
   private readonly seat?: KeptSeat;
   private readonly predictor?: Predictor;
   private readonly inbox = new Inbox();
-  private readonly messages = new MessageLog();
   private readonly sampler = new InputSampler();
   private readonly results = new Map<number, Pending<pb.Result>>();
   private readonly roomLists: Pending<pb.RoomList>[] = [];
   private readonly sleepers: (() => void)[] = [];
+  private messages = new MessageLog();
   private reconnection: Reconnection;
   private link: Link;
   private assembler?: Assembler;
@@ -307,6 +309,7 @@ export class Client {
       awaited.reject(reason);
     }
     this.results.clear();
+    if (OFFENCES.includes(reason.code)) this.messages = new MessageLog();
     this.messages.linkLost();
     this.predictor?.forgetInputs();
     if (retryIn === undefined) {

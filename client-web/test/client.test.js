@@ -173,6 +173,17 @@ test("messages both ways outlast a cut, once and in order", async (t) => {
   assert.equal(gaps, 0);
 });
 
+test("a message that got the client closed is not sent again when it rejoins", async (t) => {
+  const client = join(t, await startGame(t), { role: "player" });
+  await eventually(() => client.avatar);
+  client.sendMessage("long", "x".repeat(5000));
+  assert.equal((await eventually(() => client.status.closed)).code, "too_large");
+  client.rejoin();
+  client.sendMessage("short", 1);
+  await eventually(() => client.seen.some(({ message }) => message?.type === "short"));
+  assert.equal(client.status.closed, undefined);
+});
+
 test("after a restart the player joins anew, and with no server the client says so", async (t) => {
   const server = await startGame(t);
   const client = join(t, server, { role: "player", name: "Ada" });
