@@ -24,7 +24,7 @@ export { InputSampler } from "./input-sampler.js";
 export { MessageLog } from "./message-log.js";
 export { PackedDecoder } from "./packed/decoder.js";
 export { PackedError } from "./packed/rans.js";
-export { stepCharacter, toForesight, toSettings } from "./prediction/foresight.js";
+export { stepCharacter, toPlanePrediction, toSettings } from "./prediction/plane-prediction.js";
 export { Predictor } from "./prediction/predictor.js";
 export { Reconnection } from "./reconnection.js";
 export { RenderClock } from "./render-clock.js";

@@ -10,7 +10,7 @@ import {
   PackedError,
   decode,
   stepCharacter,
-  toForesight,
+  toPlanePrediction,
   toSettings,
 } from "tickwire";
 
@@ -79,13 +79,13 @@ test("both movers take the same steps", () => {
     const [{ body }, before, { event }, after] = messages.slice(4 * step, 4 * step + 4);
     const ours = numbers(
       stepCharacter(
-        toForesight(before.header.mover),
+        toPlanePrediction(before.header.mover),
         toSettings(body.character),
         event.input,
         1 / 60,
       ),
     );
-    const theirs = numbers(toForesight(after.header.mover));
+    const theirs = numbers(toPlanePrediction(after.header.mover));
     if (ours.some((value, index) => !(Math.abs(value - theirs[index]) < 1e-3)))
       unlike.push(`step ${step}: ${ours} against ${theirs}`);
   }

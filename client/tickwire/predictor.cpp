@@ -25,7 +25,8 @@ void Predictor::confirm(const Update& update) {
     });
     tick_rate_ = update.tick_rate;
     confirmed_tick_ = update.tick;
-    confirmed_ = header.has_mover() ? std::optional(to_foresight(header.mover())) : std::nullopt;
+    confirmed_ =
+        header.has_mover() ? std::optional(to_plane_prediction(header.mover())) : std::nullopt;
     needs_replay_ = true;
   }
   const BodyState* state = update.find_state(avatar_);
@@ -57,7 +58,7 @@ void Predictor::draw(Replica& world, const InputSampler& input, Seconds elapsed)
   // Between ticks it goes part of the way of the next step, which shows a key press at once.
   const Intent intent = input.upcoming().intent();
   const double fraction = outruns_server() ? 0 : input.fraction();
-  Foresight next = *ahead_;
+  PlanePrediction next = *ahead_;
   step(next, intent);
   const Vec3 position =
       glm::mix(ahead_->state.position, next.state.position, static_cast<float>(fraction));
@@ -74,7 +75,7 @@ void Predictor::draw(Replica& world, const InputSampler& input, Seconds elapsed)
 }
 
 void Predictor::replay() {
-  const std::optional<Foresight> before = std::exchange(ahead_, confirmed_);
+  const std::optional<PlanePrediction> before = std::exchange(ahead_, confirmed_);
   for (const Pending& input : pending_) step(*ahead_, input.intent);
   needs_replay_ = false;
 
@@ -87,7 +88,7 @@ void Predictor::replay() {
   }
 }
 
-void Predictor::step(Foresight& character, const Intent& intent) const {
+void Predictor::step(PlanePrediction& character, const Intent& intent) const {
   if (!paused_) character.step(settings_, intent, 1.F / static_cast<float>(tick_rate_));
 }
 

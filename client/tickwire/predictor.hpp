@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "common/mover/foresight.hpp"
+#include "common/mover/plane_prediction.hpp"
 #include "tickwire/input_sampler.hpp"
 #include "tickwire/replica.hpp"
 
@@ -36,20 +36,20 @@ class Predictor {
   };
 
   void replay();
-  void step(Foresight& character, const Intent& intent) const;
+  void step(PlanePrediction& character, const Intent& intent) const;
   [[nodiscard]] bool outruns_server() const { return pending_.size() >= tick_rate_; }
 
   std::uint32_t tick_rate_ = 60;
   BodyId avatar_{};  // As of the newest update, which the picture may not have reached.
   std::uint32_t teleports_ = 0;
   Tick confirmed_tick_ = 0;
-  std::optional<Foresight> confirmed_;  // If the avatar is a character.
+  std::optional<PlanePrediction> confirmed_;  // If the avatar is a character.
   bool needs_replay_ = false;
   std::deque<Pending> pending_;
 
   CharacterSettings settings_;
   bool paused_ = false;
-  std::optional<Foresight> ahead_;
+  std::optional<PlanePrediction> ahead_;
   std::optional<Prediction> prediction_;
   Vec3 error_{0};  // What is left to smooth away, of the corrections so far.
   Vec3 carry_{0};  // The velocity of what it stands on, smoothed.

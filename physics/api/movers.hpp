@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "common/mover/foresight.hpp"
+#include "common/mover/plane_prediction.hpp"
 #include "common/mover/wheel_pose.hpp"
 #include "physics/api/shape.hpp"
 

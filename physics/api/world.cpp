@@ -126,8 +126,8 @@ MoverState World::mover_state(BodyId id) const {
   return parts_->movers.state(parts_->graph.body(id));
 }
 
-Foresight World::foresight(BodyId id) const {
-  return parts_->movers.foresight(parts_->graph.body(id));
+PlanePrediction World::plane_prediction(BodyId id) const {
+  return parts_->movers.plane_prediction(parts_->graph.body(id));
 }
 
 bool World::is_crouching(BodyId id) const { return parts_->movers.is_crouching(id); }

@@ -72,7 +72,7 @@ class World {
   /// These need a mover. An intent is held until the next.
   void steer(BodyId id, const Intent& intent);
   [[nodiscard]] MoverState mover_state(BodyId id) const;
-  [[nodiscard]] Foresight foresight(BodyId id) const;
+  [[nodiscard]] PlanePrediction plane_prediction(BodyId id) const;
   [[nodiscard]] bool is_crouching(BodyId id) const;
   /// It is empty unless the body is a vehicle.
   [[nodiscard]] std::vector<WheelPose> wheels(BodyId id) const;

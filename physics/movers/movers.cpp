@@ -225,14 +225,14 @@ MoverState Movers::state(const Body& body) const {
   return state;
 }
 
-Foresight Movers::foresight(const Body& body) {
+PlanePrediction Movers::plane_prediction(const Body& body) {
   const Mover& mover = world_.movers.at(body.id);
-  Foresight foresight{state(body), {}};
+  PlanePrediction prediction{state(body), {}};
   if (const auto* settings = std::get_if<CharacterSettings>(&mover.setup->settings)) {
-    foresight.planes = Probe(world_, body, *settings)
-                           .planes_around(foresight.state, mover.intent.value_or(Intent{}));
+    prediction.planes = Probe(world_, body, *settings)
+                            .planes_around(prediction.state, mover.intent.value_or(Intent{}));
   }
-  return foresight;
+  return prediction;
 }
 
 bool Movers::is_crouching(BodyId id) const {

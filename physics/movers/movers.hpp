@@ -46,7 +46,7 @@ class Movers {
   void finish(std::span<const Row> rows);
 
   [[nodiscard]] MoverState state(const Body& body) const;
-  [[nodiscard]] Foresight foresight(const Body& body);
+  [[nodiscard]] PlanePrediction plane_prediction(const Body& body);
   [[nodiscard]] bool is_crouching(BodyId id) const;
   [[nodiscard]] std::vector<WheelPose> wheels(BodyId id) const;
   [[nodiscard]] std::vector<VehiclePose> take_vehicles();

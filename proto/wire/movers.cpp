@@ -13,20 +13,20 @@ void assign_unless(Vec3 usual, Floats* list, Vec3 vector) {
 
 }  // namespace
 
-Foresight to_foresight(const pb::MoverState& message) {
-  Foresight foresight{
+PlanePrediction to_plane_prediction(const pb::MoverState& message) {
+  PlanePrediction prediction{
       {to_vec3(message.position()), to_vec3(message.velocity()), to_vec3(message.carry()),
        message.grounded(), to_vec3(message.ground_normal(), kUp), message.gravity()},
       {}};
   for (const auto& plane : message.planes()) {
-    foresight.planes.push_back(
+    prediction.planes.push_back(
         {to_vec3(plane.normal(), kUp), plane.gap(), to_vec3(plane.velocity())});
   }
-  return foresight;
+  return prediction;
 }
 
-void assign(pb::MoverState& message, const Foresight& foresight) {
-  const MoverState& state = foresight.state;
+void assign(pb::MoverState& message, const PlanePrediction& prediction) {
+  const MoverState& state = prediction.state;
   message.Clear();
   assign(message.mutable_position(), state.position);
   assign_unless(Vec3(0), message.mutable_velocity(), state.velocity);
@@ -34,7 +34,7 @@ void assign(pb::MoverState& message, const Foresight& foresight) {
   message.set_grounded(state.grounded);
   assign_unless(kUp, message.mutable_ground_normal(), state.ground_normal);
   message.set_gravity(state.gravity);
-  for (const MoverPlane& plane : foresight.planes) {
+  for (const MoverPlane& plane : prediction.planes) {
     auto& added = *message.add_planes();
     assign_unless(kUp, added.mutable_normal(), plane.normal);
     added.set_gap(plane.gap);

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "common/mover/foresight.hpp"
+#include "common/mover/plane_prediction.hpp"
 #include "proto/mover.pb.h"
 
 namespace tickwire {
 
-Foresight to_foresight(const pb::MoverState& message);
-void assign(pb::MoverState& message, const Foresight& foresight);
+PlanePrediction to_plane_prediction(const pb::MoverState& message);
+void assign(pb::MoverState& message, const PlanePrediction& prediction);
 
 /// With the default for each field that is left out. These do not check ranges.
 CharacterSettings to_settings(const pb::Character& message);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/body_state.hpp"
-#include "common/mover/foresight.hpp"
+#include "common/mover/plane_prediction.hpp"
 #include "proto/event.pb.h"
 #include "proto/scene.pb.h"
 
@@ -15,9 +15,10 @@ namespace tickwire {
 /// What one player is told in the header of its frame.
 struct PlayerStatus {
   PlayerId id{};
-  std::uint32_t last_input = 0;    // The sequence number of the newest input applied.
-  BodyId avatar{};                 // Zero if it has none.
-  std::optional<Foresight> mover;  // If the avatar is a character, and the player is not away.
+  std::uint32_t last_input = 0;  // The sequence number of the newest input applied.
+  BodyId avatar{};               // Zero if it has none.
+  std::optional<PlanePrediction>
+      mover;  // If the avatar is a character, and the player is not away.
 };
 
 /// What one tick changed, so that its size follows what is awake and not the whole world.

@@ -140,7 +140,7 @@ void add_players(Stage& stage, Snapshot& snapshot) {
         PlayerStatus{.id = id, .last_input = entry.held.sequence, .avatar = avatar});
     if (avatar != BodyId{} && !entry.player.away() &&
         stage.bodies.at(avatar).definition->has_character()) {
-      status.mover = stage.world.foresight(avatar);
+      status.mover = stage.world.plane_prediction(avatar);
     }
   }
 }

@@ -9,7 +9,7 @@
 #include <random>
 #include <string_view>
 
-#include "common/mover/foresight.hpp"
+#include "common/mover/plane_prediction.hpp"
 #include "proto/packed/packed.hpp"
 #include "proto/wire.pb.h"
 #include "proto/wire/framing.hpp"
@@ -102,8 +102,8 @@ void write_packed(Dice& dice) {
 }
 
 /// A floor with walls, slopes and overhangs around it, some of which move.
-Foresight random_surroundings(Dice& dice) {
-  Foresight character{.state = {.position = dice.vector(3), .gravity = dice.between(5, 20)}};
+PlanePrediction random_surroundings(Dice& dice) {
+  PlanePrediction character{.state = {.position = dice.vector(3), .gravity = dice.between(5, 20)}};
   const auto add = [&](Vec3 normal, float gap) {
     const Vec3 velocity = dice.chance(0.25F) ? dice.vector(1) : Vec3(0);
     character.planes.push_back({glm::normalize(normal), gap, velocity});
@@ -115,7 +115,7 @@ Foresight random_surroundings(Dice& dice) {
   return character;
 }
 
-void write_header(const Foresight& character) {
+void write_header(const PlanePrediction& character) {
   pb::ServerMessage message;
   assign(*message.mutable_header()->mutable_mover(), character);
   std::cout << framed(message);
@@ -144,7 +144,7 @@ void write_walk(Dice& dice) {
     settings.set_step_height(dice.between(0, 0.5F));
     settings.set_mode(static_cast<pb::Character::Mode>(dice.between(0, 3.99F)));
   }
-  Foresight character = random_surroundings(dice);
+  PlanePrediction character = random_surroundings(dice);
   Intent intent;
   for (int tick = 0; tick < 90; ++tick) {
     if (dice.chance(0.1F)) intent = {glm::vec2(dice.vector(1)), dice.between(-4, 4)};

@@ -2,7 +2,12 @@ import type { Input } from "../input-sampler.js";
 import { type Quat, ZERO, clamp } from "../pose.js";
 import type { Replica } from "../replica.js";
 import type { Update } from "../update.js";
-import { type Foresight, stepCharacter, toForesight, toSettings } from "./foresight.js";
+import {
+  type PlanePrediction,
+  stepCharacter,
+  toPlanePrediction,
+  toSettings,
+} from "./plane-prediction.js";
 import type { MoverState } from "./mover.js";
 import { type Vector, add, length, mix, scale, subtract } from "./vector.js";
 
@@ -23,9 +28,9 @@ export interface Prediction {
 /** Runs the player's own character ahead of the server, by the inputs that are on their way. */
 export class Predictor {
   private pending: Input[] = [];
-  private confirmed?: Foresight;
+  private confirmed?: PlanePrediction;
   private confirmedTick = 0;
-  private ahead?: Foresight;
+  private ahead?: PlanePrediction;
   private needsReplay = false;
   private settings = toSettings({});
   private avatar = 0;
@@ -48,7 +53,7 @@ export class Predictor {
       this.pending = this.pending.filter(({ sequence }) => sequence > header.lastInput);
       this.tickRate = tickRate;
       this.confirmedTick = tick;
-      this.confirmed = header.mover && toForesight(header.mover);
+      this.confirmed = header.mover && toPlanePrediction(header.mover);
       this.needsReplay = true;
     }
     const state = this.avatar === 0 ? undefined : states.find(({ id }) => id === this.avatar);
@@ -101,7 +106,7 @@ export class Predictor {
     return this.pending.length >= MAX_AHEAD * this.tickRate;
   }
 
-  private replay(confirmed: Foresight): Foresight {
+  private replay(confirmed: PlanePrediction): PlanePrediction {
     const before = this.ahead?.state.position;
     const after = this.pending.reduce((character, input) => this.step(character, input), confirmed);
     this.needsReplay = false;
@@ -116,7 +121,7 @@ export class Predictor {
     return after;
   }
 
-  private step(from: Foresight, input: Input): Foresight {
+  private step(from: PlanePrediction, input: Input): PlanePrediction {
     return this.paused ? from : stepCharacter(from, this.settings, input, 1 / this.tickRate);
   }
 }

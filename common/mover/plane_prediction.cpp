@@ -1,4 +1,4 @@
-#include "common/mover/foresight.hpp"
+#include "common/mover/plane_prediction.hpp"
 
 #include <algorithm>
 
@@ -54,7 +54,7 @@ class AmongPlanes final : public Surroundings {
 
 }  // namespace
 
-void Foresight::step(const CharacterSettings& settings, const Intent& intent, float seconds) {
+void PlanePrediction::step(const CharacterSettings& settings, const Intent& intent, float seconds) {
   const Vec3 start = state.position;
   AmongPlanes surroundings(planes, start);
   steer_character(state, settings, intent, seconds);

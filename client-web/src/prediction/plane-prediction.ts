@@ -6,7 +6,7 @@ import { type Plane, Planes } from "./planes.js";
 import { UP, type Vector, dot } from "./vector.js";
 
 /** A character with the planes that it may meet in the next quarter of a second. */
-export interface Foresight {
+export interface PlanePrediction {
   state: Readonly<MoverState>;
   planes: readonly Plane[];
 }
@@ -15,7 +15,7 @@ const JUMP = 1;
 
 const toNormal = (list: number[]): Vector => (list.length > 0 ? toVec3(list) : UP);
 
-export function toForesight(message: pb.MoverState): Foresight {
+export function toPlanePrediction(message: pb.MoverState): PlanePrediction {
   return {
     state: {
       position: toVec3(message.position),
@@ -48,7 +48,7 @@ export function toSettings(message: pb.Character): CharacterSettings {
 
 /** The character and the planes one tick later. */
 export function stepCharacter(
-  before: Foresight,
+  before: PlanePrediction,
   settings: CharacterSettings,
   {
     move: [right, back],
@@ -56,7 +56,7 @@ export function stepCharacter(
     buttons,
   }: Pick<Input, "move" | "look" | "buttons">,
   seconds: number,
-): Foresight {
+): PlanePrediction {
   const intent = { right, back, yaw, pitch, jump: (buttons & JUMP) !== 0 };
   const state = { ...before.state };
   const around = new Planes(before.planes, state.position);

@@ -15,7 +15,7 @@ struct MoverPlane {
 
 /// A character with the planes that it may meet in the next quarter of a second. That is enough
 /// for a client to run its own inputs ahead of the server.
-struct Foresight {
+struct PlanePrediction {
   MoverState state;
   std::vector<MoverPlane> planes;
 
