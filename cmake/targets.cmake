@@ -6,6 +6,8 @@ add_compile_options(-ffp-contract=off)
 function(tickwire_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                                            $<$<BOOL:${TICKWIRE_WERROR}>:-Werror>)
+  # GCC takes each file of a unity build for a header, whose types may not be file-local.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
 # tickwire_library(room [SOURCES ...] PUBLIC ... PRIVATE ...) makes tickwire::room, by default of

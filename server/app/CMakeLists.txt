@@ -17,6 +17,8 @@ add_executable(tickwire-server main.cpp)
 target_link_libraries(tickwire-server PRIVATE tickwire::app)
 target_compile_definitions(tickwire-server PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 tickwire_warnings(tickwire-server)
+# Optimising the parser of the command line would only slow the build.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Messages are many small blocks. With glibc's allocator, commands and loading take a quarter longer,
 # and more in a large world. The sanitizers bring their own.

@@ -59,7 +59,9 @@ export class StatusLine {
     if (!href) return;
     const link = Object.assign(element("a", "", href), { href, target: "_blank" });
     const close = (): void => this.tell([], 0);
-    const copy = (): void => void navigator.clipboard.writeText(href).then(close);
+    // Where the clipboard refuses, the link is selected for the player to copy.
+    const select = (): void => getSelection()?.selectAllChildren(link);
+    const copy = (): void => void navigator.clipboard.writeText(href).then(close, select);
     // Only a secure page has a clipboard.
     const buttons = [...(isSecureContext ? [button("Copy", copy)] : []), button("OK", close)];
     this.tell([element("span", "", `${text} `, link), ...buttons], Infinity);
