@@ -32,4 +32,4 @@ target_link_libraries(wide_client PRIVATE tickwire::client)
 
 add_subdirectory(engines)
 add_executable(step_tickwire step_bench.cpp)
-target_link_libraries(step_tickwire PRIVATE step_runner tickwire::room)
+target_link_libraries(step_tickwire PRIVATE step_runner tickwire::room tickwire::team)
