@@ -4,8 +4,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 if(WASI)
   # Most of the module is compiled for size, and the parts where a step spends its time for speed.
   set(hot ${sources})
-  list(FILTER hot INCLUDE REGEX "^(collision|dynamics)/")
-  list(FILTER sources EXCLUDE REGEX "^(bullet|collision|dynamics)/")
+  list(FILTER hot INCLUDE REGEX
+       "/(contact_solver|group_solver|narrow_phase|gjk|clipping|box_box).cpp")
+  list(FILTER sources EXCLUDE REGEX "^bullet/")
+  list(REMOVE_ITEM sources ${hot})
   tickwire_library(hot_physics SOURCES ${hot} PRIVATE tickwire::common bullet)
   target_compile_options(tickwire_hot_physics PRIVATE -O2 -fno-math-errno)
   link_libraries(tickwire::hot_physics)

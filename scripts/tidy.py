@@ -76,7 +76,9 @@ def main() -> int:
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in entries}
     sources = [Path(name).resolve() for name in sys.argv[1:] if name.endswith(".cpp")]
     unit_of = {member: unit for unit in commands for member in members(unit)}
-    strays = [source for source in sources if source not in unit_of]
+    # The runners of other engines are built only where CMake finds those.
+    optional = ROOT / "tests" / "bench" / "engines"
+    strays = [source for source in sources if source not in unit_of and source.parent != optional]
     for source in strays:
         print(f"{source}: not part of the build; run scripts/test first", file=sys.stderr)
     units = sorted({unit_of[source] for source in sources if source in unit_of})

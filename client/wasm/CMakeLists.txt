@@ -8,7 +8,7 @@ endif()
 
 # Only code that throws at first hand or catches needs this. Without it a function runs no
 # destructors as an exception passes, which leaks a little and keeps the module small.
-target_compile_options(tickwire_wasm_entry PRIVATE -fwasm-exceptions)
+target_compile_options(tickwire_wasm_entry PRIVATE -fwasm-exceptions -Oz)
 target_compile_options(tickwire_wasm_runtime PRIVATE -fwasm-exceptions)
 
 add_executable(physics $<TARGET_OBJECTS:tickwire_wasm_entry>)

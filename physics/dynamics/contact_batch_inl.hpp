@@ -231,7 +231,7 @@ inline Mask ContactBatch::watch_approach(const SolverBodies& bodies, float subst
     const Wide speed = -opening(point, a, b);
     impacts_[i].checked_impulse = point.impulse;
     const Wide speed2_on_arrival = speed * speed + 2 * (pull_a - pull_b) * point.gap;
-    impacts_[i].rebound = (speed > slowest) & (point.first_gap < kBeyondReach)
+    impacts_[i].rebound = ((speed > slowest) & (point.first_gap < kBeyondReach))
                               ? restitution_ * root(greater(speed2_on_arrival, Wide{}))
                               : Wide{};
     hits |= (speed > slowest) & (point.gap < speed * substep_seconds);

@@ -287,7 +287,7 @@ inline Mask JointBatch::find_unsettled(Mask lanes) {
 
 inline void JointBatch::drop_jolt(Mask lanes) {
   const Wide now = strain();
-  const Wide share = lanes & (now > 2 * carried_strain_) ? carried_strain_ / now : widen(1);
+  const Wide share = (lanes & (now > 2 * carried_strain_)) ? carried_strain_ / now : widen(1);
   for (Direction& lock : locks()) lock.impulse *= share;
 }
 

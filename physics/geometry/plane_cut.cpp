@@ -22,7 +22,8 @@ class PlaneCutter {
     if (behind % 3 == 0) return sides_[behind / 3].add(a, b, c);
 
     const bool tip_is_behind = behind == 1;
-    std::ranges::rotate(corners, std::ranges::find(corners, tip_is_behind, is_behind));
+    std::rotate(corners.begin(), std::ranges::find(corners, tip_is_behind, is_behind),
+                corners.end());
     const Vector toward_b = a.lerp(b, a.dot(normal_) / (a.dot(normal_) - b.dot(normal_)));
     const Vector toward_c = a.lerp(c, a.dot(normal_) / (a.dot(normal_) - c.dot(normal_)));
     sides_[tip_is_behind ? 1 : 0].add(a, toward_b, toward_c);
@@ -102,7 +103,7 @@ void add_round_faces(const Convex& convex, const Vector& normal, PlaneCutter& cu
                                 -0.98845F, -0.72360F, -0.26486F, 0.26486F,  0.72360F,  0.98845F};
   constexpr std::array kDomeSines{0.F, 0.3882F, 0.7173F, 0.9372F, 1.F};
   constexpr std::size_t kSides = kCosines.size();
-  const Vector facing = direction_or({normal.x(), 0, normal.z()}, {1, 0, 0});
+  const Vector facing = direction_or(Vector(normal.x(), 0, normal.z()), {1, 0, 0});
   const Vector aside(-facing.z(), 0, facing.x());
   std::array<Vector, kSides> spokes;
   for (std::size_t i = 0; i < kSides; ++i) {

@@ -14,7 +14,7 @@ class Passage {
     const Quad times = -heights / rates;
     const Quad entries = rates < 0 ? times : four(-kFar);
     const Quad exits =
-        rates > 0 ? times : ((rates == 0) & (heights > 0) ? four(-kFar) : four(kFar));
+        rates > 0 ? times : (((rates == 0) & (heights > 0)) ? four(-kFar) : four(kFar));
     const int lane = place_of_greatest(entries);
     keep(entries[lane], -greatest_lane(-exits)[0], normals[lane]);
   }

@@ -16,9 +16,9 @@ Properties as_character(Properties properties) {
 }
 
 std::span<const Row> rows_of(const Body& body, std::span<const Row> rows) {
-  const auto found =
-      std::ranges::equal_range(rows, body.id, {}, [](const Row& row) { return row.b->id; });
-  return {found.begin(), found.end()};
+  const auto mover_of = [](const Row& row) { return row.b->id; };
+  return {std::ranges::lower_bound(rows, body.id, {}, mover_of),
+          std::ranges::upper_bound(rows, body.id, {}, mover_of)};
 }
 
 }  // namespace

@@ -92,6 +92,7 @@ void save_and_restore() {
   World world;
   world.spawn({.shape = large_level(), .properties = kFixed});
   std::vector<BodyId> bodies;
+  bodies.reserve(std::size_t{kSide} * kSide);
   for (int i = 0; i < kSide * kSide; ++i) {
     bodies.push_back(world.spawn({.shape = i % 2 == 0 ? Shape::sphere(0.5F) : Shape::box(Vec3(1)),
                                   .position = Vec3(2 * (i % kSide), 1, 2 * (i / kSide)),

@@ -66,7 +66,8 @@ std::vector<BodyState> follow_first(std::span<const Gathering> gatherings, Dice&
   lab.run(3, note);
   // By now some sleep. They are woken in an order that differs from run to run.
   std::vector<BodyId> woken = ids[0];
-  std::ranges::rotate(woken, woken.begin() + dice.below(static_cast<int>(woken.size())));
+  std::rotate(woken.begin(), woken.begin() + dice.below(static_cast<int>(woken.size())),
+              woken.end());
   for (const BodyId id : woken) lab.apply_impulse(id, {.linear = kUp});
   lab.run(1, note);
   return states;

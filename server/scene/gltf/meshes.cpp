@@ -167,14 +167,15 @@ const Meshes::Triangles& Meshes::triangles_of(std::size_t mesh, const Node* node
   const bool skinned = node != nullptr && user["skin"].reference();
   const auto [known, is_new] =
       known_.try_emplace({mesh, weights, skinned ? std::optional(node->index) : std::nullopt});
-  if (!is_new) return known->second;
+  auto& triangles = known->second;
+  if (!is_new) return triangles;
   const std::vector<glm::dmat4> bones = skinned ? bones_of(*node) : std::vector<glm::dmat4>();
   for (const Json& primitive : source["primitives"].items()) {
     if (!has_triangles(primitive)) continue;
     within([&] { return list_item("meshes", mesh); },
-           [&] { Primitive(*model_, primitive).add_to(known->second, weights, bones); });
+           [&] { Primitive(*model_, primitive).add_to(triangles, weights, bones); });
   }
-  return known->second;
+  return triangles;
 }
 
 /// A skin puts its vertices in the world wherever its node is, so the node's place is taken out.

@@ -188,7 +188,7 @@ class JointMaker {
       return std::min(angular_.axes.at(axis % 3).reach(), kHalfTurn);
     };
     const auto unlikeness = [&](int axis) { return std::abs(reach(axis + 1) - reach(axis + 2)); };
-    const int axis = std::ranges::min({0, 1, 2}, {}, unlikeness);
+    const int axis = std::ranges::min(std::array{0, 1, 2}, {}, unlikeness);
     const double cone = std::max(reach(axis + 1), reach(axis + 2));
     assign(joint_.mutable_axis(), Vec3(world_axis(axis)));
     if (cone < kHalfTurn) joint_.mutable_limits()->set_max(static_cast<float>(cone));
