@@ -202,7 +202,8 @@ std::vector<std::uint64_t> hashes_on(int threads) {
     const Shape shape = i % 7 == 0 ? dice.solid(0.4F) : cube(0.5F);
     lab.spawn(
         {.shape = shape,
-         .position = Vec3(i % 15, 0.5F + i / 225, i / 15 % 15) * 0.5F + 0.001F * dice.vector(),
+         .position =
+             Vec3(i % 15, i / 225, i / 15 % 15) * 0.5F + 0.25F * kUp + 0.001F * dice.vector(),
          .properties = {.restitution = i % 50 == 0 ? 0.5F : 0, .report_contacts = i % 9 == 0}});
   }
   constexpr int kSide = 36;

@@ -310,7 +310,7 @@ TEST(Joint, ALoadedBridgeOfHingedPlanksSagsLittleAndCalmsDown) {
                                   .position = {planks / 12.0 + i + 0.5, 0.6F, 0},
                                   .properties = {.mass = crate_mass}}));
     }
-    lab.run(15, [&] { ASSERT_LT(lab.position(crates[planks / 6]).y, 0.61); });
+    lab.run(15, [&] { ASSERT_LT(lab.position(crates[crates.size() / 2]).y, 0.61); });
     EXPECT_GT(lab.position(deck[planks / 2]).y, -0.01 * planks);
     for (const BodyId plank : deck) EXPECT_LT(lab.speed(plank), 0.2);
     for (const BodyId crate : crates) EXPECT_GT(lab.position(crate).y, -0.01 * planks);

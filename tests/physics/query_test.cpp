@@ -141,7 +141,7 @@ TEST(Sweep, SlidesAlongAFloorThatItStartsInAndStillHitsWhatRises) {
   std::vector<Shape::Child> tiles;
   tiles.reserve(100);
   for (int i = 0; i < 100; ++i)
-    tiles.push_back({cube(1), {.position = {i / 10 - 4.5F, -0.5F, i % 10 - 4.5F}}});
+    tiles.push_back({cube(1), {.position = Vec3(i / 10, 0, i % 10) - Vec3(4.5F, 0.5F, 4.5F)}});
   const Shape walled = Shape::heightfield(21, 21, heights, 0.5F);
   for (const Shape& floor :
        {flat_mesh(10, 10), flat_mesh(10, 37, false), Shape::compound(tiles), walled}) {
