@@ -37,6 +37,10 @@ Stream::Stream(const Snapshot& first, int tick_rate)
   interest_ =
       first.view_radius > 0 ? region_interest(mirror_, first, tick_rate) : whole_world(mirror_);
   wheels_.apply(first, interest_->regions());
+  // A restored room's players are sent messages before their clients are back.
+  for (const auto& [id, player] : game().players()) {
+    seats_.emplace(id, std::make_shared<SeatProgress>(SeatProgress{tick(), tick()}));
+  }
 }
 
 void Stream::publish(const Snapshot& snapshot) {

@@ -175,6 +175,24 @@ TEST_F(Restart, APlayerResumesAfterAnyNumberOfStopsOfAnyKind) {
   EXPECT_EQ(back.game.values(PlayerId{1}).at("coins").number_value(), 8);
 }
 
+TEST_F(Restart, APlayerGetsWhatItWasSentBeforeItCameBack) {
+  folder.write("rules.lua", R"(
+    function on_join(player) world.send{player = player, type = "greeting"} end
+    function on_restore() end)");
+  std::string resume;
+  {
+    TestServer server = serve();
+    const SocketClient player = join(server, R"("role": "player", "resumable": true)");
+    resume = player.welcome->resume();
+    server.process().signal(SIGTERM);
+    server.process().wait();
+  }
+  TestServer server = serve();
+  join(server);  // Some ticks go by.
+  const SocketClient back = join(server, R"("lastFrame": {}, "resume": ")" + resume + '"');
+  EXPECT_EQ(std::ranges::count_if(back.game_events, &pb::Event::has_message), 1);
+}
+
 TEST_F(Restart, ANamedRoomComesBackAfterClosingUntilACommandGivesItUp) {
   const auto send = [](const TestServer& server, const std::string& command) {
     Outcome outcome;

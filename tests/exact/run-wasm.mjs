@@ -28,7 +28,7 @@ const calls = {
 
 // Node 18 has its own WASI only behind a flag that later versions warn about.
 const wasi = new Proxy(calls, { get: (_, name) => calls[name] ?? (() => kNotSupported) });
-const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]), {
+const instance = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(process.argv[2])), {
   wasi_snapshot_preview1: wasi,
 });
 memory = instance.exports.memory;
